@@ -1,0 +1,68 @@
+//! The normalising constants that operations produce, added up along a pipe.
+
+use crate::error::require;
+use crate::linalg::{self, Vector, Wide};
+use crate::special::ChiSquared;
+use crate::{Error, Result};
+
+/// How well observations and operands agreed with each other.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Evidence {
+    log: Wide,
+    chi2: Wide,
+    dof: u64,
+}
+
+impl Evidence {
+    /// Evidence from an earlier step.
+    pub fn new(log: f64, chi2: f64, dof: u64) -> Result<Self> {
+        require!(log.is_finite(), "`log` must be finite");
+        require!((0.0..f64::INFINITY).contains(&chi2), "`chi2` must be finite and not negative");
+        Ok(Self { log: log.into(), chi2: chi2.into(), dof })
+    }
+
+    /// The density of a mismatch with this squared distance, rank and log determinant.
+    pub(super) fn of_mismatch(chi2: Wide, dof: usize, log_det: Wide) -> Self {
+        let log = (chi2 + log_det + Wide::LN_2PI * dof as f64).shift(-0.5);
+        Self { log, chi2, dof: dof as u64 }
+    }
+
+    /// The same for a whitened mismatch.
+    pub(super) fn of_whitened(mismatch: &Vector, log_det: Wide) -> Self {
+        let values = mismatch.to_vec();
+        Self::of_mismatch(linalg::dot(&values, &values), values.len(), log_det)
+    }
+
+    /// This step's evidence added to that of its inputs.
+    pub(super) fn after(self, inputs: &[Option<Self>]) -> Option<Self> {
+        Some(inputs.iter().flatten().fold(self, |sum, other| Self {
+            log: sum.log + other.log,
+            chi2: sum.chi2 + other.chi2,
+            dof: sum.dof.saturating_add(other.dof),
+        }))
+    }
+
+    pub(super) fn check_finite(&self) -> Result<()> {
+        if self.log().is_finite() && self.chi2().is_finite() { Ok(()) } else { Err(Error::EvidenceOverflow) }
+    }
+
+    /// The log density of all that was observed.
+    pub fn log(&self) -> f64 {
+        self.log.round()
+    }
+
+    /// The summed squared Mahalanobis distances of the mismatches.
+    pub fn chi2(&self) -> f64 {
+        self.chi2.round()
+    }
+
+    /// The degrees of freedom of [`Evidence::chi2`].
+    pub fn dof(&self) -> u64 {
+        self.dof
+    }
+
+    /// The chance of a mismatch at least this large, if the model is right.
+    pub fn p_value(&self) -> f64 {
+        ChiSquared::new(self.dof).upper_tail(self.chi2())
+    }
+}

@@ -1,0 +1,59 @@
+//! Multivariate Gaussians that stay right in mixed units, when singular, and under vague priors.
+//!
+//! ```
+//! use gauss::{Covariance, Gaussian};
+//! use ndarray::array;
+//!
+//! let joint = Gaussian::new(array![1.0, 2.0], Covariance::full(array![[2.0, 1.0], [1.0, 2.0]])?)?;
+//! let given = joint.condition(&[(1, 3.0)])?;
+//! assert_eq!(given.mean(), array![1.5]);
+//! assert_eq!(given.covariance().variances(), array![1.5]);
+//! # Ok::<(), gauss::Error>(())
+//! ```
+//!
+//! # Conventions
+//!
+//! Points are rows, and positions start at 0. A *root* of a covariance Σ is any L with L Lᵀ = Σ, so
+//! that x = μ + L z for independent standard normals z; files call it a *factor*. Nothing is
+//! broadcast or transposed to fit.
+//!
+//! # Layout
+//!
+//! Each layer uses only those below it.
+//!
+//! | module | job |
+//! |---|---|
+//! | [`format`](mod@format), [`plot`] | JSON, tables and npy; pictures |
+//! | `formula`, `probability` | formulas as maps; the probability of a box |
+//! | `gaussian` | [`Gaussian`], with one file per operation |
+//! | `covariance` | storage, validation, the one rank decision, the one kernel |
+//! | `linalg`, `special` | matrices in double-double or through OpenBLAS; tail functions |
+
+#![warn(missing_docs)]
+#![deny(unsafe_code)]
+
+mod covariance;
+mod error;
+pub mod format;
+mod formula;
+mod gaussian;
+#[allow(unsafe_code, reason = "calls BLAS and LAPACK")]
+mod linalg;
+mod parallel;
+pub mod plot;
+mod probability;
+mod special;
+mod variables;
+
+pub use covariance::{Covariance, Kind};
+pub use error::{Error, Label, Result};
+pub use formula::Formula;
+pub use gaussian::{Axes, Comparison, Density, Evidence, Fit, Gaussian, Map, Sampler, Solution};
+pub use linalg::set_threads;
+pub use probability::Probability;
+pub use variables::Variables;
+
+/// The most variables in a full covariance matrix.
+pub const MAX_MATRIX_VARIABLES: usize = 10_000;
+/// The most variables in a spherical or diagonal Gaussian.
+pub const MAX_VARIABLES: usize = 10_000_000;

@@ -1,0 +1,91 @@
+//! Botev's minimax tilting: shifting each z so that samples land where the box's probability is.
+//!
+//! Any shift leaves the estimate unbiased. The saddle point found here also keeps its relative
+//! error bounded, however far out the box lies.
+
+use ndarray::{Array1, Array2, Axis, concatenate, s};
+
+use super::separation::Separation;
+use crate::linalg;
+
+/// The shift of each z. The last is 0, since that z is integrated exactly.
+pub fn shifts(separation: &Separation) -> Vec<f64> {
+    let fits = |point: &[f64]| {
+        let mut extra = separation.steps.iter().enumerate().flat_map(|(k, step)| step[1..].iter().map(move |c| (k, c)));
+        extra.all(|(k, constraint)| {
+            let interval = constraint.given(point);
+            (interval.lower..=interval.upper).contains(&point[k])
+        })
+    };
+    let mut shifts = match saddle(separation) {
+        Some((point, shifts)) if fits(&point) => shifts,
+        _ => nearest_point(separation),
+    };
+    shifts.truncate(separation.steps.len() - 1);
+    shifts.push(0.0);
+    shifts
+}
+
+/// The point and shifts at which the log weight is stationary, by Newton's method. It sees only the
+/// first constraint on each z.
+fn saddle(separation: &Separation) -> Option<(Vec<f64>, Vec<f64>)> {
+    let (steps, free) = (&separation.steps, separation.steps.len() - 1);
+    if free == 0 {
+        return None;
+    }
+    let slopes = Array2::from_shape_fn((free + 1, free), |(k, j)| steps[k][0].slopes.get(j).copied().unwrap_or(0.0));
+    // The state is the point, then the shifts.
+    let evaluate = |state: &Array1<f64>| {
+        let (point, shifts) = state.view().split_at(Axis(0), free);
+        let earlier = point.to_vec();
+        let moments = steps
+            .iter()
+            .enumerate()
+            .map(|(k, step)| step[0].given(&earlier).shifted(-shifts.get(k).unwrap_or(&0.0)).moments());
+        let (means, variances): (Vec<f64>, Vec<f64>) = moments.unzip();
+        let means = Array1::from(means);
+        let gradient =
+            concatenate![Axis(0), slopes.t().dot(&means) - shifts, &shifts - &point + means.slice(s![..free])];
+        (gradient, Array1::from(variances) - 1.0, means[free])
+    };
+    let size = |vector: &Array1<f64>| vector.dot(vector).sqrt();
+    let mut state = Array1::from_iter(separation.typical[..free].iter().copied().chain(vec![0.0; free]));
+    let (mut gradient, mut curvature, mut last) = evaluate(&state);
+    for _ in 0..200 {
+        if size(&gradient) <= 1e-6 * (1.0 + 1e-3 * size(&state)) {
+            let point = state.iter().take(free).copied().chain([last]).collect();
+            return Some((point, state.slice(s![free..]).to_vec()));
+        }
+        let weighted = &slopes * &curvature.view().insert_axis(Axis(1));
+        let mixed = &weighted.slice(s![..free, ..]) - &Array2::<f64>::eye(free);
+        let own = Array2::from_diag(&(&curvature.slice(s![..free]) + 1.0));
+        let top = concatenate![Axis(1), slopes.t().dot(&weighted), mixed.t()];
+        let hessian = concatenate![Axis(0), top, concatenate![Axis(1), mixed, own]];
+        let step = linalg::solve_square(&hessian, &gradient)?;
+        let mut tries =
+            (0..40).map(|halvings| &state - &(&step * 0.5_f64.powi(halvings))).map(|next| (evaluate(&next), next));
+        ((gradient, curvature, last), state) = tries.find(|((next, ..), _)| size(next) < size(&gradient))?;
+    }
+    None
+}
+
+/// The point of the box that is nearest to the mean, by Dykstra's alternating projections.
+fn nearest_point(separation: &Separation) -> Vec<f64> {
+    let mut point = vec![0.0; separation.steps.len()];
+    let mut pushes = vec![0.0; separation.constraints().count()];
+    for _ in 0..(100_000_000 / (point.len() * pushes.len())).min(20_000) {
+        let mut moved = 0.0_f64;
+        for ((k, constraint), push) in separation.constraints().zip(&mut pushes) {
+            let squares = 1.0 + constraint.slopes.iter().map(|slope| slope * slope).sum::<f64>();
+            let room = constraint.given(&point).shifted(*push * squares - point[k]);
+            let change = 0.0_f64.max(room.lower).min(room.upper) / squares - *push;
+            point.iter_mut().zip(constraint.slopes.iter().chain([&1.0])).for_each(|(z, slope)| *z += change * slope);
+            *push += change;
+            moved = moved.max(change.abs() * squares.sqrt());
+        }
+        if moved < 1e-9 {
+            break;
+        }
+    }
+    point
+}
