@@ -1,1 +1,23 @@
+//! Everything that is read or written: specs, maps, vectors and matrices, tables and reports.
+//!
+//! Errors here are [`anyhow`] chains that say where in which input the fault lies. Where the core
+//! refused something, its [`Error`](crate::Error) is in the chain.
 
+mod description;
+mod grid;
+mod input;
+mod json;
+mod number;
+mod rows_out;
+mod spec;
+mod table;
+mod text;
+
+pub use description::{DESCRIPTION_FIELDS, description};
+pub use grid::Grid;
+pub use input::Input;
+pub use json::{Layout, Value};
+pub use rows_out::{RowEncoder, RowFormat, RowWriter};
+pub use spec::{Part, Parts, SCHEMA, Specs, Spread, map_value, read_map, spec_value};
+pub use table::{Columns, DecimalMark, Header, Id, RowCount, Rows, Selection, Table, TableOptions};
+pub use text::{as_text, rounded};

@@ -1,0 +1,208 @@
+//! Lining up a grid with variables: by name where both have names, else by position.
+
+use anyhow::{Context, Result, bail, ensure};
+use ndarray::{Array1, Array2, Axis, s};
+
+use super::{Grid, Shape};
+use crate::covariance::check_matrix_size;
+use crate::variables::plural;
+use crate::{Covariance, Variables};
+
+/// Whether these are the row or column numbers that pandas and R write for lack of names.
+pub fn is_numbering(labels: &[String]) -> bool {
+    [0, 1].into_iter().any(|first| labels.iter().zip(first..).all(|(label, number)| label.parse() == Ok(number)))
+}
+
+/// For each variable, the index of its label. The counts must be equal.
+fn order(labels: &[String], variables: &Variables) -> Result<Vec<usize>> {
+    let find = |label: &String| if variables.is_named() { variables.find_name(label) } else { variables.find(label) };
+    let positions = match labels.iter().map(find).collect::<Result<Vec<_>, _>>() {
+        Ok(positions) => positions,
+        Err(_) if !variables.is_named() || is_numbering(labels) => return Ok((0..labels.len()).collect()),
+        Err(error) => return Err(error.into()),
+    };
+    variables.subset(&positions)?;
+    Ok(crate::linalg::inverse_order(&positions))
+}
+
+impl Grid {
+    fn labels(&self, axis: Axis) -> &Option<Vec<String>> {
+        if axis == Axis(0) { &self.row_labels } else { &self.column_labels }
+    }
+
+    /// The variables that the rows (axis 0) or columns (axis 1) stand for.
+    pub fn variables(&self, axis: Axis) -> Result<Variables> {
+        Ok(match self.labels(axis) {
+            labels @ Some(names) if Self::has_names(labels) => Variables::named(names)?,
+            _ => Variables::unnamed(self.values.len_of(axis)),
+        })
+    }
+
+    /// Puts the rows or columns in the order of `variables`, if there is one for each.
+    pub fn align(&mut self, axis: Axis, variables: &Variables) -> Result<()> {
+        let Some(labels) = self.labels(axis) else { return Ok(()) };
+        if labels.len() != variables.count() {
+            if variables.is_named() && !is_numbering(labels) {
+                variables.order_in(&Variables::named(labels)?)?;
+            }
+            return Ok(());
+        }
+        let order = order(labels, variables)?;
+        if !order.is_sorted() {
+            let sorted = Some(order.iter().map(|&index| labels[index].clone()).collect());
+            *(if axis == Axis(0) { &mut self.row_labels } else { &mut self.column_labels }) = sorted;
+            self.values = self.values.select(axis, &order);
+        }
+        Ok(())
+    }
+
+    /// Decides whether a first row of `0,1,2,…` is a header, from the number of rows that is needed.
+    pub fn expect_rows(&mut self, rows: Option<usize>) -> Result<()> {
+        if std::mem::take(&mut self.may_start_with_header) {
+            let rows = rows.context(
+                "the first row is 0,1,2,…, which could be data or the header that pandas writes; remove it, or \
+                 write its 0 as 0.0 if it is data",
+            )?;
+            if rows + 1 == self.values.nrows() {
+                self.column_labels = Some((0..self.values.ncols()).map(|column| column.to_string()).collect());
+                self.values.slice_collapse(s![1.., ..]);
+            }
+        }
+        Ok(())
+    }
+
+    /// The numbers as they stand. A list is one row.
+    pub fn into_matrix(self) -> Array2<f64> {
+        self.values
+    }
+
+    /// Whether the source wrote rows, though it could have written a list.
+    pub(in crate::format) fn is_matrix(&self) -> bool {
+        self.shape == Shape::Matrix
+    }
+
+    /// One row or one column as a list, which should have `length` entries if that is known.
+    pub(in crate::format) fn into_list(mut self, length: Option<usize>) -> Result<Self> {
+        self.expect_rows(if self.values.ncols() > 1 { Some(1) } else { length })?;
+        let is_column = match self.values.dim() {
+            (1, 1) => Self::has_names(&self.row_labels),
+            (1, _) => false,
+            (_, 1) => true,
+            _ => bail!("expected one row or one column, but found {}", self.describe()),
+        };
+        let list = if is_column { self.transposed() } else { self };
+        let shape = if list.shape == Shape::Number { Shape::Number } else { Shape::List };
+        Ok(Self { shape, row_labels: None, ..list })
+    }
+
+    /// A covariance that is given as one row or column is a list of variances.
+    pub(in crate::format) fn into_list_or_square(mut self, length: Option<usize>) -> Result<Self> {
+        if self.values.ncols() > 1 {
+            self.expect_rows(Some(if self.values.nrows() == 2 && self.values.ncols() > 2 { 1 } else { self.values.ncols() }))?;
+        }
+        let is_line = self.values.nrows() == 1 || self.values.ncols() == 1;
+        if self.shape == Shape::Table && is_line {
+            return self.into_list(length);
+        }
+        if !Self::has_names(&self.column_labels) && Self::has_names(&self.row_labels) && self.values.is_square() {
+            self.column_labels.clone_from(&self.row_labels);
+        }
+        Ok(self)
+    }
+
+    /// Whether this is a column that may or may not start with a header.
+    pub(in crate::format) fn is_length_unsure(&self) -> bool {
+        self.may_start_with_header && self.values.ncols() == 1
+    }
+
+    /// A factor has a row for each variable, also where its keys are the variables' names.
+    pub(in crate::format) fn into_factor_shape(mut self, rows: Option<usize>, names: Option<&Variables>) -> Result<Self> {
+        self.expect_rows(rows)?;
+        let is_name = |label: &String| names.is_none_or(|names| names.position(label).is_some());
+        let has_keys = self.is_keyed && self.column_labels.iter().flatten().all(is_name);
+        Ok(if has_keys && !Self::has_names(&self.row_labels) { self.transposed() } else { self })
+    }
+
+    fn transposed(self) -> Self {
+        let (row_labels, column_labels) = (self.column_labels, self.row_labels);
+        Self { values: self.values.reversed_axes(), row_labels, column_labels, ..self }
+    }
+
+    /// The keys of a JSON object as names, even if they are numbers.
+    pub(in crate::format) fn keys(&self) -> Result<Option<Variables>> {
+        Ok(self.column_labels.as_ref().map(Variables::named).transpose()?)
+    }
+
+    /// One value for each variable.
+    pub fn into_vector(self, variables: &Variables) -> Result<Array1<f64>> {
+        let mut list = self.into_list(Some(variables.count()))?;
+        list.align(Axis(1), variables)?;
+        let expected = plural(variables.count(), "value");
+        ensure!(list.values.len() == variables.count(), "expected {expected}, but found {}", list.values.len());
+        Ok(list.values.remove_axis(Axis(0)))
+    }
+
+    /// The same, but a bare number stands for every variable.
+    pub fn into_filled_vector(self, variables: &Variables) -> Result<Array1<f64>> {
+        match self.as_number() {
+            Some(value) => Ok(Array1::from_elem(variables.count(), value)),
+            None => self.into_vector(variables),
+        }
+    }
+
+    /// The positions and values of the variables that the labels pick, or of all if there are no labels.
+    pub fn into_assignments(self, variables: &Variables) -> Result<Vec<(usize, f64)>> {
+        let list = self.into_list(Some(variables.count()))?;
+        let Some(labels) = &list.column_labels else {
+            return Ok(list.into_vector(variables)?.into_iter().enumerate().collect());
+        };
+        let positions = labels.iter().map(|label| variables.find(label)).collect::<Result<Vec<_>, _>>()?;
+        variables.subset(&positions)?;
+        Ok(positions.into_iter().zip(list.values).collect())
+    }
+
+    /// Whether it says which variables its values are for.
+    pub fn is_labelled(&self) -> bool {
+        self.row_labels.is_some() || self.column_labels.is_some() || self.may_start_with_header
+    }
+
+    /// A matrix with a row and a column for each variable.
+    pub(in crate::format) fn into_square(mut self, variables: &Variables) -> Result<Array2<f64>> {
+        let dim = variables.count();
+        self.align(Axis(1), variables)?;
+        ensure!(
+            self.values.dim() == (dim, dim),
+            "expected a {dim}×{dim} matrix for {}, but found {}",
+            plural(dim, "variable"),
+            self.describe()
+        );
+        let columns = if variables.is_named() { variables.clone() } else { self.variables(Axis(1))? };
+        self.align(Axis(0), &columns)?;
+        Ok(self.values)
+    }
+
+    /// A correlation matrix, unless this is the number 0. One number stands for every pair.
+    pub(in crate::format) fn into_correlation(self, variables: &Variables) -> Result<Option<Array2<f64>>> {
+        let dim = variables.count();
+        // R writes a number as a list of one.
+        let Some(value) = self.as_number().or((dim == 2 && self.len() == 1).then(|| self.values[[0, 0]])) else {
+            return self.into_square(variables).map(Some);
+        };
+        ensure!((-1.0..=1.0).contains(&value), "a correlation lies between -1 and 1, but this is {value:?}");
+        if value == 0.0 {
+            return Ok(None);
+        }
+        check_matrix_size(dim)?;
+        Ok(Some(Array2::from_shape_fn((dim, dim), |(i, j)| if i == j { 1.0 } else { value })))
+    }
+
+    /// One variance for all, one for each, or a matrix.
+    pub fn into_covariance(self, variables: &Variables) -> Result<Covariance> {
+        let grid = self.into_list_or_square(Some(variables.count()))?;
+        let covariance = match grid.shape {
+            Shape::Number | Shape::List => Covariance::diagonal(grid.into_filled_vector(variables)?),
+            Shape::Table | Shape::Matrix => Covariance::full(grid.into_square(variables)?),
+        };
+        Ok(covariance.map_err(|error| error.named(variables))?)
+    }
+}

@@ -1,0 +1,93 @@
+//! Numbers as users give them: a number, a list or a matrix, with or without labels.
+
+mod align;
+mod json;
+mod literal;
+mod table;
+
+use anyhow::{Context, Result};
+use ndarray::{Array1, Array2, Axis};
+
+use super::Input;
+use super::table::Content;
+use crate::Variables;
+
+/// A vector or matrix before it is lined up with the variables that it is about.
+///
+/// ```
+/// use gauss::{Variables, format::Grid};
+///
+/// let grid: Grid = "y=2,x=1".parse()?;
+/// assert_eq!(grid.into_vector(&Variables::named(["x", "y"])?)?, ndarray::array![1.0, 2.0]);
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Grid {
+    /// A number is 1×1 here, and a list is one row.
+    values: Array2<f64>,
+    shape: Shape,
+    row_labels: Option<Vec<String>>,
+    column_labels: Option<Vec<String>>,
+    /// Whether the column labels are the keys of one JSON object.
+    is_keyed: bool,
+    /// Whether the first row is `0,1,2,…`, which only the expected shape can tell from a header.
+    may_start_with_header: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Shape {
+    Number,
+    List,
+    /// Rows from a source that has no other way to write a list.
+    Table,
+    Matrix,
+}
+
+impl Grid {
+    fn new(values: Array2<f64>, shape: Shape) -> Self {
+        Self { values, shape, row_labels: None, column_labels: None, is_keyed: false, may_start_with_header: false }
+    }
+
+    fn number(value: f64) -> Self {
+        Self::new(Array2::from_elem((1, 1), value), Shape::Number)
+    }
+
+    fn list(values: Vec<f64>, labels: Option<Vec<String>>) -> Self {
+        Self { column_labels: labels, ..Self::new(Array1::from(values).insert_axis(Axis(0)), Shape::List) }
+    }
+
+    /// Reads JSON, npy or a table. A first row that holds `expected` names is a header.
+    pub fn read(input: Input, expected: Option<&Variables>) -> Result<Self> {
+        let name = input.name.clone();
+        let read = || match Content::of(input)? {
+            Content::Json(mut text) => text.fill(usize::MAX).and_then(|()| Self::from_json_text(&text.pending)),
+            content => Self::from_table(content, expected),
+        };
+        read().context(name)
+    }
+
+    /// The value, if this is a bare number.
+    pub fn as_number(&self) -> Option<f64> {
+        (self.shape == Shape::Number).then(|| self.values[[0, 0]])
+    }
+
+    /// How many numbers there are.
+    pub(in crate::format) fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Whether this has labels that are more than row or column numbers.
+    fn has_names(labels: &Option<Vec<String>>) -> bool {
+        labels.as_deref().is_some_and(|labels| !align::is_numbering(labels))
+    }
+
+    /// The shape, for a message.
+    fn describe(&self) -> String {
+        let (rows, columns) = self.values.dim();
+        match self.shape {
+            Shape::Number => "one number".to_owned(),
+            Shape::List => format!("a list of {columns}"),
+            Shape::Table | Shape::Matrix => format!("a {rows}×{columns} matrix"),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The documents that commands write, and their layout as JSON.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use ndarray::{Array1, Array2, ArrayView1};
+
+use crate::format::number::write_json;
+use crate::{Variables, parallel};
+
+/// A spec, a map or a report, or a part of one.
+pub enum Value<'a> {
+    /// Something that does not exist, such as the inverse of a singular matrix.
+    Null,
+    /// A whole number.
+    Count(u64),
+    /// Any number.
+    Number(f64),
+    /// A word.
+    Text(&'static str),
+    /// The variables' names.
+    Names(&'a Variables),
+    /// A list, or an object if it has variables with names.
+    Vector(Array1<f64>, Option<&'a Variables>),
+    /// The same for rows of numbers, with the variables of the rows and of the columns.
+    Matrix(Cow<'a, Array2<f64>>, [Option<&'a Variables>; 2]),
+    /// Keys and their values, in order.
+    Object(Vec<(&'static str, Value<'a>)>),
+}
+
+/// How a document is spread over lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// One line.
+    Compact,
+    /// A line for each key and each matrix row.
+    Pretty,
+}
+
+/// The depth of indentation, or `None` for one line.
+type Indent = Option<usize>;
+
+impl Value<'_> {
+    pub(in crate::format) fn plain_matrix(matrix: Array2<f64>) -> Self {
+        Self::Matrix(Cow::Owned(matrix), [None; 2])
+    }
+
+    /// Writes the document and a line end.
+    pub fn write(&self, out: &mut (impl Write + Send), layout: Layout) -> io::Result<()> {
+        let mut text = Vec::new();
+        self.append(&mut text, out, (layout == Layout::Pretty).then_some(0))?;
+        text.push(b'\n');
+        out.write_all(&text)?;
+        out.flush()
+    }
+
+    /// Adds to `text`, which a large matrix first empties into `out`.
+    fn append(&self, text: &mut Vec<u8>, out: &mut (impl Write + Send), indent: Indent) -> io::Result<()> {
+        let inner = indent.map(|depth| depth + 1);
+        match self {
+            Self::Null => text.extend(b"null"),
+            Self::Count(count) => write!(text, "{count}")?,
+            Self::Number(value) => write_json(text, *value),
+            Self::Text(word) => write_string(text, word),
+            Self::Names(variables) => {
+                text.push(b'[');
+                for (index, name) in variables.names().enumerate() {
+                    separate(text, index, indent);
+                    write_string(text, name);
+                }
+                text.push(b']');
+            }
+            Self::Vector(values, variables) => write_vector(text, values.view(), *variables, indent),
+            Self::Matrix(matrix, [rows, columns]) => {
+                let [open, close] = brackets(*rows);
+                text.push(open);
+                let rows_per_piece = (16_384 / matrix.ncols().max(1)).max(1);
+                let write_rows = |first: usize| {
+                    let mut piece = Vec::new();
+                    for index in first..(first + rows_per_piece).min(matrix.nrows()) {
+                        start_entry(&mut piece, index, rows.and_then(|rows| rows.name(index)), inner);
+                        write_vector(&mut piece, matrix.row(index), *columns, indent);
+                    }
+                    io::Result::Ok(piece)
+                };
+                parallel::map_in_order((0..matrix.nrows()).step_by(rows_per_piece), write_rows, |piece| {
+                    if matrix.nrows() <= rows_per_piece {
+                        return text.write_all(&piece);
+                    }
+                    out.write_all(&std::mem::take(text))?;
+                    out.write_all(&piece)
+                })?;
+                new_line(text, indent);
+                text.push(close);
+            }
+            Self::Object(entries) => {
+                text.push(b'{');
+                for (index, (key, value)) in entries.iter().enumerate() {
+                    start_entry(text, index, Some(key), inner);
+                    value.append(text, out, inner)?;
+                }
+                new_line(text, indent);
+                text.push(b'}');
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn write_string(text: &mut Vec<u8>, string: &str) {
+    serde_json::to_writer(text, string).expect("memory takes any string");
+}
+
+fn write_vector(text: &mut Vec<u8>, values: ArrayView1<f64>, variables: Option<&Variables>, indent: Indent) {
+    let [open, close] = brackets(variables);
+    text.reserve(24 * values.len());
+    text.push(open);
+    for (index, &value) in values.iter().enumerate() {
+        separate(text, index, indent);
+        write_key(text, variables.and_then(|variables| variables.name(index)), indent);
+        write_json(text, value);
+    }
+    text.push(close);
+}
+
+fn brackets(variables: Option<&Variables>) -> [u8; 2] {
+    if variables.is_some_and(Variables::is_named) { *b"{}" } else { *b"[]" }
+}
+
+fn separate(text: &mut Vec<u8>, index: usize, indent: Indent) {
+    if index > 0 {
+        text.push(b',');
+        text.extend(indent.map(|_| b' '));
+    }
+}
+
+fn write_key(text: &mut Vec<u8>, key: Option<&str>, indent: Indent) {
+    if let Some(key) = key {
+        write_string(text, key);
+        text.push(b':');
+        text.extend(indent.map(|_| b' '));
+    }
+}
+
+fn start_entry(text: &mut Vec<u8>, index: usize, key: Option<&str>, indent: Indent) {
+    separate(text, index, None);
+    new_line(text, indent);
+    write_key(text, key, indent);
+}
+
+fn new_line(text: &mut Vec<u8>, indent: Indent) {
+    if let Some(depth) = indent {
+        text.push(b'\n');
+        text.extend(std::iter::repeat_n(b' ', 2 * depth));
+    }
+}

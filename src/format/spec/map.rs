@@ -1,0 +1,60 @@
+//! Maps as JSON: output = matrix · inputs + offset + noise.
+
+use anyhow::{Context, Result, bail, ensure};
+use ndarray::Axis;
+
+use super::{Keys, covariance_entries, names_entry};
+use crate::format::json::{self, Documents, Value};
+use crate::format::{Grid, Input};
+use crate::{Map, Variables};
+
+const MAP_KEYS: &[&str] = &["inputs", "names", "matrix", "offset", "cov", "sd", "corr", "precision", "factor"];
+
+/// Reads an input that holds one map.
+pub fn read_map(input: Input) -> Result<Map> {
+    let name = input.name.clone();
+    let mut documents = Documents::new(input.into_text());
+    let mut read = || {
+        let (bytes, position) = documents.next()?.context("expected a map, but the input is empty")?;
+        let text = json::quote_non_finite(bytes)?;
+        let map = from_keys(&Keys::new(json::parse(&text, position)?, MAP_KEYS, r#"a map such as {"matrix":[[1,-1]]}"#)?)?;
+        ensure!(documents.next()?.is_none(), "expected one map, but there are several");
+        Ok(map)
+    };
+    read().context(name)
+}
+
+fn from_keys(keys: &Keys) -> Result<Map> {
+    let matrix = keys.part("matrix")?.ok_or_else(|| keys.missing("`matrix`", &["matrix"]))?;
+    if let Some(slip) = keys.slip_for(&["inputs", "names", "offset", "cov", "mean"]) {
+        bail!("`{slip}` would be ignored; a map has the keys `inputs`, `names`, `matrix`, `offset` and `cov`");
+    }
+    let (inputs, outputs) = (keys.names("inputs")?, keys.names("names")?);
+    let mut map = matrix.read(|mut grid| {
+        let mut variables = |axis, names: Option<Variables>| match names {
+            Some(names) => grid.align(axis, &names).map(|()| names),
+            None => Grid::variables(&grid, axis),
+        };
+        let (inputs, outputs) = (variables(Axis(1), inputs)?, variables(Axis(0), outputs)?);
+        Ok(Map::linear(&grid.into_matrix())?.with_inputs(inputs)?.with_outputs(outputs)?)
+    })?;
+    let outputs = map.outputs().clone();
+    if let Some(offset) = keys.part("offset")? {
+        map = offset.read(|grid| Ok(map.with_offset(&grid.into_filled_vector(&outputs)?)?))?;
+    }
+    if let Some(spread) = keys.spread()? {
+        map = map.with_noise(spread.covariance(&outputs)?)?;
+    }
+    Ok(map)
+}
+
+/// The document for a map. If `structured`, a spherical or diagonal `cov` is a number or a list.
+pub fn map_value(map: &Map, structured: bool) -> Result<Value<'_>> {
+    let mut entries = Vec::from_iter(names_entry("inputs", map.inputs()));
+    entries.extend(names_entry("names", map.outputs()));
+    entries.extend([("matrix", Value::plain_matrix(map.matrix())), ("offset", Value::Vector(map.offset(), None))]);
+    if let Some(noise) = map.noise() {
+        entries.extend(covariance_entries(noise, structured)?);
+    }
+    Ok(Value::Object(entries))
+}

@@ -1,0 +1,189 @@
+//! What one cell holds: a number as any locale writes it, a missing value, or text.
+
+use std::borrow::Cow;
+
+use crate::format::input::excerpt;
+use crate::format::table::rows::Fault;
+
+/// What stands between a number's whole part and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DecimalMark {
+    /// 1,234.5
+    Point,
+    /// 1.234,5
+    Comma,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cell<'a> {
+    pub text: Cow<'a, [u8]>,
+    pub is_quoted: bool,
+}
+
+enum Reading {
+    /// A number with one meaning, the decimal mark that it implies, and whether its digits are grouped.
+    Number(f64, Option<DecimalMark>, bool),
+    /// A number such as 1,234: its value if that mark is the decimal one, and if it is not.
+    Either(DecimalMark, f64, f64),
+    Missing,
+    Text,
+}
+
+/// How a file reads a point or comma before exactly three digits: as the decimal mark, as
+/// grouping, or, where that is `None`, not at all.
+#[derive(Clone, Copy, Debug)]
+pub struct Marks {
+    point_is_decimal: Option<bool>,
+    comma_is_decimal: Option<bool>,
+}
+
+pub fn is_spreadsheet_error(text: &[u8]) -> bool {
+    let errors = ["#N/A", "#NV", "#DIV/0!", "#VALUE!", "#WERT!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+    errors.iter().any(|error| text.starts_with(error.as_bytes()))
+}
+
+pub fn is_missing(text: &[u8]) -> bool {
+    let words = ["", "na", "n/a", "nan", "-nan", "null", "none", "<na>", "\\n", "-", ".", "?", "missing"];
+    words.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes())) || is_spreadsheet_error(text)
+}
+
+/// Whether a spreadsheet would run this text, also once it has lost any leading apostrophes.
+pub fn is_formula(text: &str) -> bool {
+    text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r'])
+        && !text.parse::<f64>().is_ok_and(f64::is_finite)
+}
+
+impl Cell<'_> {
+    pub fn is_blank(&self) -> bool {
+        self.text.trim_ascii().is_empty()
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.reading(), Reading::Number(..) | Reading::Either(..))
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.reading(), Reading::Text)
+    }
+
+    /// The text, without the apostrophe that keeps a spreadsheet from running it.
+    pub fn label(&self) -> String {
+        let text = String::from_utf8_lossy(&self.text);
+        text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(&text).to_owned()
+    }
+
+    pub fn number(&self, marks: Marks) -> Result<f64, Fault> {
+        match self.reading() {
+            Reading::Number(value, ..) => Ok(value),
+            Reading::Either(mark, decimal, grouped) => {
+                let is_decimal = if mark == DecimalMark::Point { marks.point_is_decimal } else { marks.comma_is_decimal };
+                let value = is_decimal.map(|is_decimal| if is_decimal { decimal } else { grouped });
+                value.ok_or_else(|| Fault::Ambiguous(excerpt(&self.text)))
+            }
+            Reading::Missing => Err(Fault::Missing(excerpt(self.text.trim_ascii()))),
+            Reading::Text => Err(Fault::Text(excerpt(&self.text))),
+        }
+    }
+
+    fn reading(&self) -> Reading {
+        let text = self.text.trim_ascii();
+        if let Ok(value) = fast_float2::parse::<f64, _>(text)
+            && !value.is_nan()
+        {
+            return with_one_mark(text, DecimalMark::Point, value);
+        }
+        if let Some(value) = with_decimal_comma(text) {
+            return with_one_mark(text, DecimalMark::Comma, value);
+        }
+        if is_missing(text) { Reading::Missing } else { decorated(text).unwrap_or(Reading::Text) }
+    }
+}
+
+impl DecimalMark {
+    fn symbol(self) -> u8 {
+        if self == Self::Point { b'.' } else { b',' }
+    }
+
+    fn other(self) -> Self {
+        if self == Self::Point { Self::Comma } else { Self::Point }
+    }
+}
+
+fn with_decimal_comma(text: &[u8]) -> Option<f64> {
+    let comma = text.iter().position(|&byte| byte == b',')?;
+    let mut buffer = [0; 128];
+    let copy = buffer.get_mut(..text.len())?;
+    copy.copy_from_slice(text);
+    copy[comma] = b'.';
+    let is_between_digits = text[..comma].last()?.is_ascii_digit() && text.get(comma + 1)?.is_ascii_digit();
+    fast_float2::parse(copy).ok().filter(|_| is_between_digits)
+}
+
+fn with_one_mark(text: &[u8], mark: DecimalMark, value: f64) -> Reading {
+    let Some(place) = text.iter().position(|&byte| byte == mark.symbol()) else { return Reading::Number(value, None, false) };
+    let is_grouped = text.len() == place + 4 && are_groups(unsigned(text).split(|&byte| byte == mark.symbol()));
+    if is_grouped { Reading::Either(mark, value, (value * 1e3).round()) } else { Reading::Number(value, Some(mark), false) }
+}
+
+fn unsigned(text: &[u8]) -> &[u8] {
+    text.strip_prefix(b"-").or(text.strip_prefix(b"+")).unwrap_or(text)
+}
+
+/// One to three digits that do not start with 0, then threes.
+fn are_groups<'a>(mut groups: impl Iterator<Item = &'a [u8]>) -> bool {
+    let is_digits = |group: &[u8]| group.iter().all(u8::is_ascii_digit);
+    groups.next().is_some_and(|first| matches!(first, [b'1'..=b'9', rest @ ..] if rest.len() < 3 && is_digits(rest)))
+        && groups.all(|group| group.len() == 3 && is_digits(group))
+}
+
+/// A number with a typographic minus or padding, or with its thousands grouped.
+fn decorated(text: &[u8]) -> Option<Reading> {
+    let original = str::from_utf8(text).ok().filter(|text| text.len() < 128 && !text.starts_with(char::is_alphabetic))?;
+    let plain = original.trim().replace('−', "-").replace(['\u{a0}', '\u{202f}', '\u{2009}'], " ").replace('’', "'");
+    if plain != original {
+        return Some(Cell { text: plain.as_bytes().into(), is_quoted: false }.reading());
+    }
+    let grouping = *text.iter().find(|byte| b".,' ".contains(byte))?;
+    let last = text.iter().rposition(|byte| b".,".contains(byte)).filter(|&last| text[last] != grouping);
+    let (whole, fraction) = last.map_or((text, &[][..]), |last| (&text[..last], &text[last + 1..]));
+    if !are_groups(unsigned(whole).split(|&byte| byte == grouping)) || !fraction.iter().all(u8::is_ascii_digit) {
+        return None;
+    }
+    let digits = whole.iter().filter(|&&byte| byte != grouping).chain(b".").chain(fraction);
+    let mark = [DecimalMark::Point, DecimalMark::Comma]
+        .into_iter()
+        .find(|mark| last.is_some_and(|last| text[last] == mark.symbol()) || grouping == mark.other().symbol());
+    Some(Reading::Number(fast_float2::parse(Vec::from_iter(digits.copied())).ok()?, mark, b".,".contains(&grouping)))
+}
+
+impl Marks {
+    pub fn given(mark: DecimalMark) -> Self {
+        let is_point = mark == DecimalMark::Point;
+        Self { point_is_decimal: Some(is_point), comma_is_decimal: Some(!is_point) }
+    }
+
+    /// Learns from the cells that have only one meaning.
+    pub fn seen_in<'a>(cells: impl Iterator<Item = &'a Cell<'a>>, separator: u8) -> Self {
+        let (mut has_point, mut has_comma, mut has_groups) = (false, false, false);
+        for cell in cells {
+            if let Reading::Number(_, mark, is_grouped) = cell.reading() {
+                has_point |= mark == Some(DecimalMark::Point);
+                has_comma |= mark == Some(DecimalMark::Comma);
+                has_groups |= is_grouped;
+            }
+        }
+        let (point_is_decimal, comma_is_decimal) = match (has_point, has_comma) {
+            (true, false) if has_groups || separator == b',' => return Self::given(DecimalMark::Point),
+            (false, true) if has_groups => return Self::given(DecimalMark::Comma),
+            (false, true) => (None, Some(true)),
+            (true, false) => (Some(true), None),
+            _ => (Some(true), (separator == b';').then_some(true)),
+        };
+        Self { point_is_decimal, comma_is_decimal }
+    }
+
+    /// Whether a number as programs write it means what it seems to.
+    pub fn allow_plain_numbers(self) -> bool {
+        self.point_is_decimal == Some(true)
+    }
+}

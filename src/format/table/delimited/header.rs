@@ -1,0 +1,214 @@
+//! Telling titles, the header and the first row of data apart.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::cell::Cell;
+use super::cursor::{Dialect, SPACES};
+use super::sample::{Row, Sample};
+use crate::Variables;
+use crate::format::input::excerpt;
+use crate::format::table::columns::folded;
+use crate::format::table::{Columns, Header, NO_ROWS};
+use crate::variables::plural;
+
+/// The columns, and the index of the first row of data.
+pub fn columns(sample: &Sample, header: Header, expected: Option<&Variables>) -> Result<(Columns, usize)> {
+    ensure!(!sample.rows.is_empty(), NO_ROWS);
+    let names = expected.map(|expected| expected.names().map(folded).collect()).unwrap_or_default();
+    let guide = Guide { sample, header, names };
+    let found = guide.header_row()?;
+    let first = found.map_or(0, |index| index + 1);
+    let data = &sample.rows[first..];
+    ensure!(!data.is_empty(), NO_ROWS);
+    let mut names = match found {
+        Some(index) => Some(guide.names_in(&sample.rows[index], data)?),
+        None if header == Header::Absent => None,
+        None => guide.names_in_comment(),
+    };
+
+    // Spreadsheets pad rows with empty columns on either side.
+    let is_unused = |column: usize| {
+        names.as_ref().is_none_or(|names: &Vec<String>| names.get(column).is_none_or(|name| name.trim().is_empty()))
+            && data.iter().all(|row| row.cells.get(column).is_none_or(Cell::is_blank))
+    };
+    let width = names.as_ref().map_or(data[0].cells.len(), Vec::len);
+    let end = (0..width).rev().find(|&column| !is_unused(column)).map_or(width, |last| last + 1);
+    let margin = (0..end).find(|&column| !is_unused(column)).unwrap_or(0);
+    names = names.map(|names| names[margin..end].to_vec());
+
+    let is_unnamed = names.as_ref().is_some_and(|names| ["", "Unnamed: 0"].contains(&names[0].trim()));
+    let has_labels = header == Header::OfMatrix && is_text_column(data, margin);
+    let columns = Columns {
+        has_index: end - margin > 1 && (is_unnamed || has_labels),
+        margin,
+        may_start_with_header: found.is_none() && names.is_none() && guide.may_be_numbering(),
+        ..Columns::new(end - margin, names, "line")
+    };
+    Ok((columns, first))
+}
+
+struct Guide<'a> {
+    sample: &'a Sample<'a>,
+    header: Header,
+    /// The spec's names, folded.
+    names: HashSet<String>,
+}
+
+impl Guide<'_> {
+    fn header_row(&self) -> Result<Option<usize>> {
+        let rows = &self.sample.rows;
+        if self.header == Header::Absent {
+            return Ok(None);
+        }
+        let titles = rows.iter().take_while(|row| self.may_be_title(row)).count();
+        let candidates = &rows[..rows.len().min(titles + 1)];
+        if let Some(index) = candidates.iter().position(|row| self.holds_names(&row.cells)) {
+            return Ok(Some(index));
+        }
+        let is_header = |index: usize| self.is_header(index) || (index == titles && self.header == Header::Present);
+        let mut fitting = (0..candidates.len()).filter(|&index| is_header(index) && self.fits(index)).peekable();
+        while let Some(index) = fitting.next() {
+            let next = fitting.peek().map(|&next| &rows[next]).filter(|next| self.is_header(index + 1) || next.follows_gap || rows[index].used() == 1);
+            let Some(next) = next else { return Ok(Some(index)) };
+            let is_title = next.follows_gap || (self.is_prose(&rows[index]) && !self.is_prose(next));
+            if !is_title {
+                ensure!(
+                    self.sample.width > 1 || !rows.iter().any(|row| row.has_number),
+                    "lines {} and {} could each be the header; put a # before a title, or an empty line below it",
+                    rows[index].line,
+                    next.line
+                );
+                return Ok(Some(index));
+            }
+        }
+        if let Some(index) = (0..candidates.len()).rfind(|&index| is_header(index)) {
+            return Ok(Some(index));
+        }
+        self.check_is_data(&rows[0]).map(|()| None)
+    }
+
+    /// Text, or text and numbers in a way that no row of data below has them.
+    fn may_be_title(&self, row: &Row) -> bool {
+        let first = row.cells.iter().position(|cell| !cell.is_blank()).unwrap_or(0);
+        let is_numeric_below = self.sample.rows.last().and_then(|last| last.cells.get(first)).is_some_and(Cell::is_number);
+        let starts_with_word = row.cells[first].is_text() && !is_mistyped_number(&row.cells[first]);
+        starts_with_word && (!row.has_number || is_numeric_below || row.cells.len() < self.sample.width)
+    }
+
+    fn holds_names(&self, cells: &[Cell]) -> bool {
+        let found: HashSet<String> = cells.iter().map(|cell| folded(&cell.label())).filter(|name| self.names.contains(name)).collect();
+        !found.is_empty() && found.len() == self.names.len()
+    }
+
+    fn is_header(&self, index: usize) -> bool {
+        let (row, below) = (&self.sample.rows[index], &self.sample.rows[index + 1..]);
+        if row.is_text() {
+            return !row.cells.iter().filter(|cell| cell.is_text()).all(is_mistyped_number);
+        }
+        let Some(next) = below.first() else { return false };
+        let is_quoted = |row: &Row| row.cells.iter().all(|cell| cell.is_quoted);
+        let has_bare_numbers = next.cells.iter().any(|cell| cell.is_number() && !cell.is_quoted);
+        let has_quoted_numbers = below.iter().flat_map(|row| &row.cells).any(|cell| cell.is_quoted && cell.is_number());
+        if is_quoted(row) && !row.text.contains(&b'.') && has_bare_numbers && (!has_quoted_numbers || row.cells[0].is_blank()) {
+            return !row.cells.iter().any(|cell| cell.text.contains(&b','));
+        }
+        // Numbers as names, above the index column of pandas.
+        let [corner, names @ ..] = &row.cells[..] else { return false };
+        let labels = || below.iter().map(|row| &row.cells[0]);
+        let is_index = labels().all(|label| label.is_text() || is_integer(label));
+        let is_square = names.iter().map(|name| &name.text).eq(labels().map(|label| &label.text));
+        let is_corner = corner.is_blank() || (self.header == Header::OfMatrix && corner.is_text() && names.len() > 1);
+        let has_labels = corner.is_blank() && is_text_column(below, 0);
+        is_corner && is_index && (is_numbering(names) || is_square || has_labels)
+    }
+
+    fn fits(&self, index: usize) -> bool {
+        let (row, below) = (&self.sample.rows[index], &self.sample.rows[index + 1..]);
+        let used = below.iter().filter(|row| row.has_number).map(Row::used).max().unwrap_or(row.used());
+        (used..=self.sample.width.max(used)).contains(&row.used()) || row.used() == self.sample.width || lacks_index(row, below)
+    }
+
+    /// A sentence that happens to hold the separator.
+    fn is_prose(&self, row: &Row) -> bool {
+        let separator = self.sample.dialect.separator;
+        let has_words = row.cells.iter().any(|cell| cell.text.contains(&b' '));
+        has_words && row.cells.len() > 1 && row.text.windows(2).any(|pair| pair == [separator, b' '])
+    }
+
+    fn may_be_numbering(&self) -> bool {
+        let [first, below @ ..] = &self.sample.rows[..] else { return false };
+        // A column of whole numbers may well start at 0.
+        let is_counts = first.cells.len() == 1 && below.iter().all(|row| row.cells.iter().all(is_integer));
+        self.header != Header::Absent && is_numbering(&first.cells) && !below.is_empty() && !is_counts
+    }
+
+    fn check_is_data(&self, row: &Row) -> Result<()> {
+        let shown = || excerpt(row.text.trim_ascii());
+        if self.header == Header::OfMatrix {
+            return Ok(());
+        }
+        let reason = match () {
+            () if row.has_text && row.has_number => "mixes text and numbers",
+            () if row.has_text => "looks like a mistyped number",
+            () if self.may_be_numbering() => "counts from 0, as the header of unnamed pandas columns does",
+            () => return Ok(()),
+        };
+        bail!("line {} (`{}`) {reason}, so it could be a header or data; say which with --header or --no-header", row.line, shown())
+    }
+
+    fn names_in(&self, row: &Row, data: &[Row]) -> Result<Vec<String>> {
+        let corner = lacks_index(row, data).then(String::new);
+        let names: Vec<String> = corner.into_iter().chain(row.cells.iter().map(Cell::label)).collect();
+        let wider = data.iter().find(|below| below.used() > 1).filter(|_| row.cells.len() == 1 && names.len() == 1);
+        if let Some(below) = wider.filter(|_| self.sample.width > 1 || self.sample.dialect.separator == b',') {
+            let decimal = if self.sample.dialect.separator == b',' { "; if the commas are decimal marks, pass --decimal comma" } else { "" };
+            return None.with_context(|| {
+                let (found, line) = (plural(below.used(), "cell"), below.line);
+                format!("line {} has 1 cell, but line {line} has {found}; if it is a title, put a # before it{decimal}", row.line)
+            });
+        }
+        Ok(names)
+    }
+
+    /// numpy writes its header as a comment. Any other comment must not be taken for one.
+    fn names_in_comment(&self) -> Option<Vec<String>> {
+        let Sample { dialect, comment, width, .. } = *self.sample;
+        [dialect.separator, b','].into_iter().find_map(|separator| {
+            let comment = Sample::split(comment?, Dialect { separator, ..dialect }, 1);
+            let row = comment.rows.first().filter(|row| row.cells.len() == width)?;
+            let is_words = width == 1 || separator == SPACES;
+            let is_sentence = self.is_prose(row) || (width == 1 && row.text.contains(&b' ')) || row.text.ends_with(b".");
+            let is_likely = row.cells.iter().all(Cell::is_text) && !is_sentence && (!is_words || self.names.is_empty());
+            (is_likely || self.holds_names(&row.cells)).then(|| row.cells.iter().map(Cell::label).collect())
+        })
+    }
+}
+
+/// R's `write.table` has no header cell above its row names.
+fn lacks_index(header: &Row, below: &[Row]) -> bool {
+    let are_quoted = header.cells[0].is_quoted && below.iter().all(|row| row.cells[0].is_quoted);
+    let are_counted = below.len() > 2 && below.iter().zip(1..).all(|(row, number)| row.cells[0].label().parse() == Ok(number));
+    let are_names = are_quoted || (header.cells.len() > 1 && (are_counted || is_text_column(below, 0)));
+    below.first().is_some_and(|row| row.cells.len() == header.cells.len() + 1 && row.used() > header.cells.len()) && are_names
+}
+
+fn is_text_column(rows: &[Row], column: usize) -> bool {
+    rows.iter().all(|row| row.cells.get(column).is_some_and(|cell| !cell.is_blank() && !cell.is_number()))
+        && rows.iter().any(|row| row.cells[column].is_text() && !is_mistyped_number(&row.cells[column]))
+}
+
+fn is_integer(cell: &Cell) -> bool {
+    cell.label().parse::<i64>().is_ok()
+}
+
+fn is_numbering(cells: &[Cell]) -> bool {
+    !cells.is_empty() && cells.iter().zip(0_usize..).all(|(cell, number)| *cell.text == *number.to_string().as_bytes())
+}
+
+/// Such as `9O` or `1..5`, but not `O2`, `2nd` or `2024-01`.
+fn is_mistyped_number(cell: &Cell) -> bool {
+    let text = cell.text.strip_prefix(b"-").unwrap_or(&cell.text);
+    text.first().is_some_and(u8::is_ascii_digit) && text.iter().all(|byte| b"0123456789.,; OolI".contains(byte))
+}

@@ -1,0 +1,146 @@
+//! The first rows of a file, and the separator that makes most sense of them.
+
+use super::cell::{Cell, DecimalMark};
+use super::cursor::{Cursor, Dialect, SPACES};
+
+/// The most rows, and roughly the most cells, that are looked at.
+const MOST_ROWS: usize = 2_000;
+const MOST_CELLS: usize = 20_000;
+
+/// A row that holds something.
+pub struct Row<'a> {
+    pub cells: Vec<Cell<'a>>,
+    pub line: u64,
+    /// Where it starts in the text, and the text itself.
+    pub start: usize,
+    pub text: &'a [u8],
+    /// Whether an empty row comes before it.
+    pub follows_gap: bool,
+    pub has_number: bool,
+    pub has_text: bool,
+}
+
+pub struct Sample<'a> {
+    pub dialect: Dialect,
+    pub rows: Vec<Row<'a>>,
+    /// The last comment before the first row, without its `#`.
+    pub comment: Option<&'a [u8]>,
+    /// The usual number of cells in a row with numbers.
+    pub width: usize,
+}
+
+impl Row<'_> {
+    /// The cells up to the last that holds something.
+    pub fn used(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_blank()).map_or(0, |last| last + 1)
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.has_text && !self.has_number
+    }
+}
+
+impl<'a> Sample<'a> {
+    /// Splits `text` with each separator, and keeps the best result.
+    pub fn best(text: &'a [u8], newline: u8, decimal: Option<DecimalMark>) -> Self {
+        let split = |separator, most_rows| Self::split(text, Dialect { separator, newline }, most_rows);
+        let may_be_decimal = |&separator: &u8| separator == b',' && decimal == Some(DecimalMark::Comma);
+        // Among equals, the last wins.
+        let separators = [SPACES, b',', b'|', b';', b'\t'].into_iter();
+        let present = separators.filter(|&separator| separator == SPACES || memchr::memchr(separator, text).is_some());
+        let candidates = present.map(|separator| split(separator, 100)).filter(Self::is_plausible);
+        let best = candidates
+            .filter(|sample| !may_be_decimal(&sample.dialect.separator) || sample.header_fit() == 2)
+            .max_by_key(Self::merit);
+        let alone = if may_be_decimal(&b',') { b';' } else { b',' };
+        split(best.map_or(alone, |best| best.dialect.separator), MOST_ROWS)
+    }
+
+    pub fn split(text: &'a [u8], dialect: Dialect, most_rows: usize) -> Self {
+        let mut cursor = Cursor::new(text, 1, dialect);
+        let (mut rows, mut comment, mut follows_gap, mut cell_count) = (Vec::<Row>::new(), None, false, 0);
+        while !cursor.rest.is_empty() && rows.len() < most_rows && (cell_count < MOST_CELLS || rows.len() < 4) {
+            let (line, rest, mut cells) = (cursor.line, cursor.rest, Vec::new());
+            if cursor.is_at_comment() {
+                let body = cursor.take_line()[1..].trim_ascii();
+                comment = if rows.is_empty() && !body.is_empty() { Some(body) } else { comment };
+                continue;
+            }
+            if cursor.row(&mut cells).is_err() {
+                // The whole line is text here. If it turns out to be data, reading it will say why not.
+                cursor = Cursor::new(rest, line, dialect);
+                cells = vec![Cell { text: cursor.take_line().into(), is_quoted: false }];
+            }
+            if is_empty_row(&cells) {
+                follows_gap = true;
+                continue;
+            }
+            cell_count += cells.len();
+            rows.push(Row {
+                line,
+                start: text.len() - rest.len(),
+                text: &rest[..rest.len() - cursor.rest.len()],
+                follows_gap: std::mem::take(&mut follows_gap),
+                has_number: cells.iter().any(Cell::is_number),
+                has_text: cells.iter().any(Cell::is_text),
+                cells,
+            });
+        }
+        let mut sample = Self { dialect, rows, comment, width: 0 };
+        sample.width = sample.usual_width();
+        sample
+    }
+
+    /// The rows with numbers, or if there are none, the last row.
+    fn data(&self) -> impl Iterator<Item = &Row<'a>> {
+        let last = self.rows.last().filter(|_| !self.rows.iter().any(|row| row.has_number));
+        self.rows.iter().filter(|row| row.has_number).chain(last)
+    }
+
+    /// A title may hold numbers too, so a width that the header shares beats a more common one.
+    fn usual_width(&self) -> usize {
+        let mut counts = std::collections::BTreeMap::<usize, (bool, usize, usize)>::new();
+        for (index, row) in self.data().enumerate() {
+            let (_, count, _) = counts.entry(row.cells.len()).or_insert((false, 0, usize::MAX - index));
+            *count += 1;
+        }
+        if let Some([header, first]) = self.rows.windows(2).find(|pair| pair[0].is_text() && pair[1].has_number && pair[0].cells.len() == pair[1].cells.len())
+            && header.cells.len() > 1
+        {
+            counts.entry(first.cells.len()).and_modify(|(fits, ..)| *fits = true);
+        }
+        counts.into_iter().max_by_key(|&(_, merit)| merit).map_or(0, |(width, _)| width)
+    }
+
+    fn is_plausible(&self) -> bool {
+        let dangles = |cell: &Cell| !cell.is_quoted && (b",;|".iter()).any(|mark| cell.text.starts_with(&[*mark]) || cell.text.ends_with(&[*mark]));
+        let usual = || self.data().filter(|row| row.cells.len() == self.width);
+        let is_only_text = self.rows.len() > 1 && !self.rows.iter().any(|row| row.has_number);
+        self.width > 1 && (self.dialect.separator != SPACES || !(is_only_text || usual().any(|row| row.cells.iter().any(dangles))))
+    }
+
+    /// 2 if a row of text has the usual width, and 1 if it lacks only R's row names.
+    fn header_fit(&self) -> u8 {
+        let first_data = self.rows.iter().position(|row| row.has_number && row.cells.len() == self.width);
+        let above = self.rows[..first_data.unwrap_or(self.rows.len())].iter().filter(|row| row.is_text());
+        let fit = |row: &Row| match self.width.checked_sub(row.cells.len()) {
+            Some(0) => 2,
+            Some(1) if self.width > 2 => 1,
+            _ => 0,
+        };
+        above.map(fit).max().unwrap_or(0)
+    }
+
+    fn merit(&self) -> impl Ord + use<> {
+        let cells = || self.data().filter(|row| row.cells.len() == self.width).flat_map(|row| &row.cells);
+        let (numbers, texts) = (cells().filter(|cell| cell.is_number()).count(), cells().filter(|cell| cell.is_text()).count());
+        // Spaces also stand inside text, so they win only where they leave none.
+        let is_clean = self.dialect.separator != SPACES || !cells().any(|cell| cell.is_text() && !cell.is_quoted);
+        (numbers > 0, self.header_fit(), is_clean, 1000 * numbers / (numbers + texts).max(1))
+    }
+}
+
+/// pandas writes a missing value in a table of one column as `""`.
+pub fn is_empty_row(cells: &[Cell]) -> bool {
+    cells.iter().all(Cell::is_blank) && !matches!(cells, [only] if only.is_quoted)
+}
