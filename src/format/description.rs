@@ -11,14 +11,28 @@ use crate::{Gaussian, Kind};
 
 /// Every field of a description. The last two are left out unless they are asked for.
 pub const DESCRIPTION_FIELDS: [&str; 16] = [
-    "dim", "rank", "kind", "parameters", "mean", "sd", "corr", "partial_corr", "log_det", "entropy", "interval",
-    "radius", "evidence", "axes", "precision", "factor",
+    "dim",
+    "rank",
+    "kind",
+    "parameters",
+    "mean",
+    "sd",
+    "corr",
+    "partial_corr",
+    "log_det",
+    "entropy",
+    "interval",
+    "radius",
+    "evidence",
+    "axes",
+    "precision",
+    "factor",
 ];
 
 /// A report of these fields, or of the usual ones if there are none. Nothing else is computed.
-pub fn description<'a>(gaussian: &'a Gaussian, fields: &[&'static str], level: f64) -> Result<Value<'a>> {
+pub fn description<'a>(gaussian: &'a Gaussian, fields: &[&'a str], level: f64) -> Result<Value<'a>> {
     let usual = DESCRIPTION_FIELDS[..14].iter().filter(|&&name| name != "evidence" || gaussian.evidence().is_some());
-    let names: Vec<&'static str> = if fields.is_empty() { usual.copied().collect() } else { fields.to_vec() };
+    let names: Vec<&str> = if fields.is_empty() { usual.copied().collect() } else { fields.to_vec() };
     let compute = |name| match field(gaussian, name, level) {
         Ok(value) => Ok((name, value)),
         Err(error @ crate::Error::TooLargeForMatrix(_)) => Err(anyhow!("`{name}`: {error}; pick others with --fields")),
@@ -46,7 +60,9 @@ fn field<'a>(gaussian: &'a Gaussian, name: &str, level: f64) -> crate::Result<Va
         "partial_corr" => covariance.partial_correlation()?.map_or(Value::Null, square),
         "log_det" => Value::Number(covariance.log_det()),
         "entropy" => Value::Number(gaussian.entropy()),
-        "interval" => Value::Object(["lower", "upper"].into_iter().zip(gaussian.interval(level)?.map(vector)).collect()),
+        "interval" => {
+            Value::Object(["lower", "upper"].into_iter().zip(gaussian.interval(level)?.map(vector)).collect())
+        }
         "radius" => Value::Number(gaussian.radius(level)?),
         "evidence" => gaussian.evidence().map_or(Value::Null, |evidence| {
             let p_value = ("p_value", Value::Number(evidence.p_value()));

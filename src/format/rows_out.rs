@@ -96,7 +96,11 @@ impl RowEncoder {
         out.push(open);
         if let Some(id) = id {
             out.extend(b"\"id\":");
-            if id.is_json { out.extend(id.text.as_bytes()) } else { write_string(out, &id.text) }
+            if id.is_json {
+                out.extend(id.text.as_bytes())
+            } else {
+                write_string(out, &id.text)
+            }
             out.push(b',');
         }
         for (column, &value) in row.iter().enumerate() {

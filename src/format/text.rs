@@ -18,10 +18,13 @@ pub fn as_text(report: &Value, level: f64) -> String {
         let header = std::iter::once(String::new()).chain(per_variable.iter().map(|(title, _)| title.clone()));
         let row = |i: usize| {
             // A precise mean needs more digits than usual to show where its interval ends.
-            let size = |title: &str| per_variable.iter().find(|(own, _)| own == title).map(|(_, values)| values[i].abs());
+            let size =
+                |title: &str| per_variable.iter().find(|(own, _)| own == title).map(|(_, values)| values[i].abs());
             let ratio = size("mean").zip(size("sd")).map_or(1.0, |(mean, sd)| mean / sd);
             let digits = if ratio.is_finite() { (ratio.log10() + 4.0).clamp(6.0, 16.0) as usize } else { 6 };
-            let cells = per_variable.iter().map(move |(title, values)| rounded(values[i], if title == "sd" { 6 } else { digits }));
+            let cells = per_variable
+                .iter()
+                .map(move |(title, values)| rounded(values[i], if title == "sd" { 6 } else { digits }));
             std::iter::once(label(Some(variables), i)).chain(cells).collect()
         };
         tables.push(std::iter::once(header.collect()).chain((0..variables.count()).map(row)).collect());
@@ -58,13 +61,16 @@ impl<'a> Sections<'a> {
             }
             Value::Matrix(matrix, labels) => return self.matrices.push(matrix_table(title, matrix.view(), *labels)),
             Value::Object(entries) => {
-                if let [("variances", Value::Vector(variances, _)), (_, Value::Matrix(rotation, labels))] = &entries[..] {
+                if let [("variances", Value::Vector(variances, _)), (_, Value::Matrix(rotation, labels))] = &entries[..]
+                {
                     let mut table = matrix_table(title, rotation.view(), *labels);
                     let cells = std::iter::once("variance".to_owned()).chain(variances.iter().map(|&x| rounded(x, 6)));
                     table.iter_mut().zip(cells).for_each(|(row, cell)| row.insert(1, cell));
                     return self.matrices.push(table);
                 }
-                return entries.iter().for_each(|(inner, value)| self.add(format!("{key} {inner}").trim_start(), value));
+                return entries
+                    .iter()
+                    .for_each(|(inner, value)| self.add(format!("{key} {inner}").trim_start(), value));
             }
         };
         self.singles.push(vec![title, text]);
@@ -73,7 +79,9 @@ impl<'a> Sections<'a> {
 
 fn matrix_table(title: String, matrix: ArrayView2<f64>, [rows, columns]: [Option<&Variables>; 2]) -> Table {
     let has_no_units = ["corr", "partial_corr", "axes"].contains(&title.as_str());
-    let cell = |&value: &f64| if has_no_units { format!("{value:.4}").replace("-0.0000", "0.0000") } else { rounded(value, 6) };
+    let cell = |&value: &f64| {
+        if has_no_units { format!("{value:.4}").replace("-0.0000", "0.0000") } else { rounded(value, 6) }
+    };
     let header = std::iter::once(title.clone()).chain((0..matrix.ncols()).map(|j| label(columns, j)));
     let row = |i: usize| std::iter::once(label(rows, i)).chain(matrix.row(i).iter().map(cell)).collect();
     std::iter::once(header.collect()).chain((0..matrix.nrows()).map(row)).collect()

@@ -70,7 +70,7 @@ impl Gaussian {
             |i: usize| slack * a_sd[i].min(b_sd[i]) + mean::leeway(self.mean[i].round(), other.mean[i].round());
         let mut is_same = whitener.violation(gap, leeway).is_none();
         if a.as_diagonal().is_none() || b.as_diagonal().is_none() {
-            let strays = linalg::row_norms(&whitener.excess(&*b.root()?));
+            let strays = linalg::row_norms(&whitener.excess(b.root()?.as_ref()));
             is_same &=
                 strays.iter().zip(whitener.excess_bound(|i| slack * b_sd[i])).all(|(&stray, bound)| stray <= bound);
         }

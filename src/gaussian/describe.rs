@@ -105,7 +105,7 @@ impl Covariance {
             let rotation = Array2::from_shape_fn((dim, dim), |(i, j)| f64::from(order[i] == j));
             (order.iter().map(|&i| self.entry(i, i)).collect(), rotation)
         } else {
-            let svd = linalg::svd(&*self.root()?);
+            let svd = linalg::svd(self.root()?.as_ref());
             let variances = svd.values.mapv(|value| value * value);
             crate::covariance::finite(&variances, "largest axis")?;
             let rest = if self.is_singular() { linalg::complete_basis(&svd.left) } else { Matrix::zeros((0, dim)) };

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use ndarray::{Array1, Array2};
 
-use crate::covariance::finite;
+use crate::covariance::{check_matrix_size, finite};
 use crate::error::require;
-use crate::linalg::{self, Matrix, Vector};
+use crate::linalg::{self, Matrix, Vector, Wide};
 use crate::variables::plural;
 use crate::{Covariance, Error, Result, Variables};
 
@@ -96,6 +96,17 @@ impl Map {
             None => noise,
         };
         Ok(Self { noise: Some(noise), ..self })
+    }
+
+    /// The same map with a first input, `intercept`, that adds to every output.
+    pub fn with_intercept(self) -> Result<Self> {
+        if matches!(self.linear, Linear::Scale(_)) {
+            check_matrix_size(self.inputs.count())?;
+        }
+        let inputs = Variables::named(["intercept"].into_iter().chain(self.inputs.or_default_names()?.names()))?;
+        let ones = Matrix::from_elem((self.outputs.count(), 1), Wide::ONE);
+        let linear = Linear::Matrix(linalg::beside(&[&ones, &self.wide_matrix()]));
+        Ok(Self { inputs, linear, ..self })
     }
 
     fn check_outputs(&self, found: usize, noun: &str) -> Result<()> {

@@ -18,6 +18,7 @@ static THREAD_CAP: AtomicUsize = AtomicUsize::new(0);
 /// Caps the threads that large jobs use in this process. Small jobs never start any.
 pub fn set_threads(cap: usize) {
     THREAD_CAP.store(cap, Ordering::Relaxed);
+    openblas_set_num_threads(1);
 }
 
 /// The threads that a large job may use.

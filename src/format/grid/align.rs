@@ -31,7 +31,7 @@ impl Grid {
     }
 
     /// The variables that the rows (axis 0) or columns (axis 1) stand for.
-    pub fn variables(&self, axis: Axis) -> Result<Variables> {
+    pub(in crate::format) fn variables(&self, axis: Axis) -> Result<Variables> {
         Ok(match self.labels(axis) {
             labels @ Some(names) if Self::has_names(labels) => Variables::named(names)?,
             _ => Variables::unnamed(self.values.len_of(axis)),
@@ -39,7 +39,7 @@ impl Grid {
     }
 
     /// Puts the rows or columns in the order of `variables`, if there is one for each.
-    pub fn align(&mut self, axis: Axis, variables: &Variables) -> Result<()> {
+    pub(in crate::format) fn align(&mut self, axis: Axis, variables: &Variables) -> Result<()> {
         let Some(labels) = self.labels(axis) else { return Ok(()) };
         if labels.len() != variables.count() {
             if variables.is_named() && !is_numbering(labels) {
@@ -57,7 +57,7 @@ impl Grid {
     }
 
     /// Decides whether a first row of `0,1,2,…` is a header, from the number of rows that is needed.
-    pub fn expect_rows(&mut self, rows: Option<usize>) -> Result<()> {
+    pub(in crate::format) fn expect_rows(&mut self, rows: Option<usize>) -> Result<()> {
         if std::mem::take(&mut self.may_start_with_header) {
             let rows = rows.context(
                 "the first row is 0,1,2,…, which could be data or the header that pandas writes; remove it, or \
@@ -72,7 +72,7 @@ impl Grid {
     }
 
     /// The numbers as they stand. A list is one row.
-    pub fn into_matrix(self) -> Array2<f64> {
+    pub(in crate::format) fn into_matrix(self) -> Array2<f64> {
         self.values
     }
 
@@ -98,7 +98,11 @@ impl Grid {
     /// A covariance that is given as one row or column is a list of variances.
     pub(in crate::format) fn into_list_or_square(mut self, length: Option<usize>) -> Result<Self> {
         if self.values.ncols() > 1 {
-            self.expect_rows(Some(if self.values.nrows() == 2 && self.values.ncols() > 2 { 1 } else { self.values.ncols() }))?;
+            self.expect_rows(Some(if self.values.nrows() == 2 && self.values.ncols() > 2 {
+                1
+            } else {
+                self.values.ncols()
+            }))?;
         }
         let is_line = self.values.nrows() == 1 || self.values.ncols() == 1;
         if self.shape == Shape::Table && is_line {
@@ -116,7 +120,11 @@ impl Grid {
     }
 
     /// A factor has a row for each variable, also where its keys are the variables' names.
-    pub(in crate::format) fn into_factor_shape(mut self, rows: Option<usize>, names: Option<&Variables>) -> Result<Self> {
+    pub(in crate::format) fn into_factor_shape(
+        mut self,
+        rows: Option<usize>,
+        names: Option<&Variables>,
+    ) -> Result<Self> {
         self.expect_rows(rows)?;
         let is_name = |label: &String| names.is_none_or(|names| names.position(label).is_some());
         let has_keys = self.is_keyed && self.column_labels.iter().flatten().all(is_name);
@@ -159,6 +167,21 @@ impl Grid {
         let positions = labels.iter().map(|label| variables.find(label)).collect::<Result<Vec<_>, _>>()?;
         variables.subset(&positions)?;
         Ok(positions.into_iter().zip(list.values).collect())
+    }
+
+    /// A finite value for every variable, in order or picked by name or position.
+    pub fn into_point(self, variables: &Variables) -> Result<Array1<f64>> {
+        let mut point = Array1::from_elem(variables.count(), f64::NAN);
+        for (position, value) in self.into_assignments(variables)? {
+            ensure!(value.is_finite(), "the value of {} is infinite", variables.label(position));
+            point[position] = value;
+        }
+        match point.iter().position(|value| value.is_nan()) {
+            Some(position) => {
+                bail!("{} has no value, but a point needs all {}", variables.label(position), point.len())
+            }
+            None => Ok(point),
+        }
     }
 
     /// Whether it says which variables its values are for.

@@ -99,7 +99,9 @@ fn quick_row(row: &[u8], target: &mut [f64]) -> Option<()> {
 type Entries<'a> = Vec<(Cow<'a, str>, &'a RawValue)>;
 
 fn object(raw: &RawValue) -> Result<Entries<'_>> {
-    let Node::Object(entries) = Shallow::of(raw)? else { bail!("expected an object, but found {}", json::describe(raw)) };
+    let Node::Object(entries) = Shallow::of(raw)? else {
+        bail!("expected an object, but found {}", json::describe(raw))
+    };
     Ok(entries)
 }
 
@@ -111,7 +113,8 @@ fn keys(entries: &Entries) -> IndexSet<String> {
 fn in_order(entries: &Entries, keys: &IndexSet<String>) -> Result<Vec<f64>> {
     let mut values = vec![None; keys.len()];
     for (key, raw) in entries.iter().filter(|(key, _)| key != ROW_NAME) {
-        let index = keys.get_index_of(key.as_ref()).with_context(|| format!("it has '{key}', but the first has not"))?;
+        let index =
+            keys.get_index_of(key.as_ref()).with_context(|| format!("it has '{key}', but the first has not"))?;
         let value = number(raw).with_context(|| format!("at '{key}'"))?;
         ensure!(values[index].replace(value).is_none(), "'{key}' is given twice");
     }

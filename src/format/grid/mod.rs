@@ -3,6 +3,7 @@
 mod align;
 mod json;
 mod literal;
+mod map;
 mod table;
 
 use anyhow::{Context, Result};

@@ -14,11 +14,15 @@ impl Grid {
         let columns = table.columns().clone();
         let (selection, column_labels) = columns.select_matrix()?;
         let (mut values, mut labels) = (Vec::new(), Vec::new());
-        let count = table.read(&selection, |_| Ok(()), |rows, ()| {
-            values.extend(rows.values());
-            labels.extend(rows.ids().iter().map(|id| id.text.clone()));
-            Ok(())
-        })?;
+        let count = table.read(
+            &selection,
+            |_| Ok(()),
+            |rows, ()| {
+                values.extend(rows.values());
+                labels.extend(rows.ids().iter().map(|id| id.text.clone()));
+                Ok(())
+            },
+        )?;
         let rows = usize::try_from(count.rows)?;
         ensure!(!values.is_empty(), "there are labels, but no numbers");
         let is_bare = labels.is_empty() && column_labels.is_none();

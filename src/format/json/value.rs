@@ -25,7 +25,7 @@ pub enum Value<'a> {
     /// The same for rows of numbers, with the variables of the rows and of the columns.
     Matrix(Cow<'a, Array2<f64>>, [Option<&'a Variables>; 2]),
     /// Keys and their values, in order.
-    Object(Vec<(&'static str, Value<'a>)>),
+    Object(Vec<(&'a str, Value<'a>)>),
 }
 
 /// How a document is spread over lines.
@@ -40,7 +40,12 @@ pub enum Layout {
 /// The depth of indentation, or `None` for one line.
 type Indent = Option<usize>;
 
-impl Value<'_> {
+impl<'a> Value<'a> {
+    /// An object of numbers.
+    pub fn numbers(fields: &[(&'a str, f64)]) -> Self {
+        Self::Object(fields.iter().map(|&(key, value)| (key, Self::Number(value))).collect())
+    }
+
     pub(in crate::format) fn plain_matrix(matrix: Array2<f64>) -> Self {
         Self::Matrix(Cow::Owned(matrix), [None; 2])
     }

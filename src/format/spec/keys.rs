@@ -74,7 +74,9 @@ impl<'a> Keys<'a> {
 
     pub fn names(&self, key: &str) -> Result<Option<Variables>> {
         let read = |node: &Shallow| {
-            let name = |item| json::string(item).with_context(|| format!("expected a string, but found {}", json::describe(item)));
+            let name = |item| {
+                json::string(item).with_context(|| format!("expected a string, but found {}", json::describe(item)))
+            };
             let names = match node {
                 Node::List(items) => items.iter().copied().map(name).collect::<Result<_>>()?,
                 Node::Scalar(serde_json::Value::String(name)) => vec![name.clone()],
@@ -88,7 +90,8 @@ impl<'a> Keys<'a> {
 
     /// The covariance, in whichever form it is given.
     pub fn spread(&self) -> Result<Option<Spread>> {
-        let forms: Vec<&str> = ["cov", "sd", "precision", "factor"].into_iter().filter(|key| self.get(key).is_some()).collect();
+        let forms: Vec<&str> =
+            ["cov", "sd", "precision", "factor"].into_iter().filter(|key| self.get(key).is_some()).collect();
         ensure!(self.get("corr").is_none() || forms.contains(&"sd"), "`corr` needs `sd` beside it");
         if let [first, second, ..] = forms[..]
             && forms != ["cov", "factor"]

@@ -45,12 +45,20 @@ impl Specs {
     pub fn only(mut self) -> Result<Gaussian> {
         let first = self.next().context("no spec is left")??;
         let has_more = self.documents.next().with_context(|| self.name.clone())?.is_some();
-        ensure!(!has_more, "{}: expected one spec, but there are several; pick one, or fuse them with `gauss product`", self.name);
+        ensure!(
+            !has_more,
+            "{}: expected one spec, but there are several; pick one, or fuse them with `gauss product`",
+            self.name
+        );
         Ok(first)
     }
 
-    /// How messages refer to the last spec.
-    pub fn place(&self) -> String {
+    /// Says which spec a result is about, unless that is the first.
+    pub fn about_last<T>(&self, result: Result<T>) -> Result<T> {
+        if self.count > 1 { result.with_context(|| self.place()) } else { result }
+    }
+
+    fn place(&self) -> String {
         if self.count > 1 { format!("{}, spec {}", self.name, self.count) } else { self.name.clone() }
     }
 
@@ -59,7 +67,9 @@ impl Specs {
         match self.documents.next()? {
             Some((bytes, position)) if bytes != b"[]" => read_spec(bytes, position).map(Some),
             None if self.count > 1 => Ok(None),
-            _ => bail!("expected a spec, but the input is empty; if it comes from a pipe, an earlier step may have failed"),
+            _ => bail!(
+                "expected a spec, but the input is empty; if it comes from a pipe, an earlier step may have failed"
+            ),
         }
     }
 }
@@ -82,13 +92,21 @@ const SPEC_KEYS: &[&str] = &["names", "mean", "cov", "sd", "corr", "precision", 
 fn read_spec(bytes: &[u8], position: Position) -> Result<Gaussian> {
     let text = json::quote_non_finite(bytes)?;
     let keys = Keys::new(json::parse(&text, position)?, SPEC_KEYS, r#"a spec such as {"mean":[0,0],"cov":1}"#)?;
-    ensure!(keys.get("mean").is_some() || !keys.has_other("matrix"), "this is a map, not a spec; apply it with `gauss transform --map`");
+    ensure!(
+        keys.get("mean").is_some() || !keys.has_other("matrix"),
+        "this is a map, not a spec; apply it with `gauss transform --map`"
+    );
     let mean = keys.part("mean")?.ok_or_else(|| keys.missing("`mean`", &["mean", "mu"]))?;
     let mean = mean.try_map(|grid| {
         ensure!(!grid.is_matrix(), "expected a list of numbers, but found a list of lists");
         grid.into_list(None)
     })?;
-    let spread = keys.spread()?.ok_or_else(|| keys.missing("`cov`, `sd`, `precision` or `factor`", &["cov", "sd", "std", "stdev", "var", "variance", "precision", "factor"]))?;
+    let spread = keys.spread()?.ok_or_else(|| {
+        keys.missing(
+            "`cov`, `sd`, `precision` or `factor`",
+            &["cov", "sd", "std", "stdev", "var", "variance", "precision", "factor"],
+        )
+    })?;
     let names = match keys.names("names")? {
         Some(names) => Some(names),
         None => mean.grid.keys().context("`mean`")?,
@@ -110,9 +128,11 @@ fn check_ignored(keys: &Keys, gaussian: &Gaussian) -> Result<()> {
             !is_names || gaussian.variables().is_named(),
             "`{key}` has a string for each variable, but would be ignored; call it `names`, or remove it"
         );
-        let is_corr = |grid: Grid| grid.into_correlation(gaussian.variables()).is_ok_and(|matrix| {
-            matrix.is_none_or(|matrix| Covariance::from_sd(&ndarray::Array1::ones(dim), Some(matrix)).is_ok())
-        });
+        let is_corr = |grid: Grid| {
+            grid.into_correlation(gaussian.variables()).is_ok_and(|matrix| {
+                matrix.is_none_or(|matrix| Covariance::from_sd(&ndarray::Array1::ones(dim), Some(matrix)).is_ok())
+            })
+        };
         ensure!(
             !may_lack_corr || !Grid::from_json(value).is_ok_and(is_corr),
             "`{key}` is a valid correlation, but would be ignored; call it `corr`, or remove it"
@@ -148,11 +168,16 @@ fn names_entry<'a>(key: &'static str, variables: &'a Variables) -> Option<(&'sta
     variables.is_named().then_some((key, Value::Names(variables)))
 }
 
-fn covariance_entries(covariance: &Covariance, structured: bool) -> Result<Vec<(&'static str, Value<'_>)>> {
+fn covariance_entries(covariance: &Covariance, structured: bool) -> Result<Vec<(&str, Value<'_>)>> {
     let cov = match covariance.kind() {
         Kind::Spherical if structured => Value::Number(covariance.entry(0, 0)),
         Kind::Diagonal if structured => Value::Vector(covariance.variances(), None),
-        _ => Value::Matrix(covariance.matrix().map_err(|error| anyhow!("{error}; this covariance is diagonal, so --structured can write it"))?, [None; 2]),
+        _ => Value::Matrix(
+            covariance
+                .matrix()
+                .map_err(|error| anyhow!("{error}; this covariance is diagonal, so --structured can write it"))?,
+            [None; 2],
+        ),
     };
     let factor = covariance.travelling_factor().map(|factor| ("factor", Value::plain_matrix(factor)));
     Ok([("cov", cov)].into_iter().chain(factor).collect())

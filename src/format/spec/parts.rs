@@ -66,7 +66,8 @@ impl Parts {
         let (mean, spread) = match mean {
             Some(mean) if count.is_none() && mean.grid.is_length_unsure() => {
                 let spread = shape_spread(None)?;
-                let count = spread.iter().flat_map(Spread::variables).flatten().map(|variables| variables.count()).next();
+                let count =
+                    spread.iter().flat_map(Spread::variables).flatten().map(|variables| variables.count()).next();
                 (Some(mean.try_map(|grid| grid.into_list(count))?), spread)
             }
             mean => {
@@ -76,19 +77,27 @@ impl Parts {
             }
         };
 
-        let of_parts = mean.iter().filter_map(|mean| mean.variables(Axis(1))).chain(spread.iter().flat_map(Spread::variables));
+        let of_parts =
+            mean.iter().filter_map(|mean| mean.variables(Axis(1))).chain(spread.iter().flat_map(Spread::variables));
         let mut candidates = names.into_iter().map(Ok).chain(of_parts).collect::<Result<Vec<_>>>()?;
         let count = count.or(candidates.first().map(Variables::count)).unwrap_or(1);
         candidates.retain(Variables::is_named);
         let variables = match candidates.into_iter().next() {
             Some(named) => {
-                ensure!(named.count() == count, "found {} for {}", plural(named.count(), "name"), plural(count, "variable"));
+                ensure!(
+                    named.count() == count,
+                    "found {} for {}",
+                    plural(named.count(), "name"),
+                    plural(count, "variable")
+                );
                 named
             }
             None => Variables::unnamed(count),
         };
-        let mean = mean.map_or_else(|| Ok(Array1::zeros(count)), |mean| mean.read(|grid| grid.into_filled_vector(&variables)))?;
-        let covariance = spread.map_or_else(|| Ok(Covariance::spherical(1.0, count)?), |spread| spread.covariance(&variables))?;
+        let mean = mean
+            .map_or_else(|| Ok(Array1::zeros(count)), |mean| mean.read(|grid| grid.into_filled_vector(&variables)))?;
+        let covariance =
+            spread.map_or_else(|| Ok(Covariance::spherical(1.0, count)?), |spread| spread.covariance(&variables))?;
         Ok(Gaussian::new(mean, covariance)?.with_variables(variables)?)
     }
 }
@@ -109,7 +118,10 @@ impl Spread {
     fn variables(&self) -> impl Iterator<Item = Result<Variables>> {
         let (first, second) = match self {
             Self::Cov(part, _) | Self::Precision(part) => (part.variables(Axis(1)), None),
-            Self::Sd(sd, corr) => (sd.variables(Axis(1)), corr.as_ref().filter(|corr| corr.grid.len() > 1).and_then(|corr| corr.variables(Axis(1)))),
+            Self::Sd(sd, corr) => (
+                sd.variables(Axis(1)),
+                corr.as_ref().filter(|corr| corr.grid.len() > 1).and_then(|corr| corr.variables(Axis(1))),
+            ),
             Self::Factor(part) => (part.variables(Axis(0)), None),
         };
         first.into_iter().chain(second)
@@ -125,12 +137,15 @@ impl Spread {
             }
             Self::Cov(cov, _) => cov.read(|grid| grid.into_covariance(variables)),
             Self::Sd(sd, corr) => {
-                let source = corr.as_ref().map_or(sd.source.clone(), |corr| format!("{} with {}", sd.source, corr.source));
+                let source =
+                    corr.as_ref().map_or(sd.source.clone(), |corr| format!("{} with {}", sd.source, corr.source));
                 let sd = sd.read(|grid| grid.into_filled_vector(variables))?;
                 let corr = corr.map(|corr| corr.read(|grid| grid.into_correlation(variables))).transpose()?;
                 named(Covariance::from_sd(&sd, corr.flatten())).context(source)
             }
-            Self::Precision(part) => part.read(|grid| named(Covariance::from_precision(&grid.into_covariance(variables)?))),
+            Self::Precision(part) => {
+                part.read(|grid| named(Covariance::from_precision(&grid.into_covariance(variables)?)))
+            }
             Self::Factor(part) => part.read(|grid| named(Covariance::from_factor(&factor_matrix(grid, variables)?))),
         }
     }

@@ -44,6 +44,14 @@ pub struct Selection {
     pub(super) allows_infinity: bool,
 }
 
+impl Selection {
+    /// Only those of the chosen columns that are at these places among them.
+    #[must_use]
+    pub fn narrowed(&self, places: &[usize]) -> Self {
+        self.columns.selection(places.iter().map(|&place| self.chosen[place]).collect(), self.id, self.takes_all)
+    }
+}
+
 /// A name as it compares when letter case and padding are ignored.
 pub(super) fn folded(name: &str) -> String {
     name.trim().to_lowercase()
@@ -113,7 +121,9 @@ impl Columns {
         let select = || {
             let positions = match (keep, drop) {
                 (Some(keep), _) => self.selectable()?.select(keep).context("--keep")?,
-                (None, Some(drop)) => self.selectable().and_then(|all| Ok(all.complement(&all.select(drop)?))).context("--drop")?,
+                (None, Some(drop)) => {
+                    self.selectable().and_then(|all| Ok(all.complement(&all.select(drop)?))).context("--drop")?
+                }
                 (None, None) => (0..self.count()).collect(),
             };
             ensure!(!positions.is_empty(), "no column is left");
@@ -141,7 +151,8 @@ impl Columns {
 
     fn names_of(&self, chosen: &[usize]) -> Result<Option<Vec<String>>> {
         let name = |&column: &usize| {
-            let name = self.name(column).with_context(|| format!("{} has no name in the header", self.describe(column)))?;
+            let name =
+                self.name(column).with_context(|| format!("{} has no name in the header", self.describe(column)))?;
             ensure!(!name.contains(char::REPLACEMENT_CHARACTER), "{}: {NOT_UTF8}", self.describe(column));
             Ok(name.to_owned())
         };
@@ -160,7 +171,8 @@ impl Columns {
     pub fn select_for(&self, variables: &Variables, id: Option<&str>) -> Result<Selection> {
         let select = || {
             let id = id.map(|id| self.find_id(id).context("--id")).transpose()?;
-            let is_numbered = |header: &[String]| (self.first()..self.width).all(|i| header[i] == (i - self.first()).to_string());
+            let is_numbered =
+                |header: &[String]| (self.first()..self.width).all(|i| header[i] == (i - self.first()).to_string());
             let chosen = match &self.header {
                 Some(header) if variables.is_named() => match self.find_all(variables.names()) {
                     Err(_) if is_numbered(header) => self.by_position(variables.count(), id),

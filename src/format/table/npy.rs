@@ -101,7 +101,9 @@ impl Header {
         let element = descr.strip_prefix('\'').and_then(|rest| Element::parse(rest.split_once('\'')?.0));
         let order = after("fortran_order").filter(|order| order.starts_with("True") || order.starts_with("False"));
         let sizes = after("shape").and_then(|rest| Some(rest.strip_prefix('(')?.split_once(')')?.0));
-        let shape = sizes.and_then(|sizes| sizes.split_terminator(',').map(|size| size.trim_end_matches('L').parse().ok()).collect());
+        let shape = sizes.and_then(|sizes| {
+            sizes.split_terminator(',').map(|size| size.trim_end_matches('L').parse().ok()).collect()
+        });
         Ok(Self {
             element: element.with_context(|| {
                 let found = excerpt(descr.split(",'").next().unwrap_or(descr));
@@ -117,7 +119,8 @@ impl Header {
 impl Element {
     fn parse(descr: &str) -> Option<Self> {
         let &[order @ (b'<' | b'>' | b'|' | b'='), kind, size] = descr.as_bytes() else { return None };
-        let is_known = matches!((kind, size), (b'f', b'4' | b'8') | (b'i' | b'u', b'1' | b'2' | b'4' | b'8') | (b'b', b'1'));
+        let is_known =
+            matches!((kind, size), (b'f', b'4' | b'8') | (b'i' | b'u', b'1' | b'2' | b'4' | b'8') | (b'b', b'1'));
         let is_big_endian = order == b'>' || (order == b'=' && cfg!(target_endian = "big"));
         is_known.then(|| Self { kind, size: usize::from(size - b'0'), is_big_endian })
     }
@@ -165,7 +168,12 @@ impl Parser for Element {
             let cell = |column: usize| &record[column * self.size..][..self.size];
             let number = |column| Some(self.number(cell(column))).filter(|value| !value.is_nan());
             let missing = || Fault::Missing("NaN".to_owned());
-            rows.push(selection, place, |column| number(column).ok_or_else(missing), |column| Ok(self.id(cell(column))))?;
+            rows.push(
+                selection,
+                place,
+                |column| number(column).ok_or_else(missing),
+                |column| Ok(self.id(cell(column))),
+            )?;
         }
         Ok(())
     }
@@ -208,7 +216,8 @@ impl Cutter for Blocks {
                 for offset in (0..self.row_bytes).step_by(self.size) {
                     file.seek(SeekFrom::Start(*start + offset as u64 * self.rows + self.done * self.size as u64))?;
                     file.read_exact(&mut column)?;
-                    for (row, cell) in block.bytes.chunks_exact_mut(self.row_bytes).zip(column.chunks_exact(self.size)) {
+                    for (row, cell) in block.bytes.chunks_exact_mut(self.row_bytes).zip(column.chunks_exact(self.size))
+                    {
                         row[offset..][..self.size].copy_from_slice(cell);
                     }
                 }

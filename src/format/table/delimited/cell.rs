@@ -76,7 +76,8 @@ impl Cell<'_> {
         match self.reading() {
             Reading::Number(value, ..) => Ok(value),
             Reading::Either(mark, decimal, grouped) => {
-                let is_decimal = if mark == DecimalMark::Point { marks.point_is_decimal } else { marks.comma_is_decimal };
+                let is_decimal =
+                    if mark == DecimalMark::Point { marks.point_is_decimal } else { marks.comma_is_decimal };
                 let value = is_decimal.map(|is_decimal| if is_decimal { decimal } else { grouped });
                 value.ok_or_else(|| Fault::Ambiguous(excerpt(&self.text)))
             }
@@ -120,9 +121,15 @@ fn with_decimal_comma(text: &[u8]) -> Option<f64> {
 }
 
 fn with_one_mark(text: &[u8], mark: DecimalMark, value: f64) -> Reading {
-    let Some(place) = text.iter().position(|&byte| byte == mark.symbol()) else { return Reading::Number(value, None, false) };
+    let Some(place) = text.iter().position(|&byte| byte == mark.symbol()) else {
+        return Reading::Number(value, None, false);
+    };
     let is_grouped = text.len() == place + 4 && are_groups(unsigned(text).split(|&byte| byte == mark.symbol()));
-    if is_grouped { Reading::Either(mark, value, (value * 1e3).round()) } else { Reading::Number(value, Some(mark), false) }
+    if is_grouped {
+        Reading::Either(mark, value, (value * 1e3).round())
+    } else {
+        Reading::Number(value, Some(mark), false)
+    }
 }
 
 fn unsigned(text: &[u8]) -> &[u8] {
@@ -138,7 +145,8 @@ fn are_groups<'a>(mut groups: impl Iterator<Item = &'a [u8]>) -> bool {
 
 /// A number with a typographic minus or padding, or with its thousands grouped.
 fn decorated(text: &[u8]) -> Option<Reading> {
-    let original = str::from_utf8(text).ok().filter(|text| text.len() < 128 && !text.starts_with(char::is_alphabetic))?;
+    let original =
+        str::from_utf8(text).ok().filter(|text| text.len() < 128 && !text.starts_with(char::is_alphabetic))?;
     let plain = original.trim().replace('−', "-").replace(['\u{a0}', '\u{202f}', '\u{2009}'], " ").replace('’', "'");
     if plain != original {
         return Some(Cell { text: plain.as_bytes().into(), is_quoted: false }.reading());

@@ -143,7 +143,11 @@ impl<'a> Cursor<'a> {
             let quote = memchr(b'"', rest).ok_or(BadQuote::Unclosed)?;
             let is_doubled = rest.get(quote + 1) == Some(&b'"');
             let piece = &rest[..quote + usize::from(is_doubled)];
-            if text.is_empty() { text = piece.into() } else { text.to_mut().extend(piece) }
+            if text.is_empty() {
+                text = piece.into()
+            } else {
+                text.to_mut().extend(piece)
+            }
             rest = &rest[piece.len() + 1..];
             if !is_doubled {
                 self.line += memchr_iter(self.dialect.newline, &text).count() as u64;

@@ -70,7 +70,10 @@ impl Guide<'_> {
         let is_header = |index: usize| self.is_header(index) || (index == titles && self.header == Header::Present);
         let mut fitting = (0..candidates.len()).filter(|&index| is_header(index) && self.fits(index)).peekable();
         while let Some(index) = fitting.next() {
-            let next = fitting.peek().map(|&next| &rows[next]).filter(|next| self.is_header(index + 1) || next.follows_gap || rows[index].used() == 1);
+            let next = fitting
+                .peek()
+                .map(|&next| &rows[next])
+                .filter(|next| self.is_header(index + 1) || next.follows_gap || rows[index].used() == 1);
             let Some(next) = next else { return Ok(Some(index)) };
             let is_title = next.follows_gap || (self.is_prose(&rows[index]) && !self.is_prose(next));
             if !is_title {
@@ -92,13 +95,15 @@ impl Guide<'_> {
     /// Text, or text and numbers in a way that no row of data below has them.
     fn may_be_title(&self, row: &Row) -> bool {
         let first = row.cells.iter().position(|cell| !cell.is_blank()).unwrap_or(0);
-        let is_numeric_below = self.sample.rows.last().and_then(|last| last.cells.get(first)).is_some_and(Cell::is_number);
+        let is_numeric_below =
+            self.sample.rows.last().and_then(|last| last.cells.get(first)).is_some_and(Cell::is_number);
         let starts_with_word = row.cells[first].is_text() && !is_mistyped_number(&row.cells[first]);
         starts_with_word && (!row.has_number || is_numeric_below || row.cells.len() < self.sample.width)
     }
 
     fn holds_names(&self, cells: &[Cell]) -> bool {
-        let found: HashSet<String> = cells.iter().map(|cell| folded(&cell.label())).filter(|name| self.names.contains(name)).collect();
+        let found: HashSet<String> =
+            cells.iter().map(|cell| folded(&cell.label())).filter(|name| self.names.contains(name)).collect();
         !found.is_empty() && found.len() == self.names.len()
     }
 
@@ -111,7 +116,11 @@ impl Guide<'_> {
         let is_quoted = |row: &Row| row.cells.iter().all(|cell| cell.is_quoted);
         let has_bare_numbers = next.cells.iter().any(|cell| cell.is_number() && !cell.is_quoted);
         let has_quoted_numbers = below.iter().flat_map(|row| &row.cells).any(|cell| cell.is_quoted && cell.is_number());
-        if is_quoted(row) && !row.text.contains(&b'.') && has_bare_numbers && (!has_quoted_numbers || row.cells[0].is_blank()) {
+        if is_quoted(row)
+            && !row.text.contains(&b'.')
+            && has_bare_numbers
+            && (!has_quoted_numbers || row.cells[0].is_blank())
+        {
             return !row.cells.iter().any(|cell| cell.text.contains(&b','));
         }
         // Numbers as names, above the index column of pandas.
@@ -127,7 +136,9 @@ impl Guide<'_> {
     fn fits(&self, index: usize) -> bool {
         let (row, below) = (&self.sample.rows[index], &self.sample.rows[index + 1..]);
         let used = below.iter().filter(|row| row.has_number).map(Row::used).max().unwrap_or(row.used());
-        (used..=self.sample.width.max(used)).contains(&row.used()) || row.used() == self.sample.width || lacks_index(row, below)
+        (used..=self.sample.width.max(used)).contains(&row.used())
+            || row.used() == self.sample.width
+            || lacks_index(row, below)
     }
 
     /// A sentence that happens to hold the separator.
@@ -155,7 +166,11 @@ impl Guide<'_> {
             () if self.may_be_numbering() => "counts from 0, as the header of unnamed pandas columns does",
             () => return Ok(()),
         };
-        bail!("line {} (`{}`) {reason}, so it could be a header or data; say which with --header or --no-header", row.line, shown())
+        bail!(
+            "line {} (`{}`) {reason}, so it could be a header or data; say which with --header or --no-header",
+            row.line,
+            shown()
+        )
     }
 
     fn names_in(&self, row: &Row, data: &[Row]) -> Result<Vec<String>> {
@@ -163,10 +178,17 @@ impl Guide<'_> {
         let names: Vec<String> = corner.into_iter().chain(row.cells.iter().map(Cell::label)).collect();
         let wider = data.iter().find(|below| below.used() > 1).filter(|_| row.cells.len() == 1 && names.len() == 1);
         if let Some(below) = wider.filter(|_| self.sample.width > 1 || self.sample.dialect.separator == b',') {
-            let decimal = if self.sample.dialect.separator == b',' { "; if the commas are decimal marks, pass --decimal comma" } else { "" };
+            let decimal = if self.sample.dialect.separator == b',' {
+                "; if the commas are decimal marks, pass --decimal comma"
+            } else {
+                ""
+            };
             return None.with_context(|| {
                 let (found, line) = (plural(below.used(), "cell"), below.line);
-                format!("line {} has 1 cell, but line {line} has {found}; if it is a title, put a # before it{decimal}", row.line)
+                format!(
+                    "line {} has 1 cell, but line {line} has {found}; if it is a title, put a # before it{decimal}",
+                    row.line
+                )
             });
         }
         Ok(names)
@@ -179,7 +201,8 @@ impl Guide<'_> {
             let comment = Sample::split(comment?, Dialect { separator, ..dialect }, 1);
             let row = comment.rows.first().filter(|row| row.cells.len() == width)?;
             let is_words = width == 1 || separator == SPACES;
-            let is_sentence = self.is_prose(row) || (width == 1 && row.text.contains(&b' ')) || row.text.ends_with(b".");
+            let is_sentence =
+                self.is_prose(row) || (width == 1 && row.text.contains(&b' ')) || row.text.ends_with(b".");
             let is_likely = row.cells.iter().all(Cell::is_text) && !is_sentence && (!is_words || self.names.is_empty());
             (is_likely || self.holds_names(&row.cells)).then(|| row.cells.iter().map(Cell::label).collect())
         })
@@ -189,9 +212,11 @@ impl Guide<'_> {
 /// R's `write.table` has no header cell above its row names.
 fn lacks_index(header: &Row, below: &[Row]) -> bool {
     let are_quoted = header.cells[0].is_quoted && below.iter().all(|row| row.cells[0].is_quoted);
-    let are_counted = below.len() > 2 && below.iter().zip(1..).all(|(row, number)| row.cells[0].label().parse() == Ok(number));
+    let are_counted =
+        below.len() > 2 && below.iter().zip(1..).all(|(row, number)| row.cells[0].label().parse() == Ok(number));
     let are_names = are_quoted || (header.cells.len() > 1 && (are_counted || is_text_column(below, 0)));
-    below.first().is_some_and(|row| row.cells.len() == header.cells.len() + 1 && row.used() > header.cells.len()) && are_names
+    below.first().is_some_and(|row| row.cells.len() == header.cells.len() + 1 && row.used() > header.cells.len())
+        && are_names
 }
 
 fn is_text_column(rows: &[Row], column: usize) -> bool {

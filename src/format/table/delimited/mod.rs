@@ -13,8 +13,8 @@ use super::{Block, Cutter, Id, Parser, ROW_LIMIT, Rows, Selection, Table, TableO
 use crate::Variables;
 use crate::format::input::{BLOCK_BYTES, Text};
 use crate::variables::plural;
-pub use cell::{DecimalMark, is_formula, is_missing};
 use cell::{Cell, Marks};
+pub use cell::{DecimalMark, is_formula, is_missing};
 use cursor::{Cursor, Dialect, whole_rows};
 use sample::{Sample, is_empty_row};
 
@@ -29,7 +29,9 @@ pub(super) fn open(mut text: Text, options: TableOptions, expected: Option<&Vari
     let parser = RowParser { dialect, marks: options.decimal.map_or_else(seen, Marks::given) };
     // Comments between the header and the data are checked like any others.
     let (start, line) = match first.checked_sub(1).map(|index| &sample.rows[index]) {
-        Some(header) => (header.start + header.text.len(), header.line + memchr_iter(newline, header.text).count() as u64),
+        Some(header) => {
+            (header.start + header.text.len(), header.line + memchr_iter(newline, header.text).count() as u64)
+        }
         None => (data[0].start, data[0].line),
     };
     text.pending.drain(..start);
@@ -43,8 +45,10 @@ fn read_head(text: &mut Text) -> Result<(usize, u8)> {
         let first_end = memchr2(b'\n', b'\r', head).map_or(&[][..], |end| &head[end..]);
         let is_return = first_end.starts_with(b"\r") && first_end.iter().find(|&&byte| byte != b'\r') != Some(&b'\n');
         let newline = if is_return { b'\r' } else { b'\n' };
-        let length = if text.has_ended { head.len() } else { memchr::memrchr(newline, head).map_or(0, |last| last + 1) };
-        let holds_cells = |line: &&[u8]| !line.trim_ascii().starts_with(b"#") && line.iter().any(u8::is_ascii_alphanumeric);
+        let length =
+            if text.has_ended { head.len() } else { memchr::memrchr(newline, head).map_or(0, |last| last + 1) };
+        let holds_cells =
+            |line: &&[u8]| !line.trim_ascii().starts_with(b"#") && line.iter().any(u8::is_ascii_alphanumeric);
         let lines = head[..length].split(|&byte| byte == newline).filter(holds_cells).take(4).count();
         if text.has_ended || lines == 4 || (head.len() > ROW_LIMIT && lines > 0) {
             return Ok((length, newline));
@@ -77,7 +81,11 @@ impl Cutter for Blocks {
             if length > 0 || self.text.has_ended {
                 break length;
             }
-            ensure!(pending.len() <= ROW_LIMIT, "line {}: the row is over the limit of 256 MiB, or has an open quote", self.line);
+            ensure!(
+                pending.len() <= ROW_LIMIT,
+                "line {}: the row is over the limit of 256 MiB, or has an open quote",
+                self.line
+            );
             wanted = (2 * pending.len()).min(ROW_LIMIT + 1);
         };
         std::mem::swap(&mut block.bytes, &mut self.text.pending);
@@ -132,8 +140,12 @@ impl RowParser {
         let may_be_label = selection.slots[0].is_none() && line.get(1).is_some_and(|&byte| byte != b' ');
         let reads_as_row = may_be_label
             && Cursor::new(line, 0, self.dialect).row(&mut cells).is_ok()
-            && within_margins(&cells, selection).is_ok_and(|cells| selection.chosen.iter().all(|&column| cells[column].is_number()));
-        ensure!(!reads_as_row, "this could be a comment or a row; put a space after the # of a comment, or quote the cell");
+            && within_margins(&cells, selection)
+                .is_ok_and(|cells| selection.chosen.iter().all(|&column| cells[column].is_number()));
+        ensure!(
+            !reads_as_row,
+            "this could be a comment or a row; put a space after the # of a comment, or quote the cell"
+        );
         Ok(())
     }
 }

@@ -104,7 +104,10 @@ impl<'a> Sample<'a> {
             let (_, count, _) = counts.entry(row.cells.len()).or_insert((false, 0, usize::MAX - index));
             *count += 1;
         }
-        if let Some([header, first]) = self.rows.windows(2).find(|pair| pair[0].is_text() && pair[1].has_number && pair[0].cells.len() == pair[1].cells.len())
+        if let Some([header, first]) = self
+            .rows
+            .windows(2)
+            .find(|pair| pair[0].is_text() && pair[1].has_number && pair[0].cells.len() == pair[1].cells.len())
             && header.cells.len() > 1
         {
             counts.entry(first.cells.len()).and_modify(|(fits, ..)| *fits = true);
@@ -113,10 +116,14 @@ impl<'a> Sample<'a> {
     }
 
     fn is_plausible(&self) -> bool {
-        let dangles = |cell: &Cell| !cell.is_quoted && (b",;|".iter()).any(|mark| cell.text.starts_with(&[*mark]) || cell.text.ends_with(&[*mark]));
+        let dangles = |cell: &Cell| {
+            !cell.is_quoted
+                && (b",;|".iter()).any(|mark| cell.text.starts_with(&[*mark]) || cell.text.ends_with(&[*mark]))
+        };
         let usual = || self.data().filter(|row| row.cells.len() == self.width);
         let is_only_text = self.rows.len() > 1 && !self.rows.iter().any(|row| row.has_number);
-        self.width > 1 && (self.dialect.separator != SPACES || !(is_only_text || usual().any(|row| row.cells.iter().any(dangles))))
+        self.width > 1
+            && (self.dialect.separator != SPACES || !(is_only_text || usual().any(|row| row.cells.iter().any(dangles))))
     }
 
     /// 2 if a row of text has the usual width, and 1 if it lacks only R's row names.
@@ -133,7 +140,8 @@ impl<'a> Sample<'a> {
 
     fn merit(&self) -> impl Ord + use<> {
         let cells = || self.data().filter(|row| row.cells.len() == self.width).flat_map(|row| &row.cells);
-        let (numbers, texts) = (cells().filter(|cell| cell.is_number()).count(), cells().filter(|cell| cell.is_text()).count());
+        let (numbers, texts) =
+            (cells().filter(|cell| cell.is_number()).count(), cells().filter(|cell| cell.is_text()).count());
         // Spaces also stand inside text, so they win only where they leave none.
         let is_clean = self.dialect.separator != SPACES || !cells().any(|cell| cell.is_text() && !cell.is_quoted);
         (numbers > 0, self.header_fit(), is_clean, 1000 * numbers / (numbers + texts).max(1))

@@ -46,7 +46,8 @@ fn find_columns(head: &mut Block, unit: &'static str) -> Result<(Columns, Option
         match record {
             Node::Object(entries) => keys.extend(entries.iter().map(|(key, _)| key.to_string())),
             Node::List(cells) => {
-                let name = |cell: &&RawValue| json::string(cell).filter(|_| matches!(number(cell), Err(Fault::Text(_))));
+                let name =
+                    |cell: &&RawValue| json::string(cell).filter(|_| matches!(number(cell), Err(Fault::Text(_))));
                 list = Some((cells.len(), cells.iter().map(name).collect::<Option<Vec<_>>>()));
             }
             Node::Scalar(_) => {}
@@ -154,7 +155,9 @@ impl Records {
                     let is_usual = keys.get_index(usual).is_some_and(|expected| *expected == key);
                     match if is_usual { Some(usual) } else { keys.get_index_of(key.as_ref()) } {
                         Some(column) => ensure!(cells[column].replace(value).is_none(), "'{key}' is given twice"),
-                        None => ensure!(!selection.takes_all, "'{key}' is not in the first rows; pick columns with --keep"),
+                        None => {
+                            ensure!(!selection.takes_all, "'{key}' is not in the first rows; pick columns with --keep")
+                        }
                     }
                 }
                 Ok(cells)

@@ -40,9 +40,15 @@ pub fn to_rows(document: &Shallow, expected: Option<&Variables>) -> Result<Optio
             || (entries.iter().all(|(key, _)| is_integer(key)) && !first.iter().any(|(key, _)| is_integer(key))));
     for (outer, inner) in entries {
         let (is_list, inner) = (inner.get().starts_with('['), cells(inner)?);
-        ensure!(!is_list || inner.len() == first.len(), "'{outer}' has {}, but the first column has {}", plural(inner.len(), "value"), first.len());
+        ensure!(
+            !is_list || inner.len() == first.len(),
+            "'{outer}' has {}, but the first column has {}",
+            plural(inner.len(), "value"),
+            first.len()
+        );
         for (inner, value) in &inner {
-            let (label, column) = if is_by_row { (outer.as_ref(), inner.as_str()) } else { (inner.as_str(), outer.as_ref()) };
+            let (label, column) =
+                if is_by_row { (outer.as_ref(), inner.as_str()) } else { (inner.as_str(), outer.as_ref()) };
             add(rows.0.entry(label.to_owned()).or_insert_with(|| start(label)), column, value);
         }
     }
@@ -59,7 +65,10 @@ fn cells(raw: &RawValue) -> Result<Vec<(String, &RawValue)>> {
 }
 
 fn labels(raw: &RawValue) -> Result<Vec<String>> {
-    Ok(cells(raw)?.into_iter().map(|(_, label)| json::string(label).unwrap_or_else(|| label.get().to_owned())).collect())
+    Ok(cells(raw)?
+        .into_iter()
+        .map(|(_, label)| json::string(label).unwrap_or_else(|| label.get().to_owned()))
+        .collect())
 }
 
 fn start(label: &str) -> Vec<u8> {

@@ -1,0 +1,71 @@
+use anyhow::{Result, ensure};
+use clap::{Args, ValueHint};
+use gauss::format::{Value, rounded};
+use ndarray::Array1;
+
+use crate::arguments::Spec;
+use crate::failure::Failure;
+use crate::output::{Output, Stdout};
+use crate::progress::Progress;
+use crate::source::{Numbers, assignments};
+
+const HELP: &str = r#"Formula:
+  p = P(lower ≤ x ≤ upper)
+  Bounds that are left out are infinite. The same call gives the same answer. Accuracy is relative,
+  also far out in a tail, and `error` bounds the absolute error at 99% confidence.
+
+Examples:
+  gauss cdf '{"names":["x","y"],"mean":[0,0],"sd":1,"corr":0.5}' --lower x=-1 --upper x=1,y=0
+  gauss cdf '{"mean":[0,0,0],"sd":1,"corr":0.5}' --lower 9,9,9"#;
+
+/// Give the probability of a box
+#[derive(Args)]
+#[command(after_help = HELP)]
+pub struct Cdf {
+    #[command(flatten)]
+    spec: Spec,
+    /// Lower bounds: x=1,y=-2, or 1,2,-inf for all variables. May repeat
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    lower: Vec<Numbers>,
+    /// Upper bounds, in the same way
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    upper: Vec<Numbers>,
+    /// The relative error to reach, or else exit 4
+    #[arg(long, value_name = "R", default_value = "1e-4", value_parser = tolerance, allow_hyphen_values = true)]
+    rtol: f64,
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&value: &f64| 0.0 < value && value <= 1.0)
+        .ok_or("expected a number above 0 and up to 1, such as 1e-4")
+}
+
+impl Cdf {
+    pub fn run(self, output: &Output) -> Result<()> {
+        self.spec.for_each(|gaussian| {
+            let bounds = |flag, given, open: f64| {
+                let mut bounds = Array1::from_elem(gaussian.dim(), open);
+                assignments(flag, given, gaussian.variables())?
+                    .into_iter()
+                    .for_each(|(position, bound)| bounds[position] = bound);
+                anyhow::Ok(bounds)
+            };
+            let (lower, upper) =
+                (bounds("--lower", &self.lower, f64::NEG_INFINITY)?, bounds("--upper", &self.upper, f64::INFINITY)?);
+            let progress = Progress::of_time();
+            let found = gaussian.probability(&lower, &upper, self.rtol)?;
+            drop(progress);
+            let is_accurate = found.relative_error <= self.rtol;
+            let fields = [("p", found.p), ("log_p", found.log_p), ("error", found.error)];
+            output.document(&Value::numbers(&fields), Stdout { outlasts_pipe: !is_accurate })?;
+            let (asked, reached) = (rounded(self.rtol, 15), rounded(found.relative_error, 2));
+            let message = format!(
+                "--rtol {asked} was not reached within the work limit; the estimate has a relative error of {reached}"
+            );
+            ensure!(is_accurate, Failure::Inaccurate(message));
+            Ok(())
+        })
+    }
+}

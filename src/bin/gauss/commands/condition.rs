@@ -1,0 +1,42 @@
+use anyhow::Result;
+use clap::{Args, ValueHint};
+
+use crate::arguments::{Noise, Spec};
+use crate::output::Output;
+use crate::source::{Numbers, assignments};
+
+const HELP: &str = r#"Formula:
+  mean = μx + Σxy Σyy⁻¹ (y − μy),  cov = Σxx − Σxy Σyy⁻¹ Σyx
+  The observed variables y leave the result. With noise R this is a Kalman update: Σyy + R stands
+  for Σyy, and every variable stays. `evidence` gains the log density of what was observed.
+
+Examples:
+  gauss condition '{"names":["x","y"],"mean":[1,2],"cov":[[2,1],[1,2]]}' --given y=3
+  gauss condition '{"mean":0,"cov":1e20}' --given 0=1120 --noise-var 15099"#;
+
+/// Condition on observed values, exact or noisy
+#[derive(Args)]
+#[command(after_help = HELP)]
+pub struct Condition {
+    #[command(flatten)]
+    spec: Spec,
+    /// What was observed: x=1,y=-2, a JSON object or a file. May repeat
+    #[arg(long, value_name = "VALUES", required = true, value_parser = Numbers::with_names)]
+    #[arg(allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    given: Vec<Numbers>,
+    #[command(flatten)]
+    noise: Noise,
+}
+
+impl Condition {
+    pub fn run(self, output: &Output) -> Result<()> {
+        self.spec.for_each(|gaussian| {
+            let given = assignments("--given", &self.given, gaussian.variables())?;
+            let observed = gaussian.variables().subset(&Vec::from_iter(given.iter().map(|&(position, _)| position)))?;
+            output.spec(&match self.noise.covariance(&observed)? {
+                Some(noise) => gaussian.observe(&given, &noise)?,
+                None => gaussian.condition(&given)?,
+            })
+        })
+    }
+}

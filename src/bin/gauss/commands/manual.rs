@@ -1,0 +1,73 @@
+//! Completions and man pages, both made from the definition of the command line.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Args, CommandFactory, ValueHint};
+use clap_complete::Shell;
+
+use crate::Cli;
+use crate::failure::usage;
+use crate::output::Stdout;
+
+/// Print completions for a shell
+#[derive(Args)]
+#[command(after_help = "Example:\n  source <(gauss completions bash)")]
+pub struct Completions {
+    /// The shell to complete in
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self) -> Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "gauss", &mut script);
+        Stdout::print(script)
+    }
+}
+
+/// Print a man page, or write them all
+#[derive(Args)]
+#[command(after_help = "Examples:\n  gauss man condition > gauss-condition.1\n  gauss man --dir man1")]
+pub struct Man {
+    /// The command whose page to print [default: the overview]
+    #[arg(value_name = "COMMAND")]
+    page: Option<String>,
+    /// Write every page into this folder
+    #[arg(long, conflicts_with = "page", value_hint = ValueHint::DirPath)]
+    dir: Option<PathBuf>,
+}
+
+impl Man {
+    pub fn run(self) -> Result<()> {
+        let mut all = Cli::command().disable_help_subcommand(true);
+        all.build();
+        let Some(folder) = self.dir else {
+            let find =
+                |name: String| all.find_subcommand(&name).ok_or_else(|| usage(format!("there is no command '{name}'")));
+            return Stdout::print(page(self.page.map_or(Ok(&all), find)?)?);
+        };
+        fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
+        all.get_subcommands().chain([&all]).try_for_each(|command| {
+            let path = folder.join(format!("{}.1", command.get_display_name().unwrap_or("gauss")));
+            fs::write(&path, page(command)?).with_context(|| format!("cannot write {}", path.display()))
+        })
+    }
+}
+
+/// The formula and the examples are laid out by hand, so they are not refilled.
+fn page(command: &clap::Command) -> Result<Vec<u8>> {
+    let source = concat!("gauss ", env!("CARGO_PKG_VERSION"));
+    let mut text = Vec::new();
+    clap_mangen::Man::new(command.clone().after_help(None)).source(source).render(&mut text)?;
+    let notes = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    text.extend(b".SH NOTES\n");
+    for paragraph in notes.split("\n\n") {
+        let escaped = paragraph.replace('\\', r"\e").replace('-', r"\-").replace('\'', r"\(aq");
+        let (before, after) = if paragraph.contains('\n') { (".nf\n", ".fi\n") } else { ("", "") };
+        text.extend(format!(".PP\n{before}{escaped}\n{after}").as_bytes());
+    }
+    Ok(text)
+}

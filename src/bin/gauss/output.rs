@@ -1,0 +1,74 @@
+//! Standard output, and the flags that shape documents on it.
+
+use std::io::{self, IsTerminal, Write};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use gauss::format::{self, Layout, RowFormat, Value};
+use gauss::{Gaussian, Map};
+
+use crate::failure::usage;
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Output {
+    /// Write one matrix row on each line, as on a terminal
+    #[arg(long, global = true)]
+    pretty: bool,
+    /// Write a spherical or diagonal `cov` as a number or a list
+    #[arg(long, global = true)]
+    structured: bool,
+}
+
+impl Output {
+    pub fn spec(&self, gaussian: &Gaussian) -> Result<()> {
+        self.document(&format::spec_value(gaussian, self.structured)?, Stdout::default())
+    }
+
+    pub fn map(&self, map: &Map) -> Result<()> {
+        self.document(&format::map_value(map, self.structured)?, Stdout::default())
+    }
+
+    pub fn document(&self, value: &Value, mut out: Stdout) -> Result<()> {
+        let layout = if self.pretty || io::stdout().is_terminal() { Layout::Pretty } else { Layout::Compact };
+        Ok(value.write(&mut out, layout)?)
+    }
+}
+
+/// Standard output, with errors that say so.
+#[derive(Default)]
+pub struct Stdout {
+    /// Whether a check still has to finish, so that a closed pipe must not end the program.
+    pub outlasts_pipe: bool,
+}
+
+impl Stdout {
+    pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
+        let mut out = Self::default();
+        out.write_all(text.as_ref())?;
+        Ok(out.flush()?)
+    }
+
+    fn explain(&self, result: io::Result<()>) -> io::Result<()> {
+        result.or_else(|error| match error.kind() {
+            io::ErrorKind::BrokenPipe if self.outlasts_pipe => Ok(()),
+            kind => Err(io::Error::new(kind, format!("cannot write to standard output: {error}"))),
+        })
+    }
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.explain(io::stdout().write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.explain(io::stdout().flush())
+    }
+}
+
+pub fn check_destination(format: RowFormat) -> Result<()> {
+    let is_garbled = format == RowFormat::Npy && io::stdout().is_terminal();
+    ensure!(!is_garbled, usage("npy is binary, so it is not written to a terminal; redirect it with > FILE.npy"));
+    Ok(())
+}

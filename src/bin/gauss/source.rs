@@ -1,0 +1,145 @@
+//! Arguments that say where input comes from: a path, inline text or standard input.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, ensure};
+use clap::ArgMatches;
+use clap::parser::ValueSource;
+use gauss::Variables;
+use gauss::format::{Grid, Input, Part, Specs};
+
+use crate::failure::usage;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    StandardInput,
+    Inline(String),
+    Path(PathBuf),
+}
+
+impl From<OsString> for Source {
+    fn from(argument: OsString) -> Self {
+        let is_json = |text: &str| text.starts_with('{') || (text.starts_with('[') && !Path::new(text).exists());
+        match argument.to_str() {
+            Some("-" | "/dev/stdin") => Self::StandardInput,
+            Some(text) if is_json(text.trim_start()) => Self::Inline(text.to_owned()),
+            _ => Self::Path(argument.into()),
+        }
+    }
+}
+
+impl Source {
+    pub fn open(&self) -> Result<Input> {
+        self.open_as("inline JSON")
+    }
+
+    fn open_as(&self, inline_name: &str) -> Result<Input> {
+        match self {
+            Self::StandardInput => Ok(Input::new("standard input", io::stdin())),
+            Self::Inline(text) => Ok(Input::from_bytes(inline_name, text.as_str())),
+            Self::Path(path) => Input::open(path),
+        }
+    }
+
+    pub fn specs(&self) -> Result<Specs> {
+        self.open().map(Specs::new)
+    }
+
+    /// For one of several arguments, counted from 0.
+    pub fn specs_at(&self, index: usize) -> Result<Specs> {
+        self.open_as(&format!("inline JSON {}", index + 1)).map(Specs::new)
+    }
+}
+
+/// A vector, a matrix or values by name.
+#[derive(Clone, Debug)]
+pub enum Numbers {
+    Typed(Box<Grid>),
+    /// Read when it is first needed, and kept for the next spec in the stream.
+    From(Source, OnceLock<Box<Grid>>),
+}
+
+impl FromStr for Numbers {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let source = Source::from(OsString::from(text));
+        let Source::Path(path) = &source else { return Ok(Self::From(source, OnceLock::new())) };
+        match text.parse::<Grid>() {
+            Ok(grid) => Ok(Self::Typed(grid.into())),
+            Err(_) if path.exists() || looks_like_path(text) => Ok(Self::From(source, OnceLock::new())),
+            Err(error) => Err(format!("{error:#}")),
+        }
+    }
+}
+
+/// Decides between a file that is missing and numbers that are mistyped.
+fn looks_like_path(text: &str) -> bool {
+    let has_extension =
+        text.rsplit_once('.').is_some_and(|(_, end)| end.len() > 1 && end.chars().all(char::is_alphabetic));
+    has_extension || (text.contains('/') && text.contains(char::is_alphabetic) && !text.contains(['=', ',', ';']))
+}
+
+impl Numbers {
+    /// For a flag that needs to be told which variables its values are for.
+    pub fn with_names(text: &str) -> Result<Self, String> {
+        const FORM: &str = "expected name=value or position=value, such as x=1,y=-2, or a file";
+        match text.parse() {
+            Ok(Self::Typed(grid)) if !grid.is_labelled() => Err(FORM.to_owned()),
+            Err(_) if !text.contains('=') => Err(FORM.to_owned()),
+            result => result,
+        }
+    }
+
+    /// The numbers, as given to `flag`. In a file, a row that holds `expected` names is the header.
+    pub fn part(&self, flag: &str, expected: Option<&Variables>) -> Result<Part> {
+        let grid = match self {
+            Self::Typed(grid) => grid,
+            Self::From(_, kept) if let Some(grid) = kept.get() => grid,
+            Self::From(source, kept) => {
+                let grid = source.open().and_then(|input| Grid::read(input, expected)).context(flag.to_owned())?;
+                kept.get_or_init(|| grid.into())
+            }
+        };
+        Ok(Part { grid: Grid::clone(grid), source: flag.to_owned() })
+    }
+
+    fn source(&self) -> Option<&Source> {
+        if let Self::From(source, _) = self { Some(source) } else { None }
+    }
+}
+
+/// The values of a flag that may repeat, with their positions in the order given.
+pub fn assignments(flag: &str, all: &[Numbers], variables: &Variables) -> Result<Vec<(usize, f64)>> {
+    let mut values = Vec::new();
+    for numbers in all {
+        values.extend(numbers.part(flag, Some(variables))?.read(|grid| grid.into_assignments(variables))?);
+    }
+    variables.subset(&Vec::from_iter(values.iter().map(|&(position, _)| position))).context(flag.to_owned())?;
+    Ok(values)
+}
+
+/// Refuses to read standard input twice, or to wait silently for a terminal.
+pub fn check_standard_input(matches: &ArgMatches) -> Result<()> {
+    let Some((name, matches)) = matches.subcommand() else { return Ok(()) };
+    let (mut readers, mut is_implied) = (0, false);
+    for id in matches.ids().map(clap::Id::as_str) {
+        let files = matches.try_get_many::<Source>(id).ok().flatten().into_iter().flatten();
+        let numbers = matches.try_get_many::<Numbers>(id).ok().flatten().into_iter().flatten();
+        let sources = files.chain(numbers.filter_map(Numbers::source));
+        let count = sources.filter(|&source| *source == Source::StandardInput).count();
+        readers += count;
+        is_implied |= count > 0 && matches.value_source(id) == Some(ValueSource::DefaultValue);
+    }
+    let reason = if is_implied { " (an input that is left out is read from it too)" } else { "" };
+    ensure!(readers < 2, usage(format!("standard input is named twice{reason}; give one of the inputs as a file")));
+    ensure!(
+        !is_implied || !io::stdin().is_terminal(),
+        usage(format!("no input: give a file or pipe one in; `gauss {name} --help` has an example"))
+    );
+    Ok(())
+}

@@ -1,0 +1,41 @@
+//! A matrix as a map to or from the variables of a spec.
+
+use anyhow::{Context, Result};
+use ndarray::Axis;
+
+use super::Grid;
+use crate::{Map, Variables};
+
+const ROWS: Axis = Axis(0);
+const COLUMNS: Axis = Axis(1);
+
+impl Grid {
+    /// The map from `inputs`. A number scales them. `outputs` are the names that its rows will get.
+    pub fn into_map_from(mut self, inputs: &Variables, outputs: Option<&Variables>) -> Result<Map> {
+        if let Some(factor) = self.as_number() {
+            return Ok(Map::scaling(factor, inputs)?);
+        }
+        self.expect_rows(outputs.map(Variables::count))?;
+        self.align(COLUMNS, inputs).context("in the column labels")?;
+        self.follow(ROWS, outputs);
+        Ok(Map::linear(&self.values)?.with_outputs(self.variables(ROWS)?)?)
+    }
+
+    /// The map onto `outputs`. A number scales them. `inputs` are the names that its columns will get.
+    pub fn into_map_onto(mut self, outputs: &Variables, inputs: Option<&Variables>) -> Result<Map> {
+        if let Some(factor) = self.as_number() {
+            return Ok(Map::scaling(factor, outputs)?);
+        }
+        self.expect_rows(Some(outputs.count()))?;
+        self.align(ROWS, outputs).context("in the row labels")?;
+        self.follow(COLUMNS, inputs);
+        Ok(Map::linear(&self.values)?.with_inputs(self.variables(COLUMNS)?)?)
+    }
+
+    /// New names replace the labels. If they are the labels in another order, the numbers go with them.
+    fn follow(&mut self, axis: Axis, names: Option<&Variables>) {
+        if let Some(names) = names {
+            let _ = self.align(axis, names);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! An axis: its range, and round numbers along it.
+
+use crate::format::rounded;
+
+#[derive(Clone)]
+pub struct Axis {
+    pub label: String,
+    /// What is taken from each value, so that a narrow range far from 0 keeps its digits.
+    origin: f64,
+    middle: f64,
+    /// Half the range, which cannot overflow.
+    reach: f64,
+}
+
+/// A place along an axis from 0 to 1, and the number there.
+pub type Tick = (f64, String);
+
+impl Axis {
+    /// Covers each (centre, reach), with a margin.
+    pub fn covering(label: String, spans: &[(f64, f64)]) -> Self {
+        let extent = |origin: f64| {
+            let lowest = spans.iter().map(|(centre, reach)| centre - origin - reach).fold(f64::MAX, f64::min);
+            let highest = spans.iter().map(|(centre, reach)| centre - origin + reach).fold(f64::MIN, f64::max);
+            (lowest.midpoint(highest), highest / 2.0 - lowest / 2.0)
+        };
+        let (middle, reach) = extent(0.0);
+        let is_point = reach == 0.0 && spans.iter().all(|&(_, reach)| reach == 0.0);
+        if is_point {
+            return Self { label, origin: 0.0, middle, reach: (0.1 * middle.abs()).max(1.0) };
+        }
+        let origin = if reach < 1e-6 * middle.abs() { round_origin(middle, reach) } else { 0.0 };
+        let (middle, reach) = extent(origin);
+        let sign = if origin < 0.0 { '+' } else { '−' };
+        let label = if origin == 0.0 { label } else { format!("{label} {sign} {}", rounded(origin.abs(), 16)) };
+        Self { label, origin, middle, reach: (1.06 * reach).clamp(1e-300, f64::MAX) }
+    }
+
+    pub fn from_zero(label: &str, top: f64) -> Self {
+        Self { label: label.to_owned(), origin: 0.0, middle: top / 2.0, reach: top / 2.0 }
+    }
+
+    /// Where `centre + offset` lies, from 0 to 1.
+    pub fn place(&self, centre: f64, offset: f64) -> f64 {
+        0.5 + (centre - self.origin - self.middle + offset) / self.reach / 2.0
+    }
+
+    /// The length of this share of the axis.
+    pub fn length(&self, share: f64) -> f64 {
+        2.0 * share * self.reach
+    }
+
+    /// Multiples of 1, 2 or 5 times a power of ten: as many as possible, but at most `most`.
+    pub fn ticks(&self, most: usize) -> Vec<Tick> {
+        let power = (self.length(1.0 / (most + 1) as f64)).log10().floor() as i32;
+        let at_step = |multiple: f64| {
+            let value = |count: f64| format!("{}e{power}", count * multiple).parse().unwrap_or(f64::NAN);
+            let [first, last] = [-1.0, 1.0].map(|side| self.middle / value(1.0) + side * (self.reach / value(1.0)));
+            let counts = (first - 1e-9).ceil() as i64..=(last + 1e-9).floor() as i64;
+            counts
+                .take(most + 1)
+                .map(|count| value(count as f64))
+                .filter(|value| value.is_finite())
+                .collect::<Vec<f64>>()
+        };
+        let values = [1.0, 2.0, 5.0, 10.0, 20.0].into_iter().map(at_step).find(|values| values.len() <= most);
+        values
+            .unwrap_or_default()
+            .into_iter()
+            .map(|value| (self.place(self.origin, value), rounded(value, 9)))
+            .collect()
+    }
+
+    /// The most ticks whose numbers have `room` characters to share.
+    pub fn ticks_within(&self, room: usize) -> Vec<Tick> {
+        let fits = |ticks: &Vec<Tick>| {
+            ticks
+                .windows(2)
+                .all(|pair| (pair[1].0 - pair[0].0) * room as f64 >= (pair[0].1.len().max(pair[1].1.len()) + 2) as f64)
+        };
+        (1..=8).rev().map(|most| self.ticks(most)).find(fits).unwrap_or_default()
+    }
+}
+
+/// The number with the fewest digits near the middle of the range.
+fn round_origin(middle: f64, reach: f64) -> f64 {
+    let shortened = (1..17).filter_map(|digits| rounded(middle, digits).parse::<f64>().ok());
+    shortened.into_iter().find(|origin| (origin - middle).abs() <= 100.0 * reach).unwrap_or(middle)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Axis;
+
+    fn numbers(axis: &Axis) -> Vec<String> {
+        axis.ticks(6).into_iter().map(|(_, text)| text).collect()
+    }
+
+    #[test]
+    fn ticks_are_round() {
+        assert_eq!(numbers(&Axis::covering(String::new(), &[(0.33, 0.2)])), ["0.2", "0.3", "0.4", "0.5"]);
+    }
+
+    #[test]
+    fn a_narrow_range_far_from_zero_is_shifted() {
+        let axis = Axis::covering("t".to_owned(), &[(1e9, 2.0)]);
+        assert_eq!(axis.label, "t − 1000000000");
+        assert_eq!(numbers(&axis), ["-2", "-1", "0", "1", "2"]);
+    }
+}

@@ -1,0 +1,130 @@
+//! A figure as Braille dots, of which each character holds 2 × 4.
+
+use drawille::{Canvas, PixelColor};
+
+use super::marks::{Mark, Place};
+use super::{Figure, Panel};
+
+/// Each series also has a symbol at its mean, so that colour is never needed.
+const SYMBOLS: &[u8] = b"123456789abc";
+const COLOURS: [PixelColor; 5] =
+    [PixelColor::BrightBlue, PixelColor::Yellow, PixelColor::Cyan, PixelColor::Magenta, PixelColor::Red];
+
+/// A panel's place, in characters. Its axes lie just outside.
+#[derive(Clone, Copy)]
+struct Frame {
+    left: usize,
+    top: usize,
+    width: usize,
+    height: usize,
+}
+
+impl Frame {
+    fn dot(self, [x, y]: Place) -> [u32; 2] {
+        let along = |start: usize, length: usize, share: f64| {
+            (start + (share.clamp(0.0, 1.0) * (length - 1) as f64).round() as usize) as u32
+        };
+        [along(2 * self.left, 2 * self.width, x), along(4 * self.top, 4 * self.height, 1.0 - y)]
+    }
+
+    fn character(self, place: Place) -> [usize; 2] {
+        let [x, y] = self.dot(place);
+        [x as usize / 2, y as usize / 4]
+    }
+}
+
+impl Figure {
+    /// The picture as text, about `columns` wide. It has colours if standard output is a terminal.
+    pub fn to_terminal(&self, columns: usize) -> String {
+        let most_ticks = if self.side == 1 { 6 } else { 3 };
+        let labelled = self.panels.iter().filter(|panel| self.shows_y(panel));
+        let margin =
+            labelled.flat_map(|panel| panel.y.ticks(most_ticks)).map(|(_, text)| text.len()).max().unwrap_or(0) + 1;
+        let width = (columns.saturating_sub(margin + 2) / self.side).clamp(8, if self.side == 1 { 66 } else { 32 }) - 1;
+        let height = if self.side == 1 { (width / 4).max(6) } else { (width / 3).max(4) };
+        let mut canvas = Canvas::new(0, 0);
+        for panel in &self.panels {
+            let (left, top) = (margin + 1 + panel.column * (width + 1), 1 + panel.row * (height + 2));
+            let frame = Frame { left, top, width, height };
+            self.draw_axes(&mut canvas, panel, frame, most_ticks);
+            // Symbols go last, since dots would replace them.
+            let (means, others): (Vec<_>, Vec<_>) = panel.marks.iter().partition(|mark| matches!(mark, Mark::Mean(..)));
+            others.into_iter().chain(means).for_each(|mark| self.draw(&mut canvas, mark, frame, panel));
+        }
+        let bottom = self.side * (height + 2) + 2;
+        for (series, label) in self.legend.iter().enumerate() {
+            let y = 4 * (bottom + series) as u32 + 1;
+            canvas.line_colored(0, y, 5, y, colour(series));
+            write(&mut canvas, [4, bottom + series], &format!("{} {label}", self.symbol(series)));
+        }
+        let lines = canvas.rows().into_iter().chain(self.captions.iter().cloned());
+        lines.map(|line| format!("{}\n", line.trim_end())).skip_while(|line| line == "\n").collect()
+    }
+
+    fn symbol(&self, series: usize) -> char {
+        SYMBOLS.get(series).filter(|_| self.legend.len() > 1).map_or('+', |&symbol| symbol.into())
+    }
+
+    fn draw_axes(&self, canvas: &mut Canvas, panel: &Panel, frame: Frame, most_ticks: usize) {
+        let Frame { left, top, width, height } = frame;
+        (top..top + height).for_each(|row| write(canvas, [left - 1, row], "│"));
+        write(canvas, [left - 1, top + height], &format!("└{}", "─".repeat(width)));
+        for (share, text) in panel.x.ticks_within(width) {
+            let [column, _] = frame.character([share, 0.0]);
+            write(canvas, [column, top + height], "┬");
+            if self.shows_x(panel) && text.len() <= width {
+                let start = column.saturating_sub(text.len() / 2).clamp(left, left + width - text.len());
+                write(canvas, [start, top + height + 1], &text);
+            }
+        }
+        if self.shows_x(panel) {
+            let label: String = panel.x.label.chars().take(width).collect();
+            write(canvas, [left + (width - label.chars().count()) / 2, top + height + 2], &label);
+        }
+        if self.shows_y(panel) {
+            write(canvas, [0, top - 1], &panel.y.label.chars().take(2 * width).collect::<String>());
+            for (share, text) in panel.y.ticks(most_ticks) {
+                write(canvas, [left - 2 - text.len(), frame.character([0.0, share])[1]], &format!("{text} ┤"));
+            }
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas, mark: &Mark, frame: Frame, panel: &Panel) {
+        let mut line = |from: Place, to: Place, series: Option<usize>| {
+            let ([x1, y1], [x2, y2]) = (frame.dot(from), frame.dot(to));
+            match series {
+                Some(series) => canvas.line_colored(x1, y1, x2, y2, colour(series)),
+                None => canvas.line(x1, y1, x2, y2),
+            }
+        };
+        match mark {
+            Mark::Point(place) => line(*place, *place, None),
+            Mark::Bar(left, right) => line(*left, *right, None),
+            Mark::Line(series, places) => places.windows(2).for_each(|ends| line(ends[0], ends[1], Some(*series))),
+            // Shading would hide the curves. An ellipse has its outline, and an interval gets its ends.
+            Mark::Region(series, places) if panel.is_density => {
+                let ends = places.windows(2);
+                ends.clone().take(1).chain(ends.last()).for_each(|end| line(end[0], end[1], Some(*series)));
+                let peak = places[places.len() / 2];
+                if self.legend.len() > 1 {
+                    let [column, row] = frame.character(peak);
+                    write(
+                        canvas,
+                        [column, (row + 1).min(frame.top + frame.height - 1)],
+                        &self.symbol(*series).to_string(),
+                    );
+                }
+            }
+            Mark::Region(..) => {}
+            Mark::Mean(series, place) => write(canvas, frame.character(*place), &self.symbol(*series).to_string()),
+        }
+    }
+}
+
+fn colour(series: usize) -> PixelColor {
+    COLOURS[series % COLOURS.len()]
+}
+
+fn write(canvas: &mut Canvas, [column, row]: [usize; 2], text: &str) {
+    canvas.text(2 * column as u32, 4 * row as u32, 400, text);
+}
