@@ -49,35 +49,34 @@ impl Axis {
         2.0 * share * self.reach
     }
 
-    /// Multiples of 1, 2 or 5 times a power of ten: as many as possible, but at most `most`.
+    /// As many round numbers as possible, but at most `most`.
     pub fn ticks(&self, most: usize) -> Vec<Tick> {
-        let power = (self.length(1.0 / (most + 1) as f64)).log10().floor() as i32;
-        let at_step = |multiple: f64| {
-            let value = |count: f64| format!("{}e{power}", count * multiple).parse().unwrap_or(f64::NAN);
-            let [first, last] = [-1.0, 1.0].map(|side| self.middle / value(1.0) + side * (self.reach / value(1.0)));
-            let counts = (first - 1e-9).ceil() as i64..=(last + 1e-9).floor() as i64;
-            counts
-                .take(most + 1)
-                .map(|count| value(count as f64))
-                .filter(|value| value.is_finite())
-                .collect::<Vec<f64>>()
-        };
-        let values = [1.0, 2.0, 5.0, 10.0, 20.0].into_iter().map(at_step).find(|values| values.len() <= most);
-        values
-            .unwrap_or_default()
-            .into_iter()
-            .map(|value| (self.place(self.origin, value), rounded(value, 9)))
-            .collect()
+        self.choices().find(|ticks| ticks.len() <= most).unwrap_or_default()
     }
 
     /// The most ticks whose numbers have `room` characters to share.
     pub fn ticks_within(&self, room: usize) -> Vec<Tick> {
-        let fits = |ticks: &Vec<Tick>| {
-            ticks
-                .windows(2)
-                .all(|pair| (pair[1].0 - pair[0].0) * room as f64 >= (pair[0].1.len().max(pair[1].1.len()) + 2) as f64)
+        let has_room =
+            |pair: &[Tick]| (pair[1].0 - pair[0].0) * room as f64 >= (pair[0].1.len().max(pair[1].1.len()) + 2) as f64;
+        self.choices().find(|ticks| ticks.len() <= 8 && ticks.windows(2).all(has_room)).unwrap_or_default()
+    }
+
+    /// Multiples of 1, 2 or 5 times a power of ten, from fine to coarse. One number alone gives no
+    /// scale, so the outer two of the coarsest set come before that.
+    fn choices(&self) -> impl Iterator<Item = Vec<Tick>> {
+        let power = self.length(0.1).log10().floor() as i32;
+        let at_step = |multiple: f64| {
+            let value = |count: f64| format!("{}e{power}", count * multiple).parse().unwrap_or(f64::NAN);
+            let [first, last] = [-1.0, 1.0].map(|side| self.middle / value(1.0) + side * (self.reach / value(1.0)));
+            let counts = (first - 1e-9).ceil() as i64..=(last + 1e-9).floor() as i64;
+            let values = counts.take(100).map(|count| value(count as f64)).filter(|value| value.is_finite());
+            Vec::from_iter(values.map(|value| (self.place(self.origin, value), rounded(value, 9))))
         };
-        (1..=8).rev().map(|most| self.ticks(most)).find(fits).unwrap_or_default()
+        let sets: Vec<_> =
+            [1.0, 2.0, 5.0, 10.0, 20.0, 50.0].into_iter().map(at_step).filter(|set| set.len() > 1).collect();
+        let last_resorts =
+            sets.last().map(|set| [vec![set[0].clone(), set[set.len() - 1].clone()], vec![set[set.len() / 2].clone()]]);
+        sets.into_iter().chain(last_resorts.into_iter().flatten())
     }
 }
 

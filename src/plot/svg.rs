@@ -41,8 +41,8 @@ impl Figure {
     /// The picture as an SVG document.
     pub fn to_svg(&self) -> String {
         let (width, height) =
-            if self.side == 1 { (480.0, 340.0) } else { [(600.0 / self.side as f64).round().max(120.0); 2].into() };
-        let most_ticks = if self.side == 1 { 7 } else { 4 };
+            if self.side == 1 { (480.0, 340.0) } else { [(760.0 / self.side as f64).round().max(130.0); 2].into() };
+        let most_ticks = if self.side == 1 { 7 } else { 5 };
         let labelled = self.panels.iter().filter(|panel| self.shows_y(panel));
         let tick_room = widest(labelled.flat_map(|panel| panel.y.ticks(most_ticks)).map(|(_, text)| text));
         let frame = |row: usize, column: usize| Frame {

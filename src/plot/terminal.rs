@@ -36,7 +36,7 @@ impl Frame {
 impl Figure {
     /// The picture as text, about `columns` wide. It has colours if standard output is a terminal.
     pub fn to_terminal(&self, columns: usize) -> String {
-        let most_ticks = if self.side == 1 { 6 } else { 3 };
+        let most_ticks = if self.side == 1 { 6 } else { 4 };
         let labelled = self.panels.iter().filter(|panel| self.shows_y(panel));
         let margin =
             labelled.flat_map(|panel| panel.y.ticks(most_ticks)).map(|(_, text)| text.len()).max().unwrap_or(0) + 1;

@@ -1,5 +1,6 @@
 //! Running `gauss`, and comparing what it writes.
 
+use std::fmt;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -13,9 +14,8 @@ pub fn root() -> &'static Path {
 }
 
 /// A finished command. Each check panics with all that it wrote.
-#[derive(Debug)]
 pub struct Run {
-    pub command: String,
+    command: String,
     pub code: Option<i32>,
     pub out: String,
     pub err: String,
@@ -35,7 +35,8 @@ pub fn scratch() -> tempfile::TempDir {
 
 pub fn shell_in(folder: &Path, script: &str) -> Run {
     let binaries = [PathBuf::from(BINARY).parent().unwrap().to_owned()];
-    let path = std::env::join_paths(binaries.into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())));
+    let path =
+        std::env::join_paths(binaries.into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())));
     let mut command = Command::new("bash");
     command.args(["-e", "-o", "pipefail", "-c", script]).current_dir(folder).env("PATH", path.unwrap());
     finish(command, script.to_owned(), b"")
@@ -62,10 +63,16 @@ fn finish(mut command: Command, shown: String, input: &[u8]) -> Run {
     Run { command: shown, code: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
 }
 
+impl fmt::Display for Run {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "\n$ {}\n{:.2000}{}(exit {:?})", self.command, self.out, self.err, self.code)
+    }
+}
+
 impl Run {
     #[track_caller]
     pub fn text(&self) -> &str {
-        assert_eq!(self.code, Some(0), "{self:#?}");
+        assert_eq!(self.code, Some(0), "{self}");
         &self.out
     }
 
@@ -73,12 +80,12 @@ impl Run {
     #[track_caller]
     pub fn documents(&self) -> Vec<Value> {
         let documents = serde_json::Deserializer::from_str(&self.out).into_iter().collect::<Result<_, _>>();
-        documents.unwrap_or_else(|error| panic!("{error}: {self:#?}"))
+        documents.unwrap_or_else(|error| panic!("{error}: {self}"))
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(self.text()).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
+        serde_json::from_str(self.text()).unwrap_or_else(|error| panic!("{error}: {self}"))
     }
 
     /// The output has exactly these numbers. Keys that `wanted` leaves out may have any value.
@@ -91,16 +98,16 @@ impl Run {
     #[track_caller]
     pub fn is_near(&self, wanted: &str, tolerance: f64) {
         let error = relative_error(&self.json(), &serde_json::from_str(wanted).unwrap());
-        assert!(error <= tolerance, "off by {error:e} from {wanted}: {self:#?}");
+        assert!(error <= tolerance, "off by {error:e} from {wanted}: {self}");
     }
 
     /// It ends with this status, and its message has all these pieces.
     #[track_caller]
     pub fn exits(&self, code: i32, pieces: &[&str]) -> &Self {
-        assert_eq!(self.code, Some(code), "{self:#?}");
-        assert!(!self.err.contains("panicked"), "{self:#?}");
+        assert_eq!(self.code, Some(code), "{self}");
+        assert!(!self.err.contains("panicked"), "{self}");
         for piece in pieces {
-            assert!(self.err.contains(piece), "the message lacks {piece:?}: {self:#?}");
+            assert!(self.err.contains(piece), "the message lacks {piece:?}: {self}");
         }
         self
     }
@@ -108,7 +115,7 @@ impl Run {
     /// The same, with nothing on standard output.
     #[track_caller]
     pub fn refuses(&self, code: i32, pieces: &[&str]) {
-        assert_eq!(self.exits(code, pieces).out, "", "{self:#?}");
+        assert_eq!(self.exits(code, pieces).out, "", "{self}");
     }
 }
 
@@ -158,7 +165,8 @@ pub fn scaled_error(found: &Value, wanted: &Value) -> f64 {
     let (mean, wanted_mean) = (vector(&found[centre]), vector(&wanted[centre]));
     assert_eq!(mean.len(), wanted_mean.len());
     let sd = |i: usize| wanted_cov[i][i].sqrt();
-    let scaled = |found: f64, wanted: f64, scale: f64| if found == wanted { 0.0 } else { (found - wanted).abs() / scale };
+    let scaled =
+        |found: f64, wanted: f64, scale: f64| if found == wanted { 0.0 } else { (found - wanted).abs() / scale };
     let means = (0..mean.len()).map(|i| scaled(mean[i], wanted_mean[i], wanted_mean[i].abs().max(sd(i))));
     let pairs = (0..mean.len()).flat_map(|i| (0..mean.len()).map(move |j| (i, j)));
     worst(means.chain(pairs.map(|(i, j)| scaled(cov[i][j], wanted_cov[i][j], sd(i) * sd(j)))))

@@ -115,7 +115,8 @@ fn box_probabilities_are_within_their_stated_error() {
     let error = |found: &Value, wanted: &Value| (number(&found["log_p"]) - number(&wanted["log_p"])).exp_m1().abs();
     check("cdf of two", &exact, 1e-12, error);
     check("cdf of more", &sampled, 2e-4, error);
-    let is_covered = |(found, wanted): &&(Value, Value)| error(found, wanted) * number(&found["p"]) <= number(&found["error"]);
+    let is_covered =
+        |(found, wanted): &&(Value, Value)| error(found, wanted) * number(&found["p"]) <= number(&found["error"]);
     let covered = exact.iter().chain(&sampled).filter(is_covered).count();
     assert!(100 * covered >= 99 * (exact.len() + sampled.len()), "only {covered} are covered");
 }

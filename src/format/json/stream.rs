@@ -42,7 +42,7 @@ pub struct Documents {
     position: Position,
     state: State,
     /// The most bytes in one document.
-    pub limit: usize,
+    pub limit: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,8 +53,11 @@ enum State {
 }
 
 impl Documents {
+    /// Room for the largest matrix, with its factor.
+    pub const LIMIT: u64 = 8 << 30;
+
     pub fn new(text: Text) -> Self {
-        Self { text, used: 0, position: Position::START, state: State::Outside, limit: usize::MAX }
+        Self { text, used: 0, position: Position::START, state: State::Outside, limit: Self::LIMIT }
     }
 
     /// Whether the last document was an element of an outer list.
@@ -103,7 +106,8 @@ impl Documents {
             return Ok(false);
         }
         self.text.pending.drain(..std::mem::take(&mut self.used));
-        ensure!(self.text.pending.len() <= self.limit, "the row at {} is over the limit of 256 MiB", self.position);
+        let (position, limit) = (self.position, self.limit >> 20);
+        ensure!(self.text.pending.len() as u64 <= self.limit, "the JSON at {position} is over the limit of {limit} MiB");
         self.text.read_some()?;
         Ok(true)
     }

@@ -11,11 +11,11 @@ use crate::source::{Numbers, assignments};
 
 const HELP: &str = r#"Formula:
   p = P(lower ≤ x ≤ upper)
-  Bounds that are left out are infinite. The same call gives the same answer. Accuracy is relative,
-  also far out in a tail, and `error` bounds the absolute error at 99% confidence.
+
+Bounds that are left out are infinite. The same call gives the same answer. Accuracy is relative, also far out in a tail, and `error` bounds the absolute error at 99% confidence.
 
 Examples:
-  gauss cdf '{"names":["x","y"],"mean":[0,0],"sd":1,"corr":0.5}' --lower x=-1 --upper x=1,y=0
+  gauss new --names x,y --sd 1 --corr 0.5 | gauss cdf --lower x=-1 --upper y=0
   gauss cdf '{"mean":[0,0,0],"sd":1,"corr":0.5}' --lower 9,9,9"#;
 
 /// Give the probability of a box

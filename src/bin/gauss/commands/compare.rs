@@ -8,15 +8,15 @@ use crate::output::{Output, Stdout};
 use crate::source::Source;
 
 const HELP: &str = r#"Formula:
-  kl             KL(A‖B) = (tr(Σb⁻¹Σa) + δᵀΣb⁻¹δ − n + log det Σb − log det Σa) / 2,  δ = μb − μa
+  kl             KL(A‖B) = ∫ a log(a/b), in nats
   kl_reverse     KL(B‖A)
-  bhattacharyya  −log ∫ √(a(x) b(x)) dx
+  bhattacharyya  −log ∫ √(ab)
   hellinger      √(1 − exp(−bhattacharyya))
   wasserstein    W₂, in the variables' units
-  max_diff       the largest difference of a mean or covariance entry, in A's standard deviations
+  max_diff       the largest change of a mean or covariance, in A's sds
 
 Example:
-  gauss new --mean 0.1 --sd 1.1 | gauss compare '{"mean":0,"sd":1}' - --max kl=0.05"#;
+  gauss compare '{"mean":0,"sd":1}' '{"mean":0.1,"sd":1.1}' --max kl=0.05"#;
 
 /// Measure how far apart two specs are
 #[derive(Args)]

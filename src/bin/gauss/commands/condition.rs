@@ -7,11 +7,11 @@ use crate::source::{Numbers, assignments};
 
 const HELP: &str = r#"Formula:
   mean = μx + Σxy Σyy⁻¹ (y − μy),  cov = Σxx − Σxy Σyy⁻¹ Σyx
-  The observed variables y leave the result. With noise R this is a Kalman update: Σyy + R stands
-  for Σyy, and every variable stays. `evidence` gains the log density of what was observed.
+
+The observed variables y leave the result. With noise R this is a Kalman update: Σyy + R stands for Σyy, and every variable stays. `evidence` gains the log density of what was observed.
 
 Examples:
-  gauss condition '{"names":["x","y"],"mean":[1,2],"cov":[[2,1],[1,2]]}' --given y=3
+  gauss new --mean x=1,y=2 --cov '2,1;1,2' | gauss condition --given y=3
   gauss condition '{"mean":0,"cov":1e20}' --given 0=1120 --noise-var 15099"#;
 
 /// Condition on observed values, exact or noisy

@@ -7,12 +7,12 @@ use crate::arguments::{Spec, check_distinct, probability};
 use crate::output::{Output, Stdout};
 
 const HELP: &str = r#"Formula:
-  axes: Σ = Rᵀ diag(variances) R, where the rows of the rotation R are the principal axes
-  entropy = (log_det + rank · log 2πe) / 2, in nats
-  radius: the ellipsoid (x − μ)ᵀ Σ⁻¹ (x − μ) ≤ radius² holds the level
+  axes     Σ = Rᵀ diag(variances) R, with an axis in each row of the rotation R
+  entropy  (log_det + rank · log 2πe) / 2, in nats
+  radius   the ellipsoid (x − μ)ᵀ Σ⁻¹ (x − μ) ≤ radius² holds the level
 
 Examples:
-  gauss describe '{"names":["x","y"],"mean":[1,2],"cov":[[2,1],[1,2]]}' --format text
+  gauss new --mean x=1,y=2 --cov '2,1;1,2' | gauss describe --format text
   gauss new --sd 1,2 --corr 0.5 | gauss describe --fields rank,precision"#;
 
 /// Report standard deviations, correlations, axes and more

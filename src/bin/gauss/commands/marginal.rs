@@ -5,12 +5,12 @@ use crate::arguments::Spec;
 use crate::output::Output;
 
 const HELP: &str = r#"Formula:
-  The mean and covariance of the kept variables, with every digit unchanged: μ[K], Σ[K,K].
+  μ[K] and Σ[K,K] for the kept variables K, with every digit unchanged
 
 VARS is a comma list of names, positions from 0, ranges (2:5, without 5) and globs ('px*').
 
 Example:
-  gauss marginal '{"names":["x","y","z"],"mean":[1,2,3],"cov":[4,5,6]}' --keep z,x"#;
+  gauss marginal '{"names":["x","y","z"],"mean":[1,2,3],"cov":1}' --keep z,x"#;
 
 /// Keep or drop variables
 #[derive(Args)]

@@ -8,9 +8,8 @@ use crate::source::Numbers;
 
 const HELP: &str = r#"Formula:
   Σ = cov = diag(sd) · corr · diag(sd) = precision⁻¹ = factor · factorᵀ
-  The size and the names come from whichever flag has them.
 
-V is a vector (1,2,3 or x=1,y=2) and M a matrix ('1,0;0,1'). Either may be JSON, or the path of a JSON, npy or table file.
+The size and the names come from whichever flag has them. V is a vector (1,2,3 or x=1,y=2) and M a matrix ('1,0;0,1'). Either may be JSON, or the path of a JSON, npy or table file.
 
 Examples:
   gauss new --names x,y --sd 1,2 --corr 0.5

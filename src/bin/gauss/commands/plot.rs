@@ -12,12 +12,13 @@ use crate::progress::Progress;
 use crate::source::Source;
 
 const HELP: &str = r#"Formula:
-  The ellipse for a level P is (x − μ)ᵀ Σ⁻¹ (x − μ) = −2 log(1 − P): a radius of 2.448 for 95%.
-  One variable gives its density curve, two give ellipses, and up to eight a corner plot.
+  (x − μ)ᵀ Σ⁻¹ (x − μ) = −2 log(1 − level), a radius of 2.448 for 95%
+
+One variable gives its density curve, two give these ellipses, and up to eight a corner plot.
 
 Examples:
   gauss new --names x,y --sd 1,2 --corr 0.7 | gauss plot --level 0.5,0.95
-  gauss plot '{"mean":0,"sd":2}' '{"mean":1,"sd":1}' --labels prior,posterior -o update.svg"#;
+  gauss plot '{"mean":0,"sd":2}' '{"mean":1,"sd":1}' --labels old,new -o a.svg"#;
 
 /// Draw specs in the terminal, or as SVG
 #[derive(Args)]

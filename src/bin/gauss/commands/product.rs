@@ -6,9 +6,10 @@ use crate::output::Output;
 use crate::source::Source;
 
 const HELP: &str = r#"Formula:
-  N(a, A) · N(b, B) = κ N(μ, Σ),  Σ = (A⁻¹ + B⁻¹)⁻¹,  μ = Σ (A⁻¹a + B⁻¹b),  κ = N(a; b, A + B)
-  `evidence` gains log κ, and a χ² that says whether the specs agree. Named specs align by name,
-  and may cover a part of the variables. Singular specs are fine.
+  N(a, A) · N(b, B) = κ N(μ, Σ)
+  Σ = (A⁻¹ + B⁻¹)⁻¹,  μ = Σ (A⁻¹a + B⁻¹b),  κ = N(a; b, A + B)
+
+`evidence` gains log κ, and a χ² that says whether the specs agree. Named specs align by name, and may cover a part of the variables. Beside other specs, standard input is read only as -.
 
 Examples:
   gauss product '{"mean":10,"sd":2}' '{"mean":13,"sd":1}'

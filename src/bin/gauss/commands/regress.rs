@@ -5,11 +5,13 @@ use crate::arguments::Spec;
 use crate::output::Output;
 
 const HELP: &str = r#"Formula:
-  y = matrix · x + offset + noise,  matrix = Σyx Σxx⁻¹,  offset = μy − matrix · μx
-  The noise has the covariance Σyy − matrix · Σxy. `gauss transform --map` applies the result.
+  y = matrix · x + offset + noise of covariance cov
+  matrix = Σyx Σxx⁻¹,  offset = μy − matrix · μx,  cov = Σyy − matrix · Σxy
+
+The result is a map, which `gauss transform --map` applies.
 
 Example:
-  gauss regress '{"names":["x","y"],"mean":[1,2],"cov":[[2,1],[1,2]]}' --on x"#;
+  gauss new --mean x=1,y=2 --cov '2,1;1,2' | gauss regress --on x"#;
 
 /// Write the other variables as a linear function of some
 #[derive(Args)]

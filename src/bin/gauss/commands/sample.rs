@@ -9,10 +9,11 @@ use crate::progress::Progress;
 
 const HELP: &str = r#"Formula:
   x = μ + L z,  with L Lᵀ = Σ and independent standard normals z
-  With a seed, row i depends only on the spec, the seed and i, so --skip splits a job at no cost.
+
+With a seed, row i depends only on the spec, the seed and i, so --skip splits a job at no cost.
 
 Example:
-  gauss sample '{"names":["x","y"],"mean":[1,2],"sd":1,"corr":0.8}' -n 3 --seed 7 --format csv"#;
+  gauss new --names x,y --sd 1 --corr 0.8 | gauss sample -n 3 --seed 7"#;
 
 /// Draw random rows
 #[derive(Args)]

@@ -7,12 +7,14 @@ use crate::output::Output;
 use crate::source::Numbers;
 
 const HELP: &str = r#"Formula:
-  The spec's mean x is a measurement of Ay + b, with the spec's covariance Σ. Then
-  N(x; Ay + b, Σ) = κ N(y; A′x + b′, Σ′),  Σ′ = (AᵀΣ⁻¹A)⁻¹,  A′ = Σ′AᵀΣ⁻¹,  b′ = −A′b
-  `evidence` gains log κ and the χ² of the fit. A measurement with variance 0 is a constraint.
+  N(x; Ay + b, Σ) = κ N(y; A′x + b′, Σ′)
+  Σ′ = (AᵀΣ⁻¹A)⁻¹,  A′ = Σ′AᵀΣ⁻¹,  b′ = −A′b
+
+The spec's mean x is a measurement of Ay + b, with the spec's covariance Σ. A measurement with variance 0 is a constraint. `evidence` gains log κ and the χ² of the fit.
 
 Example, a straight line through four points:
-  gauss new --mean 1.1,2.9,5.2,6.8 | gauss solve --matrix '0;1;2;3' --intercept --names slope --rescale"#;
+  gauss new --mean 1.1,2.9,5.2,6.8 |
+    gauss solve --matrix '0;1;2;3' --intercept --names slope --rescale"#;
 
 /// Change variables: generalised least squares
 #[derive(Args)]

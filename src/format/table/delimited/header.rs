@@ -116,18 +116,15 @@ impl Guide<'_> {
         let is_quoted = |row: &Row| row.cells.iter().all(|cell| cell.is_quoted);
         let has_bare_numbers = next.cells.iter().any(|cell| cell.is_number() && !cell.is_quoted);
         let has_quoted_numbers = below.iter().flat_map(|row| &row.cells).any(|cell| cell.is_quoted && cell.is_number());
-        if is_quoted(row)
-            && !row.text.contains(&b'.')
-            && has_bare_numbers
-            && (!has_quoted_numbers || row.cells[0].is_blank())
-        {
-            return !row.cells.iter().any(|cell| cell.text.contains(&b','));
+        if is_quoted(row) && has_bare_numbers && (!has_quoted_numbers || row.cells[0].is_blank()) {
+            // A spreadsheet quotes a number for its comma.
+            return !row.cells.iter().any(|cell| cell.is_number() && cell.text.contains(&b','));
         }
         // Numbers as names, above the index column of pandas.
         let [corner, names @ ..] = &row.cells[..] else { return false };
         let labels = || below.iter().map(|row| &row.cells[0]);
         let is_index = labels().all(|label| label.is_text() || is_integer(label));
-        let is_square = names.iter().map(|name| &name.text).eq(labels().map(|label| &label.text));
+        let is_square = names.len() == below.len() && HashSet::<_>::from_iter(names.iter().map(Cell::label)) == labels().map(Cell::label).collect();
         let is_corner = corner.is_blank() || (self.header == Header::OfMatrix && corner.is_text() && names.len() > 1);
         let has_labels = corner.is_blank() && is_text_column(below, 0);
         is_corner && is_index && (is_numbering(names) || is_square || has_labels)

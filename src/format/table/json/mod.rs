@@ -19,9 +19,11 @@ use crate::variables::plural;
 const INDEX_KEY: &str = "_row";
 
 pub(super) fn open(text: Text, expected: Option<&Variables>) -> Result<Table> {
+    let limit = if may_hold_columns(&text.pending) { Documents::LIMIT } else { ROW_LIMIT as u64 };
     let mut documents = Documents::new(text);
+    documents.limit = limit;
     let (first, position) = documents.next()?.map(|(bytes, position)| (bytes.to_vec(), position)).context(NO_ROWS)?;
-    documents.limit = ROW_LIMIT;
+    documents.limit = ROW_LIMIT as u64;
     let counts_rows = documents.is_in_list();
     let mut blocks = Blocks { documents, counts_rows, count: 0, ahead: None };
     let mut head = Block::default();
@@ -33,10 +35,15 @@ pub(super) fn open(text: Text, expected: Option<&Variables>) -> Result<Table> {
             return open(Input::from_bytes("", rows).into_text(), expected);
         }
     }
-    ensure!(first.len() <= ROW_LIMIT, "the first row is over the limit of 256 MiB");
     let (columns, keys) = find_columns(&mut head, if counts_rows { "row" } else { "line" })?;
     blocks.ahead = Some(head);
     Ok(Table { columns, cutter: Box::new(blocks), parser: Box::new(Records { keys }) })
+}
+
+/// Whether the first value of the first object is a list or an object itself.
+fn may_hold_columns(start: &[u8]) -> bool {
+    let value = memchr::memmem::find(start, b"\":").map(|end| start[end + 2..].trim_ascii_start());
+    start.trim_ascii_start().starts_with(b"{") && matches!(value, Some([b'[' | b'{', ..]))
 }
 
 /// R leaves out the keys of missing values, so the columns are all keys in the first block.

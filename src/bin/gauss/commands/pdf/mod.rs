@@ -14,13 +14,15 @@ use crate::source::{Numbers, Source};
 use outliers::Outliers;
 
 const HELP: &str = r#"Formula:
-  mahalanobis_sq = (x − μ)ᵀ Σ⁻¹ (x − μ),  logpdf = −(mahalanobis_sq + log det Σ + rank · log 2π) / 2
-  p_value is the chance of a point at least this far out. A singular Gaussian has its density on
-  its support, and 0 off it.
+  mahalanobis_sq = (x − μ)ᵀ Σ⁻¹ (x − μ)
+  logpdf = −(mahalanobis_sq + log det Σ + rank · log 2π) / 2
+
+p_value is the chance of a point at least this far out. A singular Gaussian has its density on its support, and 0 off it.
 
 Examples:
   gauss pdf '{"mean":[0,0],"cov":[4,9]}' --at -1,1
-  printf 'run,x\na,0.3\nb,-1.2\n' | gauss pdf '{"names":"x","mean":0,"sd":1}' --points - --id run --alpha 0.001"#;
+  printf 'run,x\na,0.3\nb,-1.2\n' |
+    gauss pdf '{"names":"x","mean":0,"sd":1}' --points - --id run --alpha 0.01"#;
 
 const FIELDS: &[(&str, Field)] =
     &[("pdf", Field::Pdf), ("logpdf", Field::Log), ("mahalanobis_sq", Field::Distance), ("p_value", Field::Tail)];

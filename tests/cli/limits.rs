@@ -1,0 +1,55 @@
+//! Small inputs that imply huge work are refused, under a cap on memory and processor time.
+
+use crate::harness::{Run, shell};
+
+fn capped(script: &str) -> Run {
+    let memory = if cfg!(target_os = "linux") { "ulimit -v 1500000;" } else { "" };
+    shell(&format!("{memory} ulimit -t 20; repeat() {{ head -c $2 /dev/zero | tr '\\0' \"$1\"; }}; {script}"))
+}
+
+#[test]
+fn too_many_variables_are_refused() {
+    capped("gauss new --dim 1e12").refuses(3, &["10,000,000"]);
+    capped("gauss new --dim 10001").refuses(3, &["10,000", "--structured"]);
+    capped("gauss new --sd <(seq 50000) --corr 0.5").refuses(3, &["10,000"]);
+    capped("gauss new --factor <(seq 50000)").refuses(3, &["10,000"]);
+    capped("gauss new | gauss transform --matrix <(seq 50000)").refuses(3, &["10,000"]);
+    capped("gauss new --dim 2 --factor '1;2' | gauss marginal --keep 0:99999999999").refuses(3, &["past the end"]);
+    capped("{ seq -s, 50000; seq -s, 50000; } | gauss fit").refuses(3, &["10,000", "--kind diagonal"]);
+}
+
+#[test]
+fn a_ragged_matrix_allocates_nothing_large() {
+    capped("gauss new --cov <(echo \"[[$(seq -s, 100000)]$(printf ',[1]%.0s' $(seq 100000))]\")")
+        .refuses(3, &["row 1"]);
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    capped("gauss new | gauss transform -e \"y = $(repeat '(' 100000)x0\"").refuses(2, &["nesting"]);
+    capped("gauss new | gauss transform -e \"y = $(repeat - 100000)x0\"").refuses(2, &["nesting"]);
+    capped("gauss sample <(printf '{\"cov\":1,\"mean\":'; repeat [ 1000000; repeat ] 1000000; echo })")
+        .refuses(3, &["`mean`"]);
+    capped("gauss fit <(repeat [ 1000000)").refuses(3, &["cut off"]);
+}
+
+#[test]
+fn an_endless_row_is_refused() {
+    capped("gauss fit <(tr '\\0' 1 < /dev/zero)").refuses(3, &["256 MiB"]);
+    capped("gauss fit <(printf '[1'; tr '\\0' 1 < /dev/zero)").refuses(3, &["256 MiB"]);
+    capped("gauss fit /dev/zero").refuses(3, &["not text"]);
+    capped("gauss sample /dev/zero").refuses(3, &["not text"]);
+}
+
+#[test]
+fn independent_variables_never_become_a_matrix() {
+    capped(
+        "gauss new --dim 200000 --cov 2 --structured > s
+        gauss product s s --structured | gauss transform --matrix 2 --noise-var 1 --structured |
+        gauss condition --given 5=1 --structured | gauss marginal --drop 0:9 --structured > t
+        gauss sample t -n 2 --seed 1 | gauss pdf t --points - --alpha 1e-9 > /dev/null
+        gauss compare t t > /dev/null
+        gauss describe t --fields dim,kind",
+    )
+    .is(r#"{"dim":199990,"kind":"spherical"}"#);
+}

@@ -1,0 +1,246 @@
+//! The one table reader, through `fit`.
+
+use crate::harness::{Run, gauss, scaled_error, shell};
+
+const NUMBERS: &str = r#""mean":[2,4],"cov":[[0.5,2],[2,8]]"#;
+
+fn fit(table: impl AsRef<[u8]>, flags: &str) -> Run {
+    gauss(&Vec::from_iter(["fit"].into_iter().chain(flags.split_whitespace())), table)
+}
+
+#[test]
+fn a_table_with_a_header_reads_the_same_however_it_is_saved() {
+    for table in [
+        "a,b\n1.5,2\n2.5,6\n",
+        "a,b\n1.5,2\n2.5,6",
+        "\u{feff}a,b\r\n1.5,2\r\n2.5,6\r\n",
+        "a,b\r1.5,2\r2.5,6\r",
+        "a,b\r\r\n1.5,2\r\r\n2.5,6\r\r\n",
+        "a\tb\n1.5\t2\n2.5\t6\n",
+        "a\tb\n1,5\t2\n2,5\t6\n",
+        "a;b\n1,5;2\n2,5;6\n",
+        "a;b\n1,500;2,000\n2,500;6,000\n",
+        "a;b\n1.500;2.000\n2.500;6.000\n",
+        "a|b\n1.5|2\n2.5|6\n",
+        "  a   b\n 1.5  2\n 2.5 \t6  \n",
+        "a b\n1,5 2\n2,5 6\n",
+        " a , b \n 1.5 , +2 \n 2.5e0, 6.\n",
+        "\"a\", \"b\"\n\"1.5\", \"2\"\n\"2.5\", \"6\"\n",
+        "a,b\n\"1,5\",2\n\"2,5\",6\n",
+        "\n\na,b\n\n1.5,2\n,\n  \n2.5,6\n\n\n",
+        "# a \"note, here\na,b\n# more\n1.5,2 # first\n#9,9\n2.5,6\n",
+        "Bench run\n\na;b\n1,5;2\n;\n2,5;6\n",
+        "Bench run;\na;b\n1,5;2\n2,5;6\n",
+        "Bench run, second try\na,b\n1.5,2\n2.5,6\n",
+        "Exported, 2024\na,b\n1.5,2\n2.5,6\n",
+        "Report 3\nsite;north\n\na;b\n1,5;2\n2,5;6\n",
+        "Results of run 3\na b\n1.5 2\n2.5 6\n",
+        "\"Big\" title, with 3 cells, even\na,b\n1.5,2\n2.5,6\n",
+        "sep=;\na;b\n1,5;2\n2,5;6\n",
+        "a,b,\n1.5,2,\n2.5,6,\n",
+        ",a,b,,\n,1.5,2,,\n,2.5,6,,\n",
+        "# a,b\n1.5,2\n2.5,6\n",
+        "# a b\n1.5 2\n2.5 6\n",
+        ",a,b\n0,1.5,2\n1,2.5,6\n",
+        "Unnamed: 0,a,b\n0,1.5,2\n1,2.5,6\n",
+        "\"\",\"a\",\"b\"\n\"1\",1.5,2\n\"2\",2.5,6\n",
+        "\"a\" \"b\"\n\"r 1\" 1.5 2\n\"r 2\" 2.5 6\n",
+        "a\tb\nfirst\t1.5\t2\nsecond\t2.5\t6\n",
+        "{\"a\":1.5,\"b\":2}\n\n{\"b\":6,\"a\":\"2.5\"}\n",
+        "[\n {\"a\": 1.5,\n  \"b\": 2},\n {\"a\": 2.5, \"b\": 6, \"_row\": \"x\"}\n]",
+        r#"[["a","b"],[1.5,2],[2.5,6]]"#,
+        r#"{"a":[1.5,2.5],"b":[2,6]}"#,
+        r#"{"a":{"0":1.5,"1":2.5},"b":{"1":6,"0":2}}"#,
+        r#"{"0":{"a":1.5,"b":2},"1":{"a":2.5,"b":6}}"#,
+        r#"{"columns":["a","b"],"index":[7,8],"data":[[1.5,2],[2.5,6]]}"#,
+    ] {
+        fit(table, "").is(&format!(r#"{{"names":["a","b"],{NUMBERS}}}"#));
+    }
+}
+
+#[test]
+fn a_table_without_a_header_has_no_names() {
+    for table in [
+        "1.5,2\n2.5,6\n",
+        "1.5, 2\n2.5, 6\n",
+        "1,5;2\n2,5;6\n",
+        "1,5 2,0\n2,5 6,0\n",
+        "1.5\t2\t\n2.5\t6\t\n",
+        "# made by hand, last night\n1.5,2\n2.5,6\n",
+        "[1.5,2]\n[2.5,6]\n",
+        "[[1.5,2],[2.5,6]]",
+    ] {
+        fit(table, "").is(&format!(r#"{{"names":null,{NUMBERS}}}"#));
+    }
+}
+
+#[test]
+fn utf_16_is_read_in_either_byte_order() {
+    let units = || "\u{feff}Länge\tb\r\n1,5\t2\r\n2,5\t6\r\n".encode_utf16();
+    for bytes in
+        [Vec::from_iter(units().flat_map(u16::to_le_bytes)), Vec::from_iter(units().flat_map(u16::to_be_bytes))]
+    {
+        fit(bytes, "").is(&format!(r#"{{"names":["Länge","b"],{NUMBERS}}}"#));
+    }
+}
+
+#[test]
+fn other_encodings_are_named_where_they_matter() {
+    fit(b"L\xe4nge;b\n1;2\n2;4\n", "").refuses(3, &["UTF-8"]);
+    fit(b"L\xe4nge;b\n1;2\n2;4\n", "--keep b").is(r#"{"mean":[3]}"#);
+    fit(b"PK\x03\x04\x00\x00", "").refuses(3, &["not text"]);
+}
+
+#[test]
+fn every_export_of_the_same_rows_gives_the_same_fit() {
+    let clean = shell("gauss fit fixtures/exports/pd_points.csv");
+    clean.is_near(r#"{"names":["V","I","phi"],"mean":[4.999,0.019661,1.04446]}"#, 1e-15);
+    for file in ["pd_points.jsonl", "pd_points_bom_crlf.csv", "pd_points_columns.json", "np_savetxt_points_header.csv"]
+    {
+        assert_eq!(shell(&format!("gauss fit fixtures/exports/{file}")).text(), clean.text());
+    }
+    for file in ["np_savetxt_points.txt", "r_toJSON_points_matrix.json", "pd_points_unnamed.csv --header"] {
+        assert_eq!(shell(&format!("gauss fit fixtures/exports/{file}")).json()["cov"], clean.json()["cov"]);
+    }
+}
+
+#[test]
+fn thousands_are_grouped_only_where_the_file_shows_it() {
+    for table in [
+        "a;b\n1.000,5;1\n2.000;2\n",
+        "a,b\n\"1,000.5\",1\n\"2,000\",2\n",
+        "a;b\n1\u{202f}000,5;1\n2\u{a0}000;2\n",
+        "a;b\n1'000.5;1\n2'000;2\n",
+    ] {
+        fit(table, "").is(r#"{"mean":[1500.25,1.5]}"#);
+    }
+    fit("a;b\n1,5;1\n2.000;2\n", "").refuses(3, &["line 3", "--decimal"]);
+    fit("a\tb\n1,000\t1\n2,000\t2\n", "").refuses(3, &["line 2", "--decimal"]);
+    fit("a\tb\n1,000\t1\n2,000\t2\n", "--decimal point").is(r#"{"mean":[1500,1.5]}"#);
+    fit("a\tb\n1,000\t1\n2,000\t2\n", "--decimal comma").is(r#"{"mean":[1.5,1.5]}"#);
+    fit("a\n1,5\n2\n2,5\n", "").refuses(3, &["--decimal comma"]);
+    fit("a\n1,5\n2\n2,5\n", "--decimal comma").is(r#"{"names":["a"],"mean":[2]}"#);
+}
+
+#[test]
+fn one_column_keeps_its_first_row() {
+    fit("0\n1\n2\n", "").is(r#"{"names":null,"mean":[1]}"#);
+    fit("wind speed\n1\n−3\n", "").is(r#"{"names":["wind speed"],"mean":[-1]}"#);
+    fit("A title\n\nx\n1\n3\n", "").is(r#"{"names":["x"],"mean":[2]}"#);
+    fit("# some note\n1\n3\n", "").is(r#"{"names":null,"mean":[2]}"#);
+}
+
+#[test]
+fn an_ambiguous_first_row_names_both_flags() {
+    for table in [
+        "99,9O\n1,2\n3,4\n",
+        "0,1\n1.5,2\n2.5,6\n",
+        "id,2020\n1,2\n3,4\n",
+        "9O\n1\n2\n",
+        "0\n1.5\n2.5\n",
+        "r1,1\nr2,2\n",
+    ] {
+        fit(table, "").refuses(3, &["line 1", "--header", "--no-header"]);
+    }
+    fit("0,1\n1.5,2\n2.5,6\n", "--header").is(&format!(r#"{{"names":["0","1"],{NUMBERS}}}"#));
+    fit("0,1\n2,3\n", "--no-header").is(r#"{"mean":[1,2]}"#);
+    fit("r1,1\nr2,2\n", "--no-header --drop 0").is(r#"{"mean":[1.5]}"#);
+}
+
+#[test]
+fn no_row_is_dropped_or_shifted() {
+    let cases: &[(&str, &[&str])] = &[
+        ("a,b\n1,2\n3\n4,5\n", &["line 3", "1 cell"]),
+        ("a,b\n1,2\n3,4,5\n", &["line 3", "3 cells"]),
+        ("a,b\n1,2,3\n4,5,6\n", &["line 2", "3 cells"]),
+        ("a,b,c\n1,2\n3,4\n", &["line 2", "2 cells"]),
+        ("1,2\n3,4,5\n6,7,8\n", &["line 2"]),
+        ("1\n2,3\n4,5\n", &["line 2"]),
+        ("1,2\na,b\n3,4\n5,6\n", &["line 2", "'a'"]),
+        ("1;2\n3,4\n5,6\n", &["line"]),
+        ("a,b\nfoo,bar\n1,2\n3,4\n", &["line 2", "'foo'"]),
+        ("a,b\n1,2\n3,4x\n", &["line 3, column 2 ('b')", "'4x'"]),
+        ("a,b\n1,2\n#N/A,4\n", &["line 3", "missing"]),
+        ("a,b\nNA,NA\n1,2\n3,4\n", &["line 2", "missing"]),
+        ("NA,NA\n1,2\n3,4\n", &["line 1", "missing"]),
+        (",2\n1,2\n3,4\n", &["line 1", "missing"]),
+        ("a\n1\n\"\"\n2\n", &["line 3", "missing"]),
+        ("a\tb\tc\n1\t\t2\n3\t4\t5\n", &["line 2", "missing"]),
+        ("a,b\n1,2\n3,inf\n", &["line 3", "infinite"]),
+        ("a,b\n1,2\n\"3,4\n5,6\n", &["line 3", "quote"]),
+        ("a,a\n1,2\n3,4\n", &["'a' appears twice"]),
+        ("a,,c\n1,2,3\n3,4,5\n", &["column 2", "no name"]),
+        ("name,b\nx,2\ny,4\n", &["line 2", "--drop name"]),
+        ("A title\nx\n1\n3\n", &["lines 1 and 2", "header"]),
+        ("[1,2]\n[3]\n", &["line 2", "1 value"]),
+        ("[[1,2],[3,true]]", &["row 2, column 2", "true"]),
+        ("{\"a\":1}\n{\"a\":1,\"a\":2}\n", &["line 2", "twice"]),
+        ("{\"a\":1}\n[1]\n", &["line 2"]),
+        ("{\"a\":1}\n{\"a\":2\n", &["cut off"]),
+        (r#"{"a":[1,2,3],"b":[1,2]}"#, &["'b'", "2 values"]),
+    ];
+    for (table, pieces) in cases {
+        fit(table, "").refuses(3, pieces);
+    }
+    fit("id,b\nx,1\n#2,2\ny,3\n", "--drop id").refuses(3, &["line 3", "comment"]);
+}
+
+#[test]
+fn a_table_without_rows_is_an_error() {
+    for table in ["", "\n\n", "a,b\n", "# only this\n", "[]", "{}", r#"{"a":[]}"#, r#"[["a","b"]]"#] {
+        fit(table, "").refuses(3, &["no rows"]);
+    }
+    fit("a\nNA\n", "--skip-missing").refuses(3, &["no row is left"]);
+    fit("1,2\n", "").refuses(3, &["--ddof 0"]);
+}
+
+#[test]
+fn missing_values_are_skipped_only_on_request() {
+    for file in ["pd_points_nan.csv", "pd_points_records.json", "r_toJSON_points_na.json", "r_write_csv_points_na.csv"]
+    {
+        shell(&format!("gauss fit fixtures/exports/{file}")).refuses(3, &["'I'", "missing", "--skip-missing"]);
+        shell(&format!("gauss fit fixtures/exports/{file} --skip-missing")).exits(0, &["skipped 1 of"]);
+    }
+    fit("{\"a\":1}\n{\"a\":NaN}\n{\"a\":3}", "--skip-missing").is(r#"{"mean":[2]}"#);
+    fit("a,b\n1,\n3,\n5,1\n", "--keep a").is(r#"{"mean":[3]}"#);
+    fit("a\n1\n2x\n3\n", "--skip-missing").refuses(3, &["'2x'"]);
+}
+
+#[test]
+fn text_in_other_columns_is_left_alone() {
+    let table = "note,b,a\n\"two\nlines, \"\"quoted\"\"\",2,1.5\n5\" pipe; x|y,6,2.5\n";
+    fit(table, "--keep a,b").is(&format!(r#"{{"names":["a","b"],{NUMBERS}}}"#));
+}
+
+#[test]
+fn a_bad_cell_far_in_has_its_line_on_any_thread_count() {
+    let rows = "\"x\ny\",1.25,2.5\n\n".repeat(100_000);
+    for threads in ["1", "2"] {
+        fit(format!("id,a,b\n{rows}z,1,oops\n{rows}z,worse,1\n"), &format!("--drop id --threads {threads}"))
+            .refuses(3, &["line 300002, column 3 ('b')", "oops"]);
+    }
+    let lines = "{\"a\":1.25}\n".repeat(100_000);
+    fit(format!("{lines}{{\"a\":null}}\n{lines}"), "").refuses(3, &["line 100001"]);
+    fit(format!("{lines}{{\"a\":1,\"late\":2}}\n"), "").refuses(3, &["line 100001", "'late'"]);
+}
+
+#[test]
+fn the_kinds_and_divisors_are_as_stated() {
+    let table = "1.5,2\n2.5,6\n";
+    fit(table, "--kind diagonal --ddof 0").is(r#"{"cov":[[0.25,0],[0,4]]}"#);
+    fit(table, "--kind spherical").is(r#"{"cov":[[4.25,0],[0,4.25]]}"#);
+    fit(table, "--of-mean --keep 1,0").is(r#"{"mean":[4,2],"cov":[[4,1],[1,0.25]]}"#);
+}
+
+/// The numbers 0 to n − 1 have the variance n (n + 1) / 12.
+#[test]
+fn a_large_offset_costs_no_digits_on_either_side_of_a_block() {
+    for count in [4_u32, 256, 257, 100_000] {
+        let table =
+            String::from_iter((0..count).map(|i| format!("{},{},7.1\n", 1_000_000_000 + i, -2.0 * f64::from(i))));
+        let (middle, variance) = (f64::from(count - 1) / 2.0, f64::from(count) * f64::from(count + 1) / 12.0);
+        let cov = [[variance, -2.0 * variance, 0.0], [-2.0 * variance, 4.0 * variance, 0.0], [0.0; 3]];
+        let wanted = serde_json::json!({"mean": [1e9 + middle, -2.0 * middle, 7.1], "cov": cov});
+        assert!(scaled_error(&fit(table, "").json(), &wanted) <= 1e-15, "{count} rows");
+    }
+}
