@@ -3,9 +3,9 @@
 use ndarray::Axis;
 
 use super::{Evidence, Gaussian, fuse, mean};
-use crate::covariance::Violation;
+use crate::covariance::{Conditional, Violation, Whitener};
 use crate::error::require;
-use crate::linalg::{self, Vector, Wide};
+use crate::linalg::{Vector, Wide};
 use crate::variables::plural;
 use crate::{Covariance, Error, Result, Variables};
 
@@ -20,7 +20,7 @@ impl Gaussian {
         let (expected, before) = (self.mean.select(Axis(0), &observed), self.mean.select(Axis(0), &others));
         let mismatch = &values - &expected;
         let variables = self.variables.subset(&others)?;
-        let weigh = |whitener: &crate::covariance::Whitener| {
+        let weigh = |whitener: &Whitener| {
             let (sd, slack) = (whitener.sd(), self.covariance.decision().slack());
             let leeway = |i: usize| slack * sd[i] + mean::leeway(values[i].round(), expected[i].round());
             if let Some(violation) = whitener.violation(&mismatch, leeway) {
@@ -35,12 +35,12 @@ impl Gaussian {
             let (_, evidence) = weigh(&self.covariance.select(&observed)?.whitener())?;
             return Self::computed(variables, before, self.covariance.select(&others), evidence);
         }
-        let split = self.covariance.split(&observed)?;
-        let (whitened, evidence) = weigh(&split.observed)?;
+        let Conditional { observed, explained, rest } =
+            self.covariance.conditional(&observed).map_err(|error| error.named(&variables))?;
+        let (whitened, evidence) = weigh(&observed)?;
         let sizes: Vec<f64> = values.iter().zip(&expected).map(|(a, b)| a.size() + b.size()).collect();
-        let mean = mean::updated(&split, before, &whitened, &sizes, &linalg::row_norms(&split.residual));
-        let known = if self.covariance.is_singular() { 0 } else { others.len() };
-        Self::computed(variables, mean, Covariance::from_root(split.residual, known), evidence)
+        let mean = mean::updated(&observed, &explained, before, &whitened, &sizes, &rest.sd().to_vec());
+        Self::computed(variables, mean, Ok(rest), evidence)
     }
 
     /// The Kalman update for values measured with `noise`, which is in the order of `given`.

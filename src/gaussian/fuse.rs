@@ -188,7 +188,8 @@ fn fuse_roots(a: &Operand, b: &Operand) -> Result<Fused, Violation> {
     let b_rows = Vec::from_iter(a.gaussian.dim()..count);
     let root = linalg::beside(&[&split.residual, &untouched(a, &a.own), &untouched(b, &b_rows)]);
     let sizes: Vec<f64> = independent.iter().map(|&k| a_mean[k].size() + b_mean[k].size()).collect();
-    let mean = mean::updated(&split, stack.means, &whitened, &sizes, &linalg::row_norms(&root));
+    let mean =
+        mean::updated(&split.observed, &split.explained, stack.means, &whitened, &sizes, &linalg::row_norms(&root));
     let known = root.ncols();
     Ok(Fused { mean, covariance: Covariance::from_root(root, known), evidence })
 }

@@ -3,7 +3,7 @@
 use ndarray::Axis;
 
 use crate::Covariance;
-use crate::covariance::{Rank, Split};
+use crate::covariance::{Rank, Whitener};
 use crate::linalg::{self, Matrix, Vector, Wide};
 
 /// The relative error of a product of two rounded doubles, with a margin.
@@ -34,15 +34,22 @@ pub fn leeway(a: f64, b: f64) -> f64 {
 ///
 /// `sizes` are the magnitudes of the values that formed each mismatch, and `sd` the new standard
 /// deviations.
-pub fn updated(split: &Split, before: Vector, whitened: &Vector, sizes: &[f64], sd: &[f64]) -> Vector {
-    let shifts = linalg::multiply_vector(&split.explained, whitened);
-    let (distance, observed_sd) = (linalg::norm(whitened.view()), split.observed.sd());
+pub fn updated(
+    observed: &Whitener,
+    explained: &Matrix,
+    before: Vector,
+    whitened: &Vector,
+    sizes: &[f64],
+    sd: &[f64],
+) -> Vector {
+    let shifts = linalg::multiply_vector(explained, whitened);
+    let (distance, observed_sd) = (linalg::norm(whitened.view()), observed.sd());
     let determined: Vec<usize> = (0..sd.len()).filter(|&i| sd[i] == 0.0).collect();
-    let weights = split.observed.coefficients(&split.explained.select(Axis(0), &determined));
+    let weights = observed.coefficients(&explained.select(Axis(0), &determined));
     let mut weights = weights.rows().into_iter();
     let mut means = before;
     for (i, mean) in means.iter_mut().enumerate() {
-        let reach = linalg::norm(split.explained.row(i));
+        let reach = linalg::norm(explained.row(i));
         let terms = match (sd[i] == 0.0).then(|| weights.next()).flatten() {
             Some(weights) => weights.indexed_iter().fold(0.0, |terms, (j, weight)| {
                 // Weights come from a rounded covariance, and the smallest are nothing but noise.

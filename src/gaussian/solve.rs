@@ -124,8 +124,14 @@ impl Gaussian {
         }
         let sizes = whitener.excess_bound(|i| self.mean[i].size() + model.offset[i].size());
         let whitened = split.observed.whiten_vector(&values);
-        let start =
-            mean::updated(&split, Vector::zeros(units.len()), &whitened, &sizes, &linalg::row_norms(&split.residual));
+        let start = mean::updated(
+            &split.observed,
+            &split.explained,
+            Vector::zeros(units.len()),
+            &whitened,
+            &sizes,
+            &linalg::row_norms(&split.residual),
+        );
         let log_volume = split.observed.log_det() - Wide::ln_product(units).shift(2.0);
         Ok((split, start, log_volume))
     }

@@ -30,7 +30,7 @@ pub type Vector = Array1<Wide>;
 /// Whether an operation with these three loop lengths runs in double-double.
 ///
 /// Every step on two specs of 100 variables does, and so do long, thin problems.
-fn affords_wide(lengths: [usize; 3]) -> bool {
+pub fn affords_wide(lengths: [usize; 3]) -> bool {
     lengths.iter().any(|&length| length <= 200) && work(lengths) <= 2e8
 }
 

@@ -193,7 +193,10 @@ impl Grid {
     pub(in crate::format) fn into_square(mut self, variables: &Variables) -> Result<Array2<f64>> {
         let dim = variables.count();
         // Rows without names of their own stand in the order of the columns.
-        if self.values.is_square() && self.row_labels.as_deref().is_none_or(is_numbering) && Self::has_names(&self.column_labels) {
+        if self.values.is_square()
+            && self.row_labels.as_deref().is_none_or(is_numbering)
+            && Self::has_names(&self.column_labels)
+        {
             self.row_labels.clone_from(&self.column_labels);
         }
         self.align(Axis(1), variables)?;

@@ -9,12 +9,9 @@ use serde_json::value::RawValue;
 
 use super::{Grid, Shape};
 use crate::format::input::excerpt;
-use crate::format::json::{self, Node, Position, Shallow};
+use crate::format::json::{self, Node, Position, ROW_NAME, Shallow};
 use crate::parallel;
 use crate::variables::plural;
-
-/// The key under which R writes a row's name.
-const ROW_NAME: &str = "_row";
 
 impl Grid {
     /// One JSON value, or one row on each line.

@@ -7,3 +7,6 @@ mod value;
 pub use node::{Node, Shallow, boxed, describe, parse, quote_non_finite, string};
 pub use stream::{Documents, Position};
 pub use value::{Layout, Value, write_string};
+
+/// The key under which R writes a row's name.
+pub(super) const ROW_NAME: &str = "_row";

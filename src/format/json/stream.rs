@@ -107,7 +107,10 @@ impl Documents {
         }
         self.text.pending.drain(..std::mem::take(&mut self.used));
         let (position, limit) = (self.position, self.limit >> 20);
-        ensure!(self.text.pending.len() as u64 <= self.limit, "the JSON at {position} is over the limit of {limit} MiB");
+        ensure!(
+            self.text.pending.len() as u64 <= self.limit,
+            "the JSON at {position} is over the limit of {limit} MiB"
+        );
         self.text.read_some()?;
         Ok(true)
     }

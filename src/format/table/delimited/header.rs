@@ -124,7 +124,8 @@ impl Guide<'_> {
         let [corner, names @ ..] = &row.cells[..] else { return false };
         let labels = || below.iter().map(|row| &row.cells[0]);
         let is_index = labels().all(|label| label.is_text() || is_integer(label));
-        let is_square = names.len() == below.len() && HashSet::<_>::from_iter(names.iter().map(Cell::label)) == labels().map(Cell::label).collect();
+        let is_square = names.len() == below.len()
+            && HashSet::<_>::from_iter(names.iter().map(Cell::label)) == labels().map(Cell::label).collect();
         let is_corner = corner.is_blank() || (self.header == Header::OfMatrix && corner.is_text() && names.len() > 1);
         let has_labels = corner.is_blank() && is_text_column(below, 0);
         is_corner && is_index && (is_numbering(names) || is_square || has_labels)

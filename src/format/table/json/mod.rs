@@ -12,11 +12,8 @@ use super::{Block, Columns, Cutter, Id, NO_ROWS, Parser, ROW_LIMIT, Rows, Select
 use crate::Variables;
 use crate::format::Input;
 use crate::format::input::{BLOCK_BYTES, Text, excerpt};
-use crate::format::json::{self, Documents, Node, Position, Shallow};
+use crate::format::json::{self, Documents, Node, Position, ROW_NAME, Shallow};
 use crate::variables::plural;
-
-/// The key under which R writes a row's name.
-const INDEX_KEY: &str = "_row";
 
 pub(super) fn open(text: Text, expected: Option<&Variables>) -> Result<Table> {
     let limit = if may_hold_columns(&text.pending) { Documents::LIMIT } else { ROW_LIMIT as u64 };
@@ -48,7 +45,7 @@ fn may_hold_columns(start: &[u8]) -> bool {
 
 /// R leaves out the keys of missing values, so the columns are all keys in the first block.
 fn find_columns(head: &mut Block, unit: &'static str) -> Result<(Columns, Option<IndexSet<String>>)> {
-    let (mut keys, mut list) = (IndexSet::from([INDEX_KEY.to_owned()]), None);
+    let (mut keys, mut list) = (IndexSet::from([ROW_NAME.to_owned()]), None);
     each_record(head, |record, _| {
         match record {
             Node::Object(entries) => keys.extend(entries.iter().map(|(key, _)| key.to_string())),

@@ -4,9 +4,8 @@ use anyhow::{Result, bail, ensure};
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
-use super::INDEX_KEY;
 use crate::Variables;
-use crate::format::json::{self, Node, Shallow, write_string};
+use crate::format::json::{self, Node, ROW_NAME, Shallow, write_string};
 use crate::variables::plural;
 
 /// The text of each row's cells, as part of an object, by the row's label.
@@ -72,7 +71,7 @@ fn labels(raw: &RawValue) -> Result<Vec<String>> {
 }
 
 fn start(label: &str) -> Vec<u8> {
-    let mut text = format!("{{\"{INDEX_KEY}\":").into_bytes();
+    let mut text = format!("{{\"{ROW_NAME}\":").into_bytes();
     write_string(&mut text, label);
     text
 }
