@@ -12,6 +12,9 @@ fn main() {
         return;
     }
     let linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux");
+    if linux && env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|library| library == "gnu") {
+        shorten_start();
+    }
     if let (true, Some(openblas), Some(fortran)) = (linux, find("libopenblas.a"), find("libgfortran.a")) {
         link("static:-bundle=openblas", openblas);
         link("static:-bundle=gfortran", fortran);
@@ -24,6 +27,16 @@ fn main() {
     } else {
         let script = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join("scripts/openblas.sh");
         println!("cargo::error=OpenBLAS is missing. Install it with: sh {}", script.display());
+    }
+}
+
+/// A fixed address saves relocating the tables of OpenBLAS, and a static unwinder saves a library.
+fn shorten_start() {
+    if !env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static")) {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
+    if let Some(unwinder) = find("libgcc_eh.a") {
+        link("static:-bundle=gcc_eh", unwinder);
     }
 }
 

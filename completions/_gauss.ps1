@@ -49,6 +49,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             break
         }
         'gauss;new' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--mean', '--mean', [CompletionResultType]::ParameterName, 'The mean. A number fills it [default: 0]')
             [CompletionResult]::new('--dim', '--dim', [CompletionResultType]::ParameterName, 'The number of variables')
             [CompletionResult]::new('--cov', '--cov', [CompletionResultType]::ParameterName, 'Variances: a number, a list or a matrix [default: 1]')
@@ -57,7 +58,6 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             [CompletionResult]::new('--precision', '--precision', [CompletionResultType]::ParameterName, 'The inverse covariance: a number, a list or a matrix')
             [CompletionResult]::new('--factor', '--factor', [CompletionResultType]::ParameterName, 'A matrix F with a row for each variable, and Σ = F Fᵀ')
             [CompletionResult]::new('--names', '--names', [CompletionResultType]::ParameterName, 'Names for the variables')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -65,26 +65,26 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             break
         }
         'gauss;fit' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--keep', '--keep', [CompletionResultType]::ParameterName, 'The columns to use, in this order: names, positions from 0, ranges (2:5) or globs (''px*'')')
             [CompletionResult]::new('--drop', '--drop', [CompletionResultType]::ParameterName, 'The columns to leave out')
             [CompletionResult]::new('--kind', '--kind', [CompletionResultType]::ParameterName, 'The structure of the covariance')
             [CompletionResult]::new('--ddof', '--ddof', [CompletionResultType]::ParameterName, 'Divide by the row count less this: 1 is unbiased, 0 is maximum likelihood')
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
+            [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
+            [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('--of-mean', '--of-mean', [CompletionResultType]::ParameterName, 'Give the uncertainty of the mean: divide the covariance by the row count')
             [CompletionResult]::new('--header', '--header', [CompletionResultType]::ParameterName, 'The first row names the columns, even if it holds numbers')
             [CompletionResult]::new('--no-header', '--no-header', [CompletionResultType]::ParameterName, 'The first row is data, even if it holds text')
             [CompletionResult]::new('--skip-missing', '--skip-missing', [CompletionResultType]::ParameterName, 'Leave out rows with a missing value, and report how many')
-            [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
-            [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'gauss;marginal' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--keep', '--keep', [CompletionResultType]::ParameterName, 'The variables to keep, in this order')
             [CompletionResult]::new('--drop', '--drop', [CompletionResultType]::ParameterName, 'The variables to leave out')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -92,10 +92,10 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             break
         }
         'gauss;condition' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--given', '--given', [CompletionResultType]::ParameterName, 'What was observed: x=1,y=-2, a JSON object or a file. May repeat')
             [CompletionResult]::new('--noise-var', '--noise-var', [CompletionResultType]::ParameterName, 'Variances of independent noise: one number for all, or one for each')
             [CompletionResult]::new('--noise-cov', '--noise-cov', [CompletionResultType]::ParameterName, 'The covariance of the noise, such as ''2,1;1,2''')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -104,14 +104,15 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;product' {
             [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
-            [CompletionResult]::new('--union', '--union', [CompletionResultType]::ParameterName, 'Give the joint over all names, even if no spec holds them all')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
+            [CompletionResult]::new('--union', '--union', [CompletionResultType]::ParameterName, 'Give the joint over all names, even if no spec holds them all')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'gauss;transform' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--matrix', '--matrix', [CompletionResultType]::ParameterName, 'A, with a row for each output, such as ''1,0;0,1''. A number scales [default: 1]')
             [CompletionResult]::new('--offset', '--offset', [CompletionResultType]::ParameterName, 'b. A number shifts every output [default: 0]')
             [CompletionResult]::new('--names', '--names', [CompletionResultType]::ParameterName, 'Names for the outputs')
@@ -120,32 +121,31 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             [CompletionResult]::new('--expr', '--expr', [CompletionResultType]::ParameterName, 'An output as a formula, such as ''d = x - y''. May repeat')
             [CompletionResult]::new('--noise-var', '--noise-var', [CompletionResultType]::ParameterName, 'Variances of independent noise: one number for all, or one for each')
             [CompletionResult]::new('--noise-cov', '--noise-cov', [CompletionResultType]::ParameterName, 'The covariance of the noise, such as ''2,1;1,2''')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
-            [CompletionResult]::new('--linearize', '--linearize', [CompletionResultType]::ParameterName, 'Propagate formulas that are not affine to first order')
-            [CompletionResult]::new('--append', '--append', [CompletionResultType]::ParameterName, 'Keep the inputs too: give the joint of x and y')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
+            [CompletionResult]::new('--linearize', '--linearize', [CompletionResultType]::ParameterName, 'Propagate formulas that are not affine to first order')
+            [CompletionResult]::new('--append', '--append', [CompletionResultType]::ParameterName, 'Keep the inputs too: give the joint of x and y')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'gauss;solve' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--matrix', '--matrix', [CompletionResultType]::ParameterName, 'A, with a row for each measurement and a column for each unknown')
             [CompletionResult]::new('--offset', '--offset', [CompletionResultType]::ParameterName, 'b. A number is the same for every measurement [default: 0]')
             [CompletionResult]::new('--names', '--names', [CompletionResultType]::ParameterName, 'Names for the columns of A [default: the file''s header]')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
+            [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
+            [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('--intercept', '--intercept', [CompletionResultType]::ParameterName, 'Put a column of ones first, named `intercept`')
             [CompletionResult]::new('--rescale', '--rescale', [CompletionResultType]::ParameterName, 'Multiply the covariance by χ²/dof, for errors of unknown size')
             [CompletionResult]::new('--as-map', '--as-map', [CompletionResultType]::ParameterName, 'Write A′, b′ and Σ′ as a map: the answer for any measured value')
-            [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
-            [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'gauss;regress' {
-            [CompletionResult]::new('--on', '--on', [CompletionResultType]::ParameterName, 'The inputs x: names, positions from 0, ranges (2:5) or globs (''px*'')')
             [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
+            [CompletionResult]::new('--on', '--on', [CompletionResultType]::ParameterName, 'The inputs x: names, positions from 0, ranges (2:5) or globs (''px*'')')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -153,6 +153,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             break
         }
         'gauss;pdf' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--at', '--at', [CompletionResultType]::ParameterName, 'One point: 1,2 or x=1,y=2. May repeat')
             [CompletionResult]::new('--points', '--points', [CompletionResultType]::ParameterName, 'A table with a point in each row: CSV or the like, JSON or npy. - is standard input')
             [CompletionResult]::new('--id', '--id', [CompletionResultType]::ParameterName, 'Copy this column to the front of each row, as `id`')
@@ -161,21 +162,20 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             [CompletionResult]::new('--alpha', '--alpha', [CompletionResultType]::ParameterName, 'Exit 1 if a point has a p-value below P')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Pass with up to K such points [default: 0]')
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
+            [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
+            [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('--header', '--header', [CompletionResultType]::ParameterName, 'The first row names the columns, even if it holds numbers')
             [CompletionResult]::new('--no-header', '--no-header', [CompletionResultType]::ParameterName, 'The first row is data, even if it holds text')
             [CompletionResult]::new('--skip-missing', '--skip-missing', [CompletionResultType]::ParameterName, 'Leave out rows with a missing value, and report how many')
-            [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
-            [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'gauss;cdf' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--lower', '--lower', [CompletionResultType]::ParameterName, 'Lower bounds: x=1,y=-2, or 1,2,-inf for all variables. May repeat')
             [CompletionResult]::new('--upper', '--upper', [CompletionResultType]::ParameterName, 'Upper bounds, in the same way')
             [CompletionResult]::new('--rtol', '--rtol', [CompletionResultType]::ParameterName, 'The relative error to reach, or else exit 4')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -183,12 +183,12 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             break
         }
         'gauss;sample' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The number of rows, such as 1000 or 1e6')
             [CompletionResult]::new('--rows', '--rows', [CompletionResultType]::ParameterName, 'The number of rows, such as 1000 or 1e6')
             [CompletionResult]::new('--seed', '--seed', [CompletionResultType]::ParameterName, 'Draw the same rows every time [default: the system''s entropy]')
             [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'Start after this many rows')
             [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'The format of the rows; json is JSON Lines')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -196,10 +196,10 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             break
         }
         'gauss;describe' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--level', '--level', [CompletionResultType]::ParameterName, 'The probability that `interval` and `radius` hold')
             [CompletionResult]::new('--fields', '--fields', [CompletionResultType]::ParameterName, 'The fields to compute, in this order [default: all but precision and factor]')
             [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'JSON, or aligned tables to read')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -207,8 +207,8 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             break
         }
         'gauss;compare' {
-            [CompletionResult]::new('--max', '--max', [CompletionResultType]::ParameterName, 'Exit 1 if a field is over its limit, such as kl=0.1. May repeat')
             [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
+            [CompletionResult]::new('--max', '--max', [CompletionResultType]::ParameterName, 'Exit 1 if a field is over its limit, such as kl=0.1. May repeat')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -216,6 +216,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             break
         }
         'gauss;plot' {
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
             [CompletionResult]::new('--keep', '--keep', [CompletionResultType]::ParameterName, 'The variables to draw: names, positions from 0, ranges (2:5) or globs (''px*'')')
             [CompletionResult]::new('--points', '--points', [CompletionResultType]::ParameterName, 'A table of points to draw too. A large one is thinned evenly')
             [CompletionResult]::new('--level', '--level', [CompletionResultType]::ParameterName, 'The probabilities that the ellipses hold')
@@ -223,12 +224,11 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Write SVG to this file, or with - to standard output')
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Write SVG to this file, or with - to standard output')
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
+            [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
+            [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('--header', '--header', [CompletionResultType]::ParameterName, 'The first row names the columns, even if it holds numbers')
             [CompletionResult]::new('--no-header', '--no-header', [CompletionResultType]::ParameterName, 'The first row is data, even if it holds text')
             [CompletionResult]::new('--skip-missing', '--skip-missing', [CompletionResultType]::ParameterName, 'Leave out rows with a missing value, and report how many')
-            [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
-            [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -242,8 +242,8 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             break
         }
         'gauss;man' {
-            [CompletionResult]::new('--dir', '--dir', [CompletionResultType]::ParameterName, 'Write every page into this folder')
             [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: one for each processor]')
+            [CompletionResult]::new('--dir', '--dir', [CompletionResultType]::ParameterName, 'Write every page into this folder')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a spherical or diagonal `cov` as a number or a list')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')

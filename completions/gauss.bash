@@ -149,12 +149,16 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__cdf)
-            opts="-h --lower --upper --rtol --pretty --structured --threads --help"
+            opts="-h --pretty --structured --threads --lower --upper --rtol --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --lower)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
@@ -189,10 +193,6 @@ _gauss() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -201,17 +201,17 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__compare)
-            opts="-h --max --pretty --structured --threads --help"
+            opts="-h --pretty --structured --threads --max --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --max)
+                --threads)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --threads)
+                --max)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -241,12 +241,16 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__condition)
-            opts="-h --given --noise-var --noise-cov --pretty --structured --threads --help"
+            opts="-h --pretty --structured --threads --given --noise-var --noise-cov --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --given)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
@@ -292,10 +296,6 @@ _gauss() {
                     fi
                     return 0
                     ;;
-                --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -304,12 +304,16 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__describe)
-            opts="-h --level --fields --format --pretty --structured --threads --help"
+            opts="-h --pretty --structured --threads --level --fields --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --level)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -322,10 +326,6 @@ _gauss() {
                     COMPREPLY=($(compgen -W "json text" -- "${cur}"))
                     return 0
                     ;;
-                --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -334,12 +334,16 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__fit)
-            opts="-h --keep --drop --kind --ddof --of-mean --header --no-header --skip-missing --decimal --pretty --structured --threads --help"
+            opts="-h --pretty --structured --threads --keep --drop --kind --ddof --of-mean --header --no-header --skip-missing --decimal --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --keep)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -358,10 +362,6 @@ _gauss() {
                     ;;
                 --decimal)
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
-                    return 0
-                    ;;
-                --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -638,21 +638,21 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__man)
-            opts="-h --dir --pretty --structured --threads --help"
+            opts="-h --pretty --structured --threads --dir --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --dir)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o plusdirs
                     fi
-                    return 0
-                    ;;
-                --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -663,21 +663,21 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__marginal)
-            opts="-h --keep --drop --pretty --structured --threads --help"
+            opts="-h --pretty --structured --threads --keep --drop --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --keep)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --drop)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --threads)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -689,12 +689,16 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__new)
-            opts="-h --mean --dim --cov --sd --corr --precision --factor --names --pretty --structured --threads --help"
+            opts="-h --pretty --structured --threads --mean --dim --cov --sd --corr --precision --factor --names --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --mean)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
@@ -793,10 +797,6 @@ _gauss() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -805,12 +805,16 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__pdf)
-            opts="-h --at --points --id --fields --format --alpha --allow --header --no-header --skip-missing --decimal --pretty --structured --threads --help"
+            opts="-h --pretty --structured --threads --at --points --id --fields --format --alpha --allow --header --no-header --skip-missing --decimal --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --at)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
@@ -865,10 +869,6 @@ _gauss() {
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
                     return 0
                     ;;
-                --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -877,12 +877,16 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__plot)
-            opts="-o -h --keep --points --level --labels --output --header --no-header --skip-missing --decimal --pretty --structured --threads --help"
+            opts="-o -h --pretty --structured --threads --keep --points --level --labels --output --header --no-header --skip-missing --decimal --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --keep)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -944,10 +948,6 @@ _gauss() {
                     COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
                     return 0
                     ;;
-                --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -956,7 +956,7 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__product)
-            opts="-h --union --pretty --structured --threads --help"
+            opts="-h --pretty --structured --threads --union --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -974,17 +974,17 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__regress)
-            opts="-h --on --pretty --structured --threads --help"
+            opts="-h --pretty --structured --threads --on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --on)
+                --threads)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --threads)
+                --on)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -996,12 +996,16 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__sample)
-            opts="-n -h --rows --seed --skip --format --pretty --structured --threads --help"
+            opts="-n -h --pretty --structured --threads --rows --seed --skip --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --rows)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1020,10 +1024,6 @@ _gauss() {
                     ;;
                 --format)
                     COMPREPLY=($(compgen -W "json csv tsv npy" -- "${cur}"))
-                    return 0
-                    ;;
-                --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1052,12 +1052,16 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__solve)
-            opts="-h --matrix --offset --names --intercept --rescale --as-map --pretty --structured --threads --help"
+            opts="-h --pretty --structured --threads --matrix --offset --names --intercept --rescale --as-map --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --matrix)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
@@ -1092,10 +1096,6 @@ _gauss() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1104,12 +1104,16 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__transform)
-            opts="-e -h --matrix --offset --names --map --expr --linearize --append --noise-var --noise-cov --pretty --structured --threads --help"
+            opts="-e -h --pretty --structured --threads --matrix --offset --names --map --expr --linearize --append --noise-var --noise-cov --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --threads)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --matrix)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
@@ -1195,10 +1199,6 @@ _gauss() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
-                    return 0
-                    ;;
-                --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)

@@ -47,6 +47,7 @@ complete -c gauss -n "__fish_gauss_needs_command" -f -a "completions" -d 'Print 
 complete -c gauss -n "__fish_gauss_needs_command" -f -a "man" -d 'Print a man page, or write them all'
 complete -c gauss -n "__fish_gauss_needs_command" -f -a "schema" -d 'Print the JSON Schema of a spec'
 complete -c gauss -n "__fish_gauss_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c gauss -n "__fish_gauss_using_subcommand new" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand new" -l mean -d 'The mean. A number fills it [default: 0]' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand new" -l dim -d 'The number of variables' -r
 complete -c gauss -n "__fish_gauss_using_subcommand new" -l cov -d 'Variances: a number, a list or a matrix [default: 1]' -r -F
@@ -55,10 +56,10 @@ complete -c gauss -n "__fish_gauss_using_subcommand new" -l corr -d 'Beside --sd
 complete -c gauss -n "__fish_gauss_using_subcommand new" -l precision -d 'The inverse covariance: a number, a list or a matrix' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand new" -l factor -d 'A matrix F with a row for each variable, and Σ = F Fᵀ' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand new" -l names -d 'Names for the variables' -r
-complete -c gauss -n "__fish_gauss_using_subcommand new" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand new" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand new" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand new" -s h -l help -d 'Print help'
+complete -c gauss -n "__fish_gauss_using_subcommand fit" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l keep -d 'The columns to use, in this order: names, positions from 0, ranges (2:5) or globs (\'px*\')' -r
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l drop -d 'The columns to leave out' -r
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l kind -d 'The structure of the covariance' -r -f -a "full\t''
@@ -67,32 +68,32 @@ spherical\t''"
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l ddof -d 'Divide by the row count less this: 1 is unbiased, 0 is maximum likelihood' -r
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand fit" -l threads -d 'Use at most N threads [default: one for each processor]' -r
+complete -c gauss -n "__fish_gauss_using_subcommand fit" -l pretty -d 'Write one matrix row on each line, as on a terminal'
+complete -c gauss -n "__fish_gauss_using_subcommand fit" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l of-mean -d 'Give the uncertainty of the mean: divide the covariance by the row count'
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l header -d 'The first row names the columns, even if it holds numbers'
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l no-header -d 'The first row is data, even if it holds text'
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l skip-missing -d 'Leave out rows with a missing value, and report how many'
-complete -c gauss -n "__fish_gauss_using_subcommand fit" -l pretty -d 'Write one matrix row on each line, as on a terminal'
-complete -c gauss -n "__fish_gauss_using_subcommand fit" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -s h -l help -d 'Print help'
+complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l keep -d 'The variables to keep, in this order' -r
 complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l drop -d 'The variables to leave out' -r
-complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand marginal" -s h -l help -d 'Print help'
+complete -c gauss -n "__fish_gauss_using_subcommand condition" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -l given -d 'What was observed: x=1,y=-2, a JSON object or a file. May repeat' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -l noise-var -d 'Variances of independent noise: one number for all, or one for each' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -l noise-cov -d 'The covariance of the noise, such as \'2,1;1,2\'' -r -F
-complete -c gauss -n "__fish_gauss_using_subcommand condition" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand product" -l threads -d 'Use at most N threads [default: one for each processor]' -r
-complete -c gauss -n "__fish_gauss_using_subcommand product" -l union -d 'Give the joint over all names, even if no spec holds them all'
 complete -c gauss -n "__fish_gauss_using_subcommand product" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand product" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
+complete -c gauss -n "__fish_gauss_using_subcommand product" -l union -d 'Give the joint over all names, even if no spec holds them all'
 complete -c gauss -n "__fish_gauss_using_subcommand product" -s h -l help -d 'Print help'
+complete -c gauss -n "__fish_gauss_using_subcommand transform" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l matrix -d 'A, with a row for each output, such as \'1,0;0,1\'. A number scales [default: 1]' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l offset -d 'b. A number shifts every output [default: 0]' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l names -d 'Names for the outputs' -r
@@ -100,27 +101,27 @@ complete -c gauss -n "__fish_gauss_using_subcommand transform" -l map -d 'A map 
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -s e -l expr -d 'An output as a formula, such as \'d = x - y\'. May repeat' -r
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l noise-var -d 'Variances of independent noise: one number for all, or one for each' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l noise-cov -d 'The covariance of the noise, such as \'2,1;1,2\'' -r -F
-complete -c gauss -n "__fish_gauss_using_subcommand transform" -l threads -d 'Use at most N threads [default: one for each processor]' -r
-complete -c gauss -n "__fish_gauss_using_subcommand transform" -l linearize -d 'Propagate formulas that are not affine to first order'
-complete -c gauss -n "__fish_gauss_using_subcommand transform" -l append -d 'Keep the inputs too: give the joint of x and y'
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
+complete -c gauss -n "__fish_gauss_using_subcommand transform" -l linearize -d 'Propagate formulas that are not affine to first order'
+complete -c gauss -n "__fish_gauss_using_subcommand transform" -l append -d 'Keep the inputs too: give the joint of x and y'
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -s h -l help -d 'Print help'
+complete -c gauss -n "__fish_gauss_using_subcommand solve" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand solve" -l matrix -d 'A, with a row for each measurement and a column for each unknown' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand solve" -l offset -d 'b. A number is the same for every measurement [default: 0]' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand solve" -l names -d 'Names for the columns of A [default: the file\'s header]' -r
-complete -c gauss -n "__fish_gauss_using_subcommand solve" -l threads -d 'Use at most N threads [default: one for each processor]' -r
+complete -c gauss -n "__fish_gauss_using_subcommand solve" -l pretty -d 'Write one matrix row on each line, as on a terminal'
+complete -c gauss -n "__fish_gauss_using_subcommand solve" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand solve" -l intercept -d 'Put a column of ones first, named `intercept`'
 complete -c gauss -n "__fish_gauss_using_subcommand solve" -l rescale -d 'Multiply the covariance by χ²/dof, for errors of unknown size'
 complete -c gauss -n "__fish_gauss_using_subcommand solve" -l as-map -d 'Write A′, b′ and Σ′ as a map: the answer for any measured value'
-complete -c gauss -n "__fish_gauss_using_subcommand solve" -l pretty -d 'Write one matrix row on each line, as on a terminal'
-complete -c gauss -n "__fish_gauss_using_subcommand solve" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand solve" -s h -l help -d 'Print help'
-complete -c gauss -n "__fish_gauss_using_subcommand regress" -l on -d 'The inputs x: names, positions from 0, ranges (2:5) or globs (\'px*\')' -r
 complete -c gauss -n "__fish_gauss_using_subcommand regress" -l threads -d 'Use at most N threads [default: one for each processor]' -r
+complete -c gauss -n "__fish_gauss_using_subcommand regress" -l on -d 'The inputs x: names, positions from 0, ranges (2:5) or globs (\'px*\')' -r
 complete -c gauss -n "__fish_gauss_using_subcommand regress" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand regress" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand regress" -s h -l help -d 'Print help'
+complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l at -d 'One point: 1,2 or x=1,y=2. May repeat' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l points -d 'A table with a point in each row: CSV or the like, JSON or npy. - is standard input' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l id -d 'Copy this column to the front of each row, as `id`' -r
@@ -136,20 +137,20 @@ complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l alpha -d 'Exit 1 if 
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l allow -d 'Pass with up to K such points [default: 0]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l threads -d 'Use at most N threads [default: one for each processor]' -r
+complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l pretty -d 'Write one matrix row on each line, as on a terminal'
+complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l header -d 'The first row names the columns, even if it holds numbers'
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l no-header -d 'The first row is data, even if it holds text'
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l skip-missing -d 'Leave out rows with a missing value, and report how many'
-complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l pretty -d 'Write one matrix row on each line, as on a terminal'
-complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -s h -l help -d 'Print help'
+complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l lower -d 'Lower bounds: x=1,y=-2, or 1,2,-inf for all variables. May repeat' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l upper -d 'Upper bounds, in the same way' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l rtol -d 'The relative error to reach, or else exit 4' -r
-complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand cdf" -s h -l help -d 'Print help'
+complete -c gauss -n "__fish_gauss_using_subcommand sample" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand sample" -s n -l rows -d 'The number of rows, such as 1000 or 1e6' -r
 complete -c gauss -n "__fish_gauss_using_subcommand sample" -l seed -d 'Draw the same rows every time [default: the system\'s entropy]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand sample" -l skip -d 'Start after this many rows' -r
@@ -157,10 +158,10 @@ complete -c gauss -n "__fish_gauss_using_subcommand sample" -l format -d 'The fo
 csv\t''
 tsv\t''
 npy\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand sample" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand sample" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand sample" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand sample" -s h -l help -d 'Print help'
+complete -c gauss -n "__fish_gauss_using_subcommand describe" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand describe" -l level -d 'The probability that `interval` and `radius` hold' -r
 complete -c gauss -n "__fish_gauss_using_subcommand describe" -l fields -d 'The fields to compute, in this order [default: all but precision and factor]' -r -f -a "dim\t''
 rank\t''
@@ -180,15 +181,15 @@ precision\t''
 factor\t''"
 complete -c gauss -n "__fish_gauss_using_subcommand describe" -l format -d 'JSON, or aligned tables to read' -r -f -a "json\t''
 text\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand describe" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand describe" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand describe" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand describe" -s h -l help -d 'Print help'
-complete -c gauss -n "__fish_gauss_using_subcommand compare" -l max -d 'Exit 1 if a field is over its limit, such as kl=0.1. May repeat' -r
 complete -c gauss -n "__fish_gauss_using_subcommand compare" -l threads -d 'Use at most N threads [default: one for each processor]' -r
+complete -c gauss -n "__fish_gauss_using_subcommand compare" -l max -d 'Exit 1 if a field is over its limit, such as kl=0.1. May repeat' -r
 complete -c gauss -n "__fish_gauss_using_subcommand compare" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand compare" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand compare" -s h -l help -d 'Print help'
+complete -c gauss -n "__fish_gauss_using_subcommand plot" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l keep -d 'The variables to draw: names, positions from 0, ranges (2:5) or globs (\'px*\')' -r
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l points -d 'A table of points to draw too. A large one is thinned evenly' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l level -d 'The probabilities that the ellipses hold' -r
@@ -196,19 +197,18 @@ complete -c gauss -n "__fish_gauss_using_subcommand plot" -l labels -d 'What the
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -s o -l output -d 'Write SVG to this file, or with - to standard output' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand plot" -l threads -d 'Use at most N threads [default: one for each processor]' -r
+complete -c gauss -n "__fish_gauss_using_subcommand plot" -l pretty -d 'Write one matrix row on each line, as on a terminal'
+complete -c gauss -n "__fish_gauss_using_subcommand plot" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l header -d 'The first row names the columns, even if it holds numbers'
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l no-header -d 'The first row is data, even if it holds text'
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l skip-missing -d 'Leave out rows with a missing value, and report how many'
-complete -c gauss -n "__fish_gauss_using_subcommand plot" -l pretty -d 'Write one matrix row on each line, as on a terminal'
-complete -c gauss -n "__fish_gauss_using_subcommand plot" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand completions" -l threads -d 'Use at most N threads [default: one for each processor]' -r
 complete -c gauss -n "__fish_gauss_using_subcommand completions" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand completions" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c gauss -n "__fish_gauss_using_subcommand man" -l dir -d 'Write every page into this folder' -r -f -a "(__fish_complete_directories)"
 complete -c gauss -n "__fish_gauss_using_subcommand man" -l threads -d 'Use at most N threads [default: one for each processor]' -r
+complete -c gauss -n "__fish_gauss_using_subcommand man" -l dir -d 'Write every page into this folder' -r -f -a "(__fish_complete_directories)"
 complete -c gauss -n "__fish_gauss_using_subcommand man" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand man" -l structured -d 'Write a spherical or diagonal `cov` as a number or a list'
 complete -c gauss -n "__fish_gauss_using_subcommand man" -s h -l help -d 'Print help'

@@ -1,6 +1,6 @@
 //! The covariance that exact observations leave.
 
-use super::{Covariance, Split, Storage, Whitener, safe_cholesky};
+use super::{Covariance, Split, Storage, Whitener};
 use crate::Result;
 use crate::linalg::{self, Matrix};
 use crate::variables::complement;
@@ -26,15 +26,11 @@ impl Covariance {
     /// multiplying it out again, but it serves only where the result needs no factor.
     fn conditional_by_subtraction(&self, observed: &[usize]) -> Option<Conditional> {
         let Storage::Dense(dense) = &self.0 else { return None };
-        if dense.root.is_some() || linalg::affords_wide([self.dim(); 3]) {
+        if dense.root.is_some() {
             return None;
         }
         let others = complement(self.dim(), observed);
-        let block = |rows, columns| linalg::submatrix(&dense.matrix, rows, columns);
-        let lower = safe_cholesky(block(observed, observed));
-        let explained = linalg::solve_lower(&lower, &linalg::widen(&block(observed, &others))).reversed_axes();
-        let mut rest = block(&others, &others);
-        rest.zip_mut_with(&linalg::gram(&explained), |entry, &part| *entry = (-part + *entry).round());
+        let (lower, explained, rest) = linalg::partial_cholesky(&dense.matrix, observed, &others)?;
         let rest = Self::full(rest).ok().filter(|rest| !rest.is_singular() && !rest.decision().needs_factor())?;
         Some(Conditional { observed: Whitener::triangular((0..observed.len()).collect(), lower), explained, rest })
     }

@@ -31,11 +31,11 @@ pub fn finite(values: &Vector, what: &'static str) -> Result<()> {
     }
 }
 
-/// The variances for these standard deviations, if doubles can hold them.
+/// The variances for these standard deviations, if doubles can hold all their digits.
 pub fn squares(sd: &Vector) -> Result<Vector> {
     let variances = sd.mapv(|sd| sd * sd);
     finite(&variances, "variance")?;
-    match (0..sd.len()).find(|&i| sd[i] != Wide::ZERO && variances[i] == Wide::ZERO) {
+    match (0..sd.len()).find(|&i| sd[i] != Wide::ZERO && variances[i].round() < f64::MIN_POSITIVE) {
         Some(position) => Err(Error::Underflow(position.into())),
         None => Ok(variances),
     }

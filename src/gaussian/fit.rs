@@ -3,7 +3,7 @@
 //! Rows are centred in blocks, and the blocks are merged in double-double. Blocks are cut by row
 //! number, so the result does not depend on how the rows arrive.
 
-use ndarray::{Array1, ArrayRef2, ArrayView2, Axis};
+use ndarray::{Array1, ArrayRef2, ArrayView2, Axis, aview1};
 
 use super::Gaussian;
 use crate::covariance::{check_matrix_size, finite, round_off};
@@ -83,12 +83,12 @@ impl Fit {
         let count = self.pending.len() / dim;
         let rows = ArrayView2::from_shape((count, dim), &self.pending).expect("whole rows");
         // Going through the first row gives a constant column deviations of exactly 0.
-        let first = rows.row(0);
-        let mut centre = Array1::zeros(dim);
-        rows.rows()
-            .into_iter()
-            .for_each(|row| ndarray::azip!((sum in &mut centre, x in row, x0 in first) *sum += x - x0));
-        let centre = centre / count as f64 + first;
+        let first = &self.pending[..dim];
+        let centre = column_sums(&self.pending, first) / count as f64 + aview1(first);
+        for (j, varies) in self.varies.iter_mut().enumerate().filter(|(_, varies)| !**varies) {
+            let reference = if self.count == 0 { first[j] } else { self.mean[j].round() };
+            *varies = rows.column(j).iter().any(|&value| value != reference);
+        }
         let (sums, products) = if is_last {
             let deviations = linalg::widen(&rows) - linalg::widen(&centre);
             let squares = || (&deviations * &deviations).sum_axis(Axis(0)).insert_axis(Axis(0));
@@ -97,15 +97,16 @@ impl Fit {
                 if self.kind == Kind::Full { linalg::gram(&deviations.t()) } else { squares() },
             )
         } else {
-            let deviations = &rows - &centre;
+            let origin = centre.to_vec();
+            let sums = column_sums(&self.pending, &origin);
+            for row in self.pending.chunks_exact_mut(dim) {
+                row.iter_mut().zip(&origin).for_each(|(value, origin)| *value -= origin);
+            }
+            let deviations = ArrayView2::from_shape((count, dim), &self.pending).expect("whole rows");
             let squares = || deviations.pow2().sum_axis(Axis(0)).insert_axis(Axis(0));
             let products = if self.kind == Kind::Full { linalg::scatter(&deviations) } else { squares() };
-            (linalg::widen(&deviations.sum_axis(Axis(0))), linalg::widen(&products))
+            (linalg::widen(&sums), linalg::widen(&products))
         };
-        for (j, varies) in self.varies.iter_mut().enumerate().filter(|(_, varies)| !**varies) {
-            let reference = if self.count == 0 { first[j] } else { self.mean[j].round() };
-            *varies = rows.column(j).iter().any(|&value| value != reference);
-        }
 
         let (old, new) = (self.count as f64, count as f64);
         let drift = sums.mapv(|sum| sum / new);
@@ -156,4 +157,13 @@ impl Fit {
             }
         }
     }
+}
+
+/// The summed deviations of each column from `origin`. For short rows, slices beat ndarray's iterators.
+fn column_sums(values: &[f64], origin: &[f64]) -> Array1<f64> {
+    let mut sums = vec![0.0; origin.len()];
+    for row in values.chunks_exact(origin.len()) {
+        sums.iter_mut().zip(row).zip(origin).for_each(|((sum, value), origin)| *sum += value - origin);
+    }
+    sums.into()
 }

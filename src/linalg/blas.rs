@@ -33,7 +33,7 @@ pub fn threads() -> usize {
 /// Lends OpenBLAS the threads for one large call. At all other times it has one, because its
 /// threads inside the workers of a streaming job would slow both.
 pub(super) fn threaded<T>(lengths: [usize; 3], call: impl FnOnce() -> T) -> T {
-    if work(lengths) < 1e9 {
+    if work(lengths) < 1e8 {
         return call();
     }
     openblas_set_num_threads(int(threads()));
@@ -48,16 +48,20 @@ pub(super) fn int(size: usize) -> i32 {
 }
 
 pub(super) enum Side {
+    /// L⁻¹ B
     Left,
+    /// B L⁻¹
     Right,
+    /// B L⁻ᵀ
+    RightTransposed,
 }
 
-/// L⁻¹ B or B L⁻¹
 pub(super) fn solve_lower(lower: &Array2<f64>, mut other: Array2<f64>, side: Side) -> Array2<f64> {
     let (count, width) = other.dim();
-    let (side, size) = match side {
-        Side::Left => (CBLAS_SIDE::CblasLeft, count),
-        Side::Right => (CBLAS_SIDE::CblasRight, width),
+    let (side, transpose, size) = match side {
+        Side::Left => (CBLAS_SIDE::CblasLeft, CBLAS_TRANSPOSE::CblasNoTrans, count),
+        Side::Right => (CBLAS_SIDE::CblasRight, CBLAS_TRANSPOSE::CblasNoTrans, width),
+        Side::RightTransposed => (CBLAS_SIDE::CblasRight, CBLAS_TRANSPOSE::CblasTrans, width),
     };
     assert!(lower.dim() == (size, size) && !other.is_empty());
     let target = slice_mut(&mut other).as_mut_ptr();
@@ -67,7 +71,7 @@ pub(super) fn solve_lower(lower: &Array2<f64>, mut other: Array2<f64>, side: Sid
             CBLAS_LAYOUT::CblasRowMajor,
             side,
             CBLAS_UPLO::CblasLower,
-            CBLAS_TRANSPOSE::CblasNoTrans,
+            transpose,
             CBLAS_DIAG::CblasNonUnit,
             int(count),
             int(width),

@@ -9,7 +9,7 @@ use ndarray::{Array1, Array2, ArrayRef2, s};
 use ndarray_linalg::{Determinant, EigValshInplace, JobSvd, SVDDCInto, Solve, UPLO};
 
 use super::blas::{int, threaded};
-use super::{copy, largest, slice, slice_mut};
+use super::{copy, slice, slice_mut};
 
 /// The iterations converge on all finite input, and callers check that it is finite.
 const CONVERGES: &str = "finite input";
@@ -51,10 +51,8 @@ pub(super) fn cholesky(mut matrix: Array2<f64>) -> Option<Array2<f64>> {
     succeeded(info).then(|| lower_trapezoid(matrix, size))
 }
 
-/// An estimate of a symmetric matrix's condition number, rarely more than 3 times too low.
-/// It is infinite unless the matrix is positive definite.
-pub fn condition_estimate(matrix: Array2<f64>) -> f64 {
-    let norm = largest(matrix.rows().into_iter().map(|row| row.fold(0.0, |sum, x| sum + x.abs())));
+/// For a symmetric matrix with this 1-norm.
+pub(super) fn condition_estimate(matrix: Array2<f64>, norm: f64) -> f64 {
     let Some(lower) = cholesky(matrix) else { return f64::INFINITY };
     let size = lower.nrows();
     let (mut reals, mut integers) = (vec![0.0; 3 * size], vec![0; size]);

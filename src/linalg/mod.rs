@@ -15,13 +15,11 @@ mod wide;
 use ndarray::{Array, Array1, Array2, ArrayRef, ArrayView1, Axis, Dimension};
 
 pub use blas::{multiply_rows, multiply_rows_by_lower, scatter, set_threads, threads};
-pub use lapack::{
-    condition_estimate, determinant_is_negative, eigenvalues, quick_polar, singular_values, solve_square,
-};
+pub use lapack::{determinant_is_negative, eigenvalues, quick_polar, singular_values, solve_square};
 pub use orthogonal::{Pivots, complete_basis, lq};
 pub use product::{dot, gram, multiply, multiply_vector};
 pub use spectral::{polar, svd};
-pub use triangular::{cholesky, divide_by_lower, pivoted_cholesky, solve_lower};
+pub use triangular::{cholesky, condition_estimate, divide_by_lower, partial_cholesky, pivoted_cholesky, solve_lower};
 pub use wide::Wide;
 
 pub type Matrix = Array2<Wide>;
@@ -30,7 +28,7 @@ pub type Vector = Array1<Wide>;
 /// Whether an operation with these three loop lengths runs in double-double.
 ///
 /// Every step on two specs of 100 variables does, and so do long, thin problems.
-pub fn affords_wide(lengths: [usize; 3]) -> bool {
+fn affords_wide(lengths: [usize; 3]) -> bool {
     lengths.iter().any(|&length| length <= 200) && work(lengths) <= 2e8
 }
 
@@ -178,7 +176,7 @@ pub fn normalised(matrix: &ArrayRef<Wide, ndarray::Ix2>, scales: &[f64]) -> Arra
 
 /// Every (i, j) with j < i, in tiles, so that visiting (j, i) too stays in the cache.
 pub fn pairs_below_diagonal(size: usize) -> impl Iterator<Item = (usize, usize)> {
-    const TILE: usize = 32;
+    const TILE: usize = 64;
     (0..size)
         .step_by(TILE)
         .flat_map(move |left| (left + 1..size).flat_map(move |i| (left..i.min(left + TILE)).map(move |j| (i, j))))

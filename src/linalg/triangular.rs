@@ -4,8 +4,8 @@ use ndarray::{Array2, ArrayRef2, Axis};
 
 use super::product::add_multiple;
 use super::{
-    Matrix, Wide, affords_wide, blas, copy, dot, inverse_order, lapack, round, row, row_mut, scale_rows, slice_mut,
-    unit_scale, widen,
+    Matrix, Wide, affords_wide, blas, copy, dot, identity, inverse_order, lapack, largest, round, row, row_mut,
+    scale_rows, slice_mut, submatrix, unit_scale, widen,
 };
 
 /// The lower triangular L with L Lᵀ = `matrix`, if that is positive definite.
@@ -16,6 +16,37 @@ pub fn cholesky(matrix: Array2<f64>) -> Option<Matrix> {
     }
     let lower = wide_cholesky(&matrix, size, |open, _| open[0]);
     (lower.ncols() == size).then_some(lower)
+}
+
+/// The Cholesky factor's columns for the `first` variables, as their own rows and those of the
+/// `others`, and the Schur complement that is left. `None` if the matrix is small enough for more
+/// than doubles.
+pub fn partial_cholesky(
+    matrix: &Array2<f64>,
+    first: &[usize],
+    others: &[usize],
+) -> Option<(Matrix, Matrix, Array2<f64>)> {
+    if affords_wide([matrix.nrows(); 3]) {
+        return None;
+    }
+    let corner = lapack::cholesky(submatrix(matrix, first, first))?;
+    let below = blas::solve_lower(&corner, submatrix(matrix, others, first), blas::Side::RightTransposed);
+    let explained = blas::threaded([others.len(), others.len(), first.len()], || blas::scatter(&below.t()));
+    Some((widen(&corner), widen(&below), submatrix(matrix, others, others) - explained))
+}
+
+/// An estimate of a symmetric matrix's condition number, rarely more than 3 times too low.
+/// It is infinite unless the matrix is positive definite.
+pub fn condition_estimate(matrix: Array2<f64>) -> f64 {
+    // Up to this size, the first call of OpenBLAS would cost more than an inverse.
+    const TINY: usize = 10;
+    let (size, norm) =
+        (matrix.nrows(), largest(matrix.rows().into_iter().map(|row| row.fold(0.0, |sum, x| sum + x.abs()))));
+    if size > TINY {
+        return lapack::condition_estimate(matrix, norm);
+    }
+    let trace_of_inverse = |lower: Matrix| round(&solve_lower(&lower, &identity(size))).pow2().sum();
+    cholesky(matrix).map(trace_of_inverse).filter(|trace| trace.is_finite()).map_or(f64::INFINITY, |trace| norm * trace)
 }
 
 /// A root of `matrix` with at most `steps` columns. Each step takes the variable with the largest

@@ -31,7 +31,7 @@ impl Axis {
         let origin = if reach < 1e-6 * middle.abs() { round_origin(middle, reach) } else { 0.0 };
         let (middle, reach) = extent(origin);
         let sign = if origin < 0.0 { '+' } else { '−' };
-        let label = if origin == 0.0 { label } else { format!("{label} {sign} {}", rounded(origin.abs(), 16)) };
+        let label = if origin == 0.0 { label } else { format!("{label} {sign} {}", rounded(origin.abs(), 17)) };
         Self { label, origin, middle, reach: (1.06 * reach).clamp(1e-300, f64::MAX) }
     }
 

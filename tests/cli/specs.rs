@@ -145,3 +145,19 @@ fn a_spec_that_would_overflow_has_no_answer() {
     shell("gauss new --cov 1e300 | gauss transform --matrix 1e10").refuses(4, &["overflows"]);
     shell("gauss new --mean 1e308 | gauss transform --offset 1e308").refuses(4, &["overflows"]);
 }
+
+/// Past 256 KiB, the rows of a matrix are cut apart before they are checked.
+#[test]
+fn a_large_document_is_read_and_refused_as_a_small_one_is() {
+    let note = "n".repeat(300_000);
+    let both = |cov: &str| ["", &note].map(|note| echo(&format!(r#"{{"mean":[0,0],"cov":{cov},"note":"]{note}"}}"#)));
+    for cov in ["[[2,-1],[-1,2]]", "[ [2.0 , -1e0 ] ,\n[-1,2] ]"] {
+        both(cov).iter().for_each(|run| run.is(r#"{"cov":[[2,-1],[-1,2]]}"#));
+    }
+    for cov in ["[[2,1],[1]]", "[[2,1],[1,2,3]]", "[[2,1],[1,null]]", "[[2,1],[1,[2]]]", "[[2,1],[1,1e999]]"] {
+        both(cov).iter().for_each(|run| run.refuses(3, &["row 1"]));
+    }
+    for cov in ["[[2,1],[1 2]]", "[[2,1],[1,2,]]", "[[2,1][1,2]]", "[[2,1],[1;2]]", "[[2,1],[1,2],]"] {
+        both(cov).iter().for_each(|run| run.refuses(3, &["invalid JSON"]));
+    }
+}

@@ -244,3 +244,14 @@ fn a_large_offset_costs_no_digits_on_either_side_of_a_block() {
         assert!(scaled_error(&fit(table, "").json(), &wanted) <= 1e-15, "{count} rows");
     }
 }
+
+#[test]
+fn unusual_json_rows_among_usual_ones_keep_their_columns() {
+    let usual = r#"{"a":1.5,"note":"x","b":2}"#;
+    for row in [r#"{"b":6,"note":"x","a":2.5}"#, r#"{"a":2.5,"note":"\",\"b\":9}","b":6}"#, r#"{"a":2.5,"b":"6"}"#] {
+        fit(format!("{usual}\n{row}\n"), "--drop note").is(&format!("{{{NUMBERS}}}"));
+    }
+    for row in [r#"{"a":2.5,"note":"x"}"#, r#"{"a":2.5,"note":"x","b":6,"b":7}"#, r#"{"a":2.5,"note":"x","b":1e999}"#] {
+        fit(format!("{usual}\n{row}\n"), "--drop note").refuses(3, &["line 2"]);
+    }
+}

@@ -47,7 +47,7 @@ fn hint(error: &Error) -> Option<&'static str> {
         | Error::Correlation { .. }
         | Error::Indefinite { .. }
         | Error::CovarianceOfConstant { .. } => {
-            "exports that are rounded to a few decimals cause this; write all digits (in R digits = NA, in pandas to_csv)"
+            "exports that are rounded to a few decimals cause this; write more digits (in R digits = NA, in pandas to_csv)"
         }
         Error::SingularPrecision { .. } => "for a vague direction give a large variance in `cov`, such as 1e20",
         Error::TooLargeForMatrix(_) => {

@@ -1,5 +1,7 @@
 //! `gauss`: a command-line calculator for multivariate Gaussians.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod arguments;
 mod commands;
 mod failure;
@@ -46,14 +48,18 @@ fn main() -> ExitCode {
 }
 
 /// OpenBLAS starts a thread for each processor as it loads, which would double the time of a small
-/// call. Only this variable stops it, and only if it is set before that library's constructor runs.
+/// call, and later lets idle ones spin while ours have work. Only these variables stop that, and only
+/// if they are set before that library's constructor runs.
 #[cfg(target_os = "linux")]
 #[used]
 #[unsafe(link_section = ".init_array.00099")]
-static START_WITH_ONE_THREAD: extern "C" fn() = {
-    extern "C" fn set_variable() {
+static QUIET_OPENBLAS: extern "C" fn() = {
+    extern "C" fn set_variables() {
         // SAFETY: this runs before `main`, so there is no other thread.
-        unsafe { std::env::set_var("OPENBLAS_NUM_THREADS", "1") }
+        unsafe {
+            std::env::set_var("OPENBLAS_NUM_THREADS", "1");
+            std::env::set_var("OPENBLAS_THREAD_TIMEOUT", "20");
+        }
     }
-    set_variable
+    set_variables
 };

@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use super::{Grid, Shape};
 use crate::format::input::excerpt;
 use crate::format::json::{self, Node, Position, ROW_NAME, Shallow};
+use crate::format::number::read_finite;
 use crate::parallel;
 use crate::variables::plural;
 
@@ -31,11 +32,12 @@ impl Grid {
                 None => bail!("expected numbers, but found {}", excerpt(value.to_string())),
             },
             Node::List(items) => match items.first().context("the list is empty")?.get().as_bytes()[0] {
-                b'[' => plain_matrix(items),
+                b'[' => plain_matrix(&Vec::from_iter(items.iter().map(|item| item.get()))),
                 b'{' => rows_by_name(items),
                 _ => Ok(Self::list(numbers(items)?, None)),
             },
             Node::Object(entries) => by_column(entries),
+            Node::Rows(rows) => plain_matrix(rows),
         }
     }
 }
@@ -59,11 +61,15 @@ fn list_of_numbers(raw: &RawValue, length: usize) -> Result<Vec<f64>> {
     numbers(&items)
 }
 
-fn plain_matrix(rows: &[&RawValue]) -> Result<Grid> {
-    let width = serde_json::from_str::<Vec<&RawValue>>(rows[0].get())?.len();
-    let careful = |index: usize| list_of_numbers(rows[index], width).with_context(|| format!("row {index}"));
+fn plain_matrix(rows: &[&str]) -> Result<Grid> {
+    let in_row = |index: usize| format!("row {index}");
+    let width = json::parse::<Vec<&RawValue>>(rows[0], Position::START).with_context(|| in_row(0))?.len();
+    let careful = |index: usize| {
+        let row = json::parse(rows[index], Position::START);
+        row.and_then(|row| list_of_numbers(row, width)).with_context(|| in_row(index))
+    };
     // Rows that are too short for their numbers must not cause a huge allocation.
-    rows.iter().position(|row| row.get().len() < 2 * width).map(careful).transpose()?;
+    rows.iter().position(|row| row.len() < 2 * width).map(careful).transpose()?;
     let mut values = Array2::zeros((rows.len(), width));
     let rows_per_piece = (16_384 / width.max(1)).max(1);
     parallel::map_in_order(
@@ -71,7 +77,7 @@ fn plain_matrix(rows: &[&RawValue]) -> Result<Grid> {
         |(piece, mut targets)| {
             for (mut target, index) in targets.rows_mut().into_iter().zip(piece * rows_per_piece..) {
                 let target = target.as_slice_mut().unwrap_or_default();
-                if quick_row(rows[index].get().as_bytes(), target).is_none() {
+                if quick_row(rows[index].as_bytes(), target).is_none() {
                     target.copy_from_slice(&careful(index)?);
                 }
             }
@@ -82,15 +88,14 @@ fn plain_matrix(rows: &[&RawValue]) -> Result<Grid> {
     Ok(Grid::new(values, Shape::Matrix))
 }
 
-/// Fills `target` if the row, which is valid JSON, is a list of just that many numbers.
+/// Fills `target` if the row is a list of just that many numbers.
 fn quick_row(row: &[u8], target: &mut [f64]) -> Option<()> {
-    let mut rest = row.strip_prefix(b"[")?;
+    let (mut rest, mut before) = (row, b'[');
     for value in target {
-        let (text, length) = (rest.trim_ascii_start(), &mut 0);
-        (*value, *length) = fast_float2::parse_partial(text).ok()?;
-        rest = text[*length..].trim_ascii_start().get(1..)?;
+        (*value, rest) = read_finite(rest.strip_prefix(&[std::mem::replace(&mut before, b',')])?.trim_ascii_start())?;
+        rest = rest.trim_ascii_start();
     }
-    rest.is_empty().then_some(())
+    (rest == b"]").then_some(())
 }
 
 type Entries<'a> = Vec<(Cow<'a, str>, &'a RawValue)>;

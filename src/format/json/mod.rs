@@ -1,10 +1,12 @@
 //! JSON: cutting a stream into documents, looking into one, and writing one.
 
 mod node;
+mod object;
 mod stream;
 mod value;
 
 pub use node::{Node, Shallow, boxed, describe, parse, quote_non_finite, string};
+pub use object::parse_object;
 pub use stream::{Documents, Position};
 pub use value::{Layout, Value, write_string};
 

@@ -20,6 +20,8 @@ pub enum Node<'a, Child> {
     Scalar(Value),
     List(Vec<Child>),
     Object(Vec<(Cow<'a, str>, Child)>),
+    /// A list of lists that are not yet known to be valid; see [`parse_object`](super::parse_object).
+    Rows(Vec<&'a str>),
 }
 
 /// A node whose children are still text.
@@ -88,7 +90,7 @@ pub fn describe(raw: &RawValue) -> String {
 
 /// A key that borrows from the text unless it has escapes.
 #[derive(Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+pub(super) struct Key<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
 impl<'de, Child: Deserialize<'de>> Deserialize<'de> for Node<'de, Child> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anyhow::{Result, bail, ensure};
-use memchr::{memchr_iter, memchr2, memchr3, memrchr};
+use memchr::{memchr_iter, memchr3, memrchr};
 
 use crate::format::input::{Text, check_is_text, excerpt};
 
@@ -135,22 +135,24 @@ impl Documents {
         while depth > 0 {
             let all = &self.text.pending[self.used..];
             let rest = all.get(length..).unwrap_or_default();
-            let found = if in_string { memchr2(b'"', b'\\', rest) } else { memchr3(b'"', open, close, rest) };
-            let Some(offset) = found else {
-                let available = all.len();
-                length = length.max(available);
-                if self.read_more()? {
+            let found = memchr3(b'\\', open, close, rest);
+            let passed = &rest[..found.unwrap_or(rest.len())];
+            in_string ^= memchr_iter(b'"', passed).count() % 2 == 1;
+            length += passed.len();
+            match rest.get(passed.len()) {
+                None => {
+                    let available = all.len();
+                    if !self.read_more()? {
+                        return Ok(available);
+                    }
                     continue;
                 }
-                return Ok(available);
-            };
-            length += offset + 1;
-            match rest[offset] {
-                b'"' => in_string = !in_string,
-                b'\\' => length += 1,
-                byte if byte == open => depth += 1,
-                _ => depth -= 1,
+                Some(b'\\') => length += usize::from(in_string),
+                Some(_) if in_string => {}
+                Some(&byte) if byte == open => depth += 1,
+                Some(_) => depth -= 1,
             }
+            length += 1;
         }
         Ok(length)
     }

@@ -17,8 +17,11 @@ pub fn read_map(input: Input) -> Result<Map> {
     let mut read = || {
         let (bytes, position) = documents.next()?.context("expected a map, but the input is empty")?;
         let text = json::quote_non_finite(bytes)?;
-        let map =
-            from_keys(&Keys::new(json::parse(&text, position)?, MAP_KEYS, r#"a map such as {"matrix":[[1,-1]]}"#)?)?;
+        let map = from_keys(&Keys::new(
+            json::parse_object(&text, position)?,
+            MAP_KEYS,
+            r#"a map such as {"matrix":[[1,-1]]}"#,
+        )?)?;
         ensure!(documents.next()?.is_none(), "expected one map, but there are several");
         Ok(map)
     };

@@ -91,7 +91,7 @@ const SPEC_KEYS: &[&str] = &["names", "mean", "cov", "sd", "corr", "precision", 
 
 fn read_spec(bytes: &[u8], position: Position) -> Result<Gaussian> {
     let text = json::quote_non_finite(bytes)?;
-    let keys = Keys::new(json::parse(&text, position)?, SPEC_KEYS, r#"a spec such as {"mean":[0,0],"cov":1}"#)?;
+    let keys = Keys::new(json::parse_object(&text, position)?, SPEC_KEYS, r#"a spec such as {"mean":[0,0],"cov":1}"#)?;
     ensure!(
         keys.get("mean").is_some() || !keys.has_other("matrix"),
         "this is a map, not a spec; apply it with `gauss transform --map`"

@@ -75,6 +75,25 @@ impl Rows {
         (self.width, self.skipped, self.bytes) = (selection.chosen.len(), 0, bytes);
     }
 
+    /// Adds a row that needs no id, if `fill` finds all its numbers, and says whether it did.
+    #[inline(always)]
+    pub(super) fn push_plain(
+        &mut self,
+        selection: &Selection,
+        place: u64,
+        fill: impl FnOnce(&mut [f64]) -> Option<()>,
+    ) -> bool {
+        let start = self.values.len();
+        self.values.resize(start + self.width, 0.0);
+        let is_plain = selection.id.is_none() && fill(&mut self.values[start..]).is_some();
+        if is_plain {
+            self.places.push(place)
+        } else {
+            self.values.truncate(start)
+        }
+        is_plain
+    }
+
     /// Adds a row, given how to read each of its columns as a number or as the id.
     pub(super) fn push(
         &mut self,

@@ -18,7 +18,6 @@ Examples:
   gauss new --names x,y --sd 1 --corr 0.5 | gauss cdf --lower x=-1 --upper y=0
   gauss cdf '{"mean":[0,0,0],"sd":1,"corr":0.5}' --lower 9,9,9"#;
 
-/// Give the probability of a box
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Cdf {

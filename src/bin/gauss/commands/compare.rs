@@ -18,7 +18,6 @@ const HELP: &str = r#"Formula:
 Example:
   gauss compare '{"mean":0,"sd":1}' '{"mean":0.1,"sd":1.1}' --max kl=0.05"#;
 
-/// Measure how far apart two specs are
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Compare {

@@ -14,7 +14,6 @@ Examples:
   gauss new --mean x=1,y=2 --cov '2,1;1,2' | gauss condition --given y=3
   gauss condition '{"mean":0,"cov":1e20}' --given 0=1120 --noise-var 15099"#;
 
-/// Condition on observed values, exact or noisy
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Condition {

@@ -15,7 +15,6 @@ Examples:
   gauss new --mean x=1,y=2 --cov '2,1;1,2' | gauss describe --format text
   gauss new --sd 1,2 --corr 0.5 | gauss describe --fields rank,precision"#;
 
-/// Report standard deviations, correlations, axes and more
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Describe {

@@ -16,7 +16,6 @@ TABLE is CSV or the like in any locale, JSON Lines, a JSON array, pandas' JSON o
 Example:
   printf 'x,y\n1,2\n2,3\n4,7\n' | gauss fit"#;
 
-/// Estimate the mean and covariance of a table's rows
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Fit {

@@ -11,7 +11,6 @@ use crate::Cli;
 use crate::failure::usage;
 use crate::output::Stdout;
 
-/// Print completions for a shell
 #[derive(Args)]
 #[command(after_help = "Example:\n  source <(gauss completions bash)")]
 pub struct Completions {
@@ -28,7 +27,6 @@ impl Completions {
     }
 }
 
-/// Print a man page, or write them all
 #[derive(Args)]
 #[command(after_help = "Examples:\n  gauss man condition > gauss-condition.1\n  gauss man --dir man1")]
 pub struct Man {

@@ -12,7 +12,6 @@ VARS is a comma list of names, positions from 0, ranges (2:5, without 5) and glo
 Example:
   gauss marginal '{"names":["x","y","z"],"mean":[1,2,3],"cov":1}' --keep z,x"#;
 
-/// Keep or drop variables
 #[derive(Args)]
 #[command(after_help = HELP, group = ArgGroup::new("choice").required(true))]
 pub struct Marginal {

@@ -21,23 +21,41 @@ use clap::Subcommand;
 
 use crate::output::{Output, Stdout};
 
+// Deferred, so that a call builds the arguments of only its own command.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
+    /// Build a spec from flags and files
     New(new::New),
+    /// Estimate the mean and covariance of a table's rows
     Fit(fit::Fit),
+    /// Keep or drop variables
     Marginal(marginal::Marginal),
+    /// Condition on observed values, exact or noisy
     Condition(condition::Condition),
+    /// Multiply densities: fuse independent estimates
     Product(product::Product),
+    /// Apply a matrix, a map or formulas, and add noise
     Transform(transform::Transform),
+    /// Change variables: generalised least squares
     Solve(solve::Solve),
+    /// Write the other variables as a linear function of some
     Regress(regress::Regress),
+    /// Score points: density, distance and p-value
     Pdf(pdf::Pdf),
+    /// Give the probability of a box
     Cdf(cdf::Cdf),
+    /// Draw random rows
     Sample(sample::Sample),
+    /// Report standard deviations, correlations, axes and more
     Describe(describe::Describe),
+    /// Measure how far apart two specs are
     Compare(compare::Compare),
+    /// Draw specs in the terminal, or as SVG
     Plot(plot::Plot),
+    /// Print completions for a shell
     Completions(manual::Completions),
+    /// Print a man page, or write them all
     Man(manual::Man),
     /// Print the JSON Schema of a spec
     #[command(after_help = "Example:\n  gauss schema > spec.schema.json")]

@@ -15,7 +15,6 @@ Examples:
   gauss new --names x,y --sd 1,2 --corr 0.5
   gauss new --dim 3"#;
 
-/// Build a spec from flags and files
 #[derive(Args)]
 #[command(after_help = HELP, group = ArgGroup::new("spread"))]
 pub struct New {

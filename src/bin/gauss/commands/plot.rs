@@ -20,7 +20,6 @@ Examples:
   gauss new --names x,y --sd 1,2 --corr 0.7 | gauss plot --level 0.5,0.95
   gauss plot '{"mean":0,"sd":2}' '{"mean":1,"sd":1}' --labels old,new -o a.svg"#;
 
-/// Draw specs in the terminal, or as SVG
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Plot {

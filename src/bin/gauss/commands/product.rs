@@ -15,7 +15,6 @@ Examples:
   gauss product '{"mean":10,"sd":2}' '{"mean":13,"sd":1}'
   gauss new --mean 10 --sd 2 | gauss product - '{"mean":13,"sd":1}'"#;
 
-/// Multiply densities: fuse independent estimates
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Product {

@@ -13,7 +13,6 @@ The result is a map, which `gauss transform --map` applies.
 Example:
   gauss new --mean x=1,y=2 --cov '2,1;1,2' | gauss regress --on x"#;
 
-/// Write the other variables as a linear function of some
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Regress {

@@ -15,7 +15,6 @@ With a seed, row i depends only on the spec, the seed and i, so --skip splits a 
 Example:
   gauss new --names x,y --sd 1 --corr 0.8 | gauss sample -n 3 --seed 7"#;
 
-/// Draw random rows
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Sample {

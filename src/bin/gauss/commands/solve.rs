@@ -16,7 +16,6 @@ Example, a straight line through four points:
   gauss new --mean 1.1,2.9,5.2,6.8 |
     gauss solve --matrix '0;1;2;3' --intercept --names slope --rescale"#;
 
-/// Change variables: generalised least squares
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Solve {

@@ -16,7 +16,6 @@ Examples:
   gauss transform '{"mean":[0,1],"cov":1}' --matrix '1,1;0,1' --noise-var 0.1
   gauss new --mean w=2,h=3 --sd 0.1 | gauss transform --linearize -e 'area = w*h'"#;
 
-/// Apply a matrix, a map or formulas, and add noise
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Transform {

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr_iter};
 
 use super::cell::{Cell, is_spreadsheet_error};
+use crate::format::number::read_finite;
 
 /// Stands for runs of spaces and tabs.
 pub const SPACES: u8 = b' ';
@@ -102,10 +103,12 @@ impl<'a> Cursor<'a> {
     /// The next cell if it is a plain, finite number. After `None` the cursor is of no further use.
     #[inline(always)]
     pub fn plain_number(&mut self) -> Option<(f64, bool)> {
-        self.skip_padding();
-        let (value, length) = fast_float2::parse_partial::<f64, _>(self.rest).ok()?;
-        self.rest = &self.rest[length..];
-        Some((value, self.end_of_cell()?)).filter(|_| value.is_finite())
+        let value;
+        (value, self.rest) = read_finite(self.rest).or_else(|| {
+            self.skip_padding();
+            read_finite(self.rest)
+        })?;
+        Some((value, self.end_of_cell()?))
     }
 
     /// Passes a separator or a line end, and says whether it was a separator.

@@ -106,23 +106,19 @@ struct RowParser {
 impl Parser for RowParser {
     fn parse(&self, block: &Block, selection: &Selection, rows: &mut Rows) -> Result<()> {
         let (mut cursor, mut cells) = (Cursor::new(&block.bytes, block.first, self.dialect), Vec::new());
-        let may_hurry = self.marks.allow_plain_numbers() && selection.id.is_none() && selection.columns.margin == 0;
+        let may_hurry = self.marks.allow_plain_numbers() && selection.columns.margin == 0;
         while !cursor.rest.is_empty() {
             let line = cursor.line;
             if cursor.is_at_comment() {
                 self.check_comment(cursor.take_line(), selection).with_context(|| format!("line {line}"))?;
                 continue;
             }
-            if may_hurry {
-                let (rest, start) = (cursor.rest, rows.values.len());
-                rows.values.resize(start + selection.chosen.len(), 0.0);
-                if plain_row(&mut cursor, &selection.slots, &mut rows.values[start..]).is_some() {
-                    rows.places.push(line);
-                    continue;
-                }
-                rows.values.truncate(start);
-                cursor = Cursor::new(rest, line, self.dialect);
+            let rest = cursor.rest;
+            if may_hurry && rows.push_plain(selection, line, |values| plain_row(&mut cursor, &selection.slots, values))
+            {
+                continue;
             }
+            cursor = Cursor::new(rest, line, self.dialect);
             cursor.row(&mut cells).with_context(|| format!("line {line}"))?;
             if !is_empty_row(&cells) {
                 let cells = within_margins(&cells, selection).with_context(|| format!("line {line}"))?;

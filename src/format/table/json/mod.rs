@@ -1,6 +1,7 @@
 //! Tables as JSON: rows that are lists or objects, on lines of their own or in one list.
 
 mod pivot;
+mod plain;
 
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexSet;
@@ -14,6 +15,7 @@ use crate::format::Input;
 use crate::format::input::{BLOCK_BYTES, Text, excerpt};
 use crate::format::json::{self, Documents, Node, Position, ROW_NAME, Shallow};
 use crate::variables::plural;
+use plain::Pattern;
 
 pub(super) fn open(text: Text, expected: Option<&Variables>) -> Result<Table> {
     let limit = if may_hold_columns(&text.pending) { Documents::LIMIT } else { ROW_LIMIT as u64 };
@@ -34,7 +36,8 @@ pub(super) fn open(text: Text, expected: Option<&Variables>) -> Result<Table> {
     }
     let (columns, keys) = find_columns(&mut head, if counts_rows { "row" } else { "line" })?;
     blocks.ahead = Some(head);
-    Ok(Table { columns, cutter: Box::new(blocks), parser: Box::new(Records { keys }) })
+    let pattern = keys.as_ref().map_or_else(|| Pattern::of_lists(columns.width), Pattern::of_objects);
+    Ok(Table { columns, cutter: Box::new(blocks), parser: Box::new(Records { keys, pattern }) })
 }
 
 /// Whether the first value of the first object is a list or an object itself.
@@ -46,18 +49,18 @@ fn may_hold_columns(start: &[u8]) -> bool {
 /// R leaves out the keys of missing values, so the columns are all keys in the first block.
 fn find_columns(head: &mut Block, unit: &'static str) -> Result<(Columns, Option<IndexSet<String>>)> {
     let (mut keys, mut list) = (IndexSet::from([ROW_NAME.to_owned()]), None);
-    each_record(head, |record, _| {
-        match record {
+    for (bytes, position, _) in records(head) {
+        match json::parse::<Shallow>(&json::quote_non_finite(bytes)?, position)? {
             Node::Object(entries) => keys.extend(entries.iter().map(|(key, _)| key.to_string())),
             Node::List(cells) => {
                 let name =
                     |cell: &&RawValue| json::string(cell).filter(|_| matches!(number(cell), Err(Fault::Text(_))));
                 list = Some((cells.len(), cells.iter().map(name).collect::<Option<Vec<_>>>()));
+                break;
             }
-            Node::Scalar(_) => {}
+            _ => {}
         }
-        Ok(list.is_none())
-    })?;
+    }
     match list.filter(|_| keys.len() == 1) {
         Some((width, header)) => {
             ensure!(width > 0, NO_ROWS);
@@ -75,16 +78,11 @@ fn find_columns(head: &mut Block, unit: &'static str) -> Result<(Columns, Option
     }
 }
 
-/// Calls `visit` with each row and its number, for as long as that says to go on.
-fn each_record(block: &Block, mut visit: impl FnMut(Shallow, u64) -> Result<bool>) -> Result<()> {
-    let mut start = 0;
-    for &(end, position, place) in &block.records {
-        let text = json::quote_non_finite(&block.bytes[std::mem::replace(&mut start, end)..end])?;
-        if !visit(json::parse(&text, position)?, place)? {
-            break;
-        }
-    }
-    Ok(())
+/// The text of each row, where that stood, and the row's number.
+fn records(block: &Block) -> impl Iterator<Item = (&[u8], Position, u64)> {
+    block.records.iter().scan(0, |start, &(end, position, place)| {
+        Some((&block.bytes[std::mem::replace(start, end)..end], position, place))
+    })
 }
 
 struct Blocks {
@@ -132,16 +130,22 @@ impl Cutter for Blocks {
 struct Records {
     /// The key of each column, if the rows are objects.
     keys: Option<IndexSet<String>>,
+    pattern: Pattern,
 }
 
 impl Parser for Records {
     fn parse(&self, block: &Block, selection: &Selection, rows: &mut Rows) -> Result<()> {
-        each_record(block, |record, place| {
-            let cells = self.cells(record, selection).with_context(|| format!("{} {place}", selection.columns.unit))?;
+        for (bytes, position, place) in records(block) {
+            if rows.push_plain(selection, place, |values| self.pattern.read(bytes, &selection.slots, values)) {
+                continue;
+            }
+            let text = json::quote_non_finite(bytes)?;
+            let cells = self.cells(json::parse(&text, position)?, selection);
+            let cells = cells.with_context(|| format!("{} {place}", selection.columns.unit))?;
             let number = |column: usize| cells[column].map_or(Err(Fault::Missing(String::new())), number);
             rows.push(selection, place, number, |column| Ok(id(cells[column].unwrap_or(RawValue::NULL))))?;
-            Ok(true)
-        })
+        }
+        Ok(())
     }
 }
 

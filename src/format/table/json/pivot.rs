@@ -59,7 +59,7 @@ fn cells(raw: &RawValue) -> Result<Vec<(String, &RawValue)>> {
     Ok(match Shallow::of(raw)? {
         Node::Object(entries) => entries.into_iter().map(|(key, value)| (key.into_owned(), value)).collect(),
         Node::List(items) => items.into_iter().enumerate().map(|(index, value)| (index.to_string(), value)).collect(),
-        Node::Scalar(_) => bail!("expected a list, but found {}", json::describe(raw)),
+        _ => bail!("expected a list, but found {}", json::describe(raw)),
     })
 }
 

@@ -35,7 +35,6 @@ enum Field {
     Tail,
 }
 
-/// Score points: density, distance and p-value
 #[derive(Args)]
 #[command(after_help = HELP, group = ArgGroup::new("input").required(true))]
 pub struct Pdf {
