@@ -1,11 +1,13 @@
 PREFIX ?= $(HOME)/.local
+SECONDS_EACH ?= 600
+PARSERS ?= $(notdir $(wildcard fuzz/seeds/*))
 VENV := target/venv
 GAUSS := target/release/gauss
 HOST = $(shell rustc -vV | sed -n 's/^host: //p')
 VERSION = $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 DIST = gauss-$(VERSION)-$(HOST)
 
-.PHONY: build demo test install dist openblas completions bench accuracy interop lint references constants
+.PHONY: build demo test install dist openblas completions fuzz bench accuracy interop lint references constants
 
 build: openblas
 	cargo build --release --locked
@@ -41,6 +43,11 @@ completions: openblas
 	cargo build --locked
 	for pair in bash:gauss.bash zsh:_gauss fish:gauss.fish powershell:_gauss.ps1 elvish:gauss.elv; do \
 	  target/debug/gauss completions $${pair%:*} > completions/$${pair#*:}; done
+
+fuzz: openblas
+	for parser in $(PARSERS); do mkdir -p fuzz/corpus/$$parser && \
+	  cargo fuzz run --sanitizer none $$parser fuzz/corpus/$$parser fuzz/seeds/$$parser fixtures/exports \
+	    -- -max_total_time=$(SECONDS_EACH) -timeout=10 || exit; done
 
 # The targets below need Python 3.11 or later.
 $(VENV)/ready: scripts/requirements.txt

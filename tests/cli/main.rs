@@ -12,6 +12,7 @@ mod models;
 mod npy;
 mod operations;
 mod pictures;
+mod properties;
 mod references;
 mod sampling;
 mod scoring;

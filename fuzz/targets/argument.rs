@@ -1,0 +1,15 @@
+//! Lists of variables, and typed vectors and matrices.
+#![no_main]
+
+use gauss::Variables;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    for variables in [Variables::unnamed(3), Variables::named(["x", "y[1,2]", "é 2"]).unwrap()] {
+        if let Ok(positions) = variables.select(text) {
+            assert!(!positions.is_empty() && variables.subset(&positions).is_ok());
+        }
+        if let Ok(grid) = text.parse() {
+            gauss_fuzz::check_grid(&grid, &variables);
+        }
+    }
+});
