@@ -10,6 +10,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use super::constants::LATTICE;
 use super::integrand::{BATCH, LogSum, log_weights, sum_of_exponentials};
 use super::separation::Separation;
+use super::unseen::unseen_share;
 use super::{Bounds, Estimate, tilt};
 use crate::parallel;
 
@@ -61,7 +62,8 @@ pub fn estimate(root: &Array2<f64>, bounds: &[Bounds], plan: &Plan) -> Estimate 
             return Estimate { log, error: 0.0 };
         }
         // An error that falls much faster than the points grow is more likely luck than truth.
-        let error = own_error.max(earlier_error / 4.0) + INTEGRAND_ERROR * bounds.len() as f64;
+        let unseen = unseen_share(&separation, COPIES as f64 * f64::from(points.end));
+        let error = own_error.max(earlier_error / 4.0).hypot(unseen) + INTEGRAND_ERROR * bounds.len() as f64;
         let may_double = points.end < MOST_POINTS && 2.0 * f64::from(points.end) * cost <= MOST_WORK * plan.work_share;
         if (error <= plan.rtol && points.start > 0) || !may_double {
             return Estimate { log, error };

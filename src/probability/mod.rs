@@ -10,6 +10,7 @@ mod lanes;
 mod lattice;
 mod separation;
 mod tilt;
+mod unseen;
 
 use ndarray::Array1;
 

@@ -1,4 +1,4 @@
-//! `cdf`, on boxes whose probability has a closed form.
+//! `cdf`, on boxes whose probability is known.
 
 use crate::harness::{Run, number, shell};
 
@@ -67,4 +67,13 @@ fn an_accuracy_out_of_reach_gives_the_best_estimate_and_exits_4() {
 fn bounds_must_be_in_order_and_complete() {
     cdf("--names a,b", "--lower 1,-1 --upper -1,1").refuses(3, &["'a'", "above"]);
     cdf("--names a,b", "--upper 1").refuses(3, &["--upper", "2 values"]);
+}
+
+/// The true values are integrals over the common factor, by mpmath at 30 digits.
+#[test]
+fn the_error_allows_for_corners_that_no_sample_reaches() {
+    for (dim, bound, truth) in [(20, "4.5", 0.999_974_566_829_737_2), (30, "4.75", 0.999_989_787_532_088_3)] {
+        let answer = cdf(&format!("--dim {dim} --sd 1 --corr 0.9"), &format!("--upper {}", vec![bound; dim].join(",")));
+        assert!((number(&answer.json()["p"]) - truth).abs() <= number(&answer.json()["error"]), "{answer}");
+    }
 }
