@@ -92,7 +92,9 @@ def by_mvtnorm(boxes: list[Box], points: int) -> tuple[float, list[float]]:
         return {"lower": box.lower.tolist(), "upper": np.minimum(box.upper, 1e308).tolist(), "cov": box.cov().tolist()}
 
     command = ["Rscript", "-e", MVTNORM.replace("POINTS", str(points))]
-    done = subprocess.run(command, input=json.dumps(list(map(plain, boxes))), text=True, capture_output=True, check=True)
+    done = subprocess.run(
+        command, input=json.dumps(list(map(plain, boxes))), text=True, capture_output=True, check=True
+    )
     seconds, *found = map(float, done.stdout.split())
     return seconds, found
 
@@ -116,7 +118,9 @@ def time_to_match(peer: Callable[[list[Box], int], tuple[float, list[float]]], b
 
 
 def race(gauss: str) -> None:
-    has_r = shutil.which("Rscript") and subprocess.run(["Rscript", "-e", "library(mvtnorm)"], check=False).returncode == 0
+    has_r = (
+        shutil.which("Rscript") and subprocess.run(["Rscript", "-e", "library(mvtnorm)"], check=False).returncode == 0
+    )
     print("| box | variables | error | gauss | scipy | mvtnorm |\n|---|---|---|---|---|---|")
     random = np.random.default_rng(2)
     for kind, size in [*(("central", size) for size in (3, 5, 10, 30, 100)), ("tail", 10), ("tail", 100)]:
