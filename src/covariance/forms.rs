@@ -66,7 +66,7 @@ impl Covariance {
     /// F Fᵀ, for a factor with one row per variable.
     pub fn from_factor(factor: &Array2<f64>) -> Result<Self> {
         require!(factor.iter().all(|entry| entry.is_finite()), "every entry must be finite");
-        Self::from_root(linalg::widen(factor), 0)
+        Self::from_root(linalg::widen(factor), 0).map(Self::keeping_faint_links)
     }
 
     /// A matrix with the factor that was written beside it. If the two disagree, someone has
@@ -105,6 +105,17 @@ impl Covariance {
         }
         let dense = Dense { matrix, root: Some(root), root_travels: rank.needs_factor(), rank };
         Ok(Self(Storage::Dense(Box::new(dense))))
+    }
+
+    /// Only for a root that is exact to rounding: in any other, a faint link may be noise.
+    pub(super) fn keeping_faint_links(mut self) -> Self {
+        if let Storage::Dense(dense) = &mut self.0
+            && let Some(root) = dense.root.as_mut().filter(|_| !dense.root_travels && dense.rank.cutoff > 0.0)
+            && rank::has_faint_link(root, dense.rank.count)
+        {
+            (*root, dense.root_travels) = (rank::triangular(root, dense.rank.count), true);
+        }
+        self
     }
 
     /// The same root, with the digits of a matrix that equals it to rounding.

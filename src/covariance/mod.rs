@@ -17,7 +17,7 @@ use ndarray::{Array1, Array2, Axis};
 use crate::linalg::{self, Matrix, Pivots, Vector, Wide};
 use crate::{Error, MAX_MATRIX_VARIABLES, Result};
 pub(crate) use conditional::Conditional;
-pub(crate) use rank::{Rank, SD_CUTOFF};
+pub(crate) use rank::{Rank, SD_CUTOFF, scale_free_rank};
 pub(crate) use split::Split;
 pub(crate) use validate::finite;
 pub(crate) use whitener::{Violation, Whitener};
@@ -184,7 +184,7 @@ impl Covariance {
         let matrix = linalg::submatrix(&dense.matrix, positions, positions);
         match &dense.root {
             Some(root) if dense.root_travels => {
-                Ok(Self::from_root(root.select(Axis(0), positions), 0)?.written_as(matrix))
+                Ok(Self::from_root(root.select(Axis(0), positions), 0)?.keeping_faint_links().written_as(matrix))
             }
             _ => Self::full(matrix),
         }

@@ -57,7 +57,8 @@ impl Covariance {
                 return Err(Error::LostDirection { known, kept: result.rank() });
             }
         }
-        Ok(result)
+        let is_exact = [Some(self), noise].into_iter().flatten().all(|part| part.decision().noise == 0.0);
+        Ok(if is_exact { result.keeping_faint_links() } else { result })
     }
 
     /// A L: the root of the combinations of the variables in the rows of A.

@@ -1,5 +1,7 @@
 //! The one rank decision. Support, pseudo-determinant and exact zeros all follow from it.
 
+use std::ops::Range;
+
 use ndarray::{Array2, Axis, s};
 
 use super::validate::ROUNDING;
@@ -12,6 +14,8 @@ const VARIANCE_CUTOFF: f64 = 1e-13;
 pub const SD_CUTOFF: f64 = 1e-13;
 /// Above this condition number, a matrix in doubles keeps too few digits of its narrow directions.
 const FACTOR_CONDITION: f64 = 1e6;
+/// Standardised weights that are above rounding, but whose squares a matrix keeps to few digits or none.
+const FAINT_LINK: Range<f64> = 1e-12..1e-5;
 /// The least noise in a singular root: rounding, with room for a few steps of arithmetic.
 const LEAST_NOISE: f64 = 5e-14;
 /// Treating noise as zero never changes a row of a root by more than this share.
@@ -29,14 +33,17 @@ pub struct Rank {
     pub cutoff: f64,
     /// How far from zero rounding can leave a combination of variables that should be constant.
     pub noise: f64,
+    /// The least that is allowed for, since an earlier step may have magnified the rounding.
+    inherited: f64,
 }
 
 impl Rank {
     /// For rows whose only error is their rounding to doubles.
-    pub const ROUNDED: Self = Self { count: 0, widest: 1.0, condition: 1.0, cutoff: SD_CUTOFF, noise: LEAST_NOISE };
+    pub const ROUNDED: Self =
+        Self { count: 0, widest: 1.0, condition: 1.0, cutoff: SD_CUTOFF, noise: LEAST_NOISE, inherited: 0.0 };
 
     pub fn independent(count: usize) -> Self {
-        Self { count, widest: 1.0, condition: 1.0, cutoff: 0.0, noise: 0.0 }
+        Self { count, widest: 1.0, condition: 1.0, cutoff: 0.0, noise: 0.0, inherited: 0.0 }
     }
 
     pub fn needs_factor(&self) -> bool {
@@ -45,7 +52,7 @@ impl Rank {
 
     /// The noise in a combination whose standardised coefficients have this length.
     pub fn noise_in(&self, length: f64) -> f64 {
-        (self.noise * length).min(MOST_NOISE.max(4.0 * self.noise))
+        (self.noise * length).min(MOST_NOISE.max(4.0 * self.noise)).max(self.inherited)
     }
 
     /// How far a standardised point may lie off the support: six times the widest direction that
@@ -56,7 +63,8 @@ impl Rank {
 
     /// The decision for a combination of two covariances.
     pub fn worst(&self, other: &Self) -> Self {
-        Self { widest: self.widest.max(other.widest), noise: self.noise.max(other.noise), ..*self }
+        let (noise, inherited) = (self.noise.max(other.noise), self.inherited.max(other.inherited));
+        Self { widest: self.widest.max(other.widest), noise, inherited, ..*self }
     }
 }
 
@@ -113,7 +121,7 @@ fn from_eigenvalues(matrix: &Array2<f64>, varying: &[usize]) -> Result<Rank> {
     let error = dropped.max(negative).max(f64::EPSILON * largest);
     let tilt = if error < 1e-3 * least { 8.0 * error / least.sqrt() } else { 0.0 };
     let noise = tilt.min(MOST_NOISE.max(100.0 * negative)).max(LEAST_NOISE);
-    Ok(Rank { cutoff: cutoff.sqrt(), noise, ..full })
+    Ok(Rank { cutoff: cutoff.sqrt(), noise, inherited: MOST_NOISE, ..full })
 }
 
 /// The first variable that makes the leading block of an invalid correlation matrix invalid.
@@ -143,6 +151,16 @@ pub fn of_root(root: Matrix, matrix: &Array2<f64>) -> (Rank, Matrix) {
 pub fn triangular(root: &Matrix, rank: usize) -> Matrix {
     let pivots = Pivots::Largest { scales: &linalg::row_norms(root), tolerance: 0.0, steps: rank };
     linalg::lq(root, None, pivots).in_given_order()
+}
+
+/// Whether a singular root fixes a variable partly through one with a far smaller effect, as in the
+/// sum of a vague variable and a sharp one. A matrix would lose that link.
+pub fn has_faint_link(root: &Matrix, rank: usize) -> bool {
+    let scales = linalg::row_norms(root);
+    let rotated = linalg::lq(root, None, Pivots::Largest { scales: &scales, tolerance: 0.0, steps: rank });
+    let lower = linalg::scale_rows(rotated.lower, |i| linalg::reciprocal(scales[rotated.order[i]]));
+    let (independent, dependent) = lower.view().split_at(Axis(0), lower.ncols());
+    linalg::divide_by_lower(&dependent, &independent).iter().any(|weight| FAINT_LINK.contains(&weight.size()))
 }
 
 fn from_singular_values(values: &[f64], varying: usize) -> Rank {

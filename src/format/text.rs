@@ -94,7 +94,7 @@ fn label(variables: Option<&Variables>, position: usize) -> String {
 
 /// The number with at most this many significant digits.
 pub fn rounded(value: f64, digits: usize) -> String {
-    let value: f64 = format!("{:.*e}", digits - 1, value).parse().unwrap_or(value);
+    let value = crate::linalg::to_digits(value, digits);
     let is_moderate = value == 0.0 || (1e-4..10_f64.powi(digits.max(7) as i32)).contains(&value.abs());
     if is_moderate { (value + 0.0).to_string() } else { format!("{value:e}") }
 }

@@ -5,7 +5,7 @@ use ndarray::Axis;
 use super::{Evidence, Gaussian, fuse, mean};
 use crate::covariance::{Conditional, Violation, Whitener};
 use crate::error::require;
-use crate::linalg::{Vector, Wide};
+use crate::linalg::{Vector, Wide, to_digits};
 use crate::variables::plural;
 use crate::{Covariance, Error, Result, Variables};
 
@@ -78,7 +78,7 @@ impl Gaussian {
         let (position, found) = given[violation.position];
         let expected = found - violation.excess;
         // The subtraction leaves noise in the last digits, which would only distract.
-        let expected = format!("{expected:.12e}").parse().unwrap_or(expected);
+        let expected = Some(to_digits(expected, 13)).filter(|&short| short != found).unwrap_or(expected);
         Error::Impossible { variable: self.variables.label(position), expected, found }
     }
 }

@@ -13,7 +13,13 @@ pub const ROUNDING: f64 = 2.0 * f64::EPSILON;
 /// includes the rounding of the inputs; otherwise only that of double-double arithmetic.
 pub fn settle(sum: Wide, terms: f64, sd: f64) -> Wide {
     let residue = if sd == 0.0 { ROUNDING * terms } else { (1e-27 * terms).min(1e-18 * sd) };
-    if sum.size() <= residue && residue.is_finite() { Wide::ZERO } else { sum }
+    if sum.size() <= residue && residue.is_finite() {
+        return Wide::ZERO;
+    }
+    // A later step holds a constant to its last digits, so 100.1 − 100 must be 0.1.
+    let value = sum.round();
+    let short = (sd == 0.0 && residue > leeway(value, 0.0)).then(|| linalg::to_digits(value, 10));
+    short.filter(|short| (short - value).abs() <= residue).map_or(sum, Wide::from)
 }
 
 /// `matrix` · `input` + `offset`, for variables with this covariance.

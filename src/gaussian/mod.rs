@@ -47,7 +47,9 @@ impl Gaussian {
         let (dim, size) = (mean.len(), covariance.dim());
         require!(dim > 0, "a Gaussian needs at least one variable");
         require!(dim == size, "the mean has {}, but the covariance is {size}×{size}", plural(dim, "value"));
-        require!(mean.iter().all(|value| value.is_finite()), "the mean must be finite");
+        for (position, value) in mean.iter().enumerate() {
+            require!(value.is_finite(), "the mean must be finite, but at position {position} it is {value}");
+        }
         Ok(Self { variables: Variables::unnamed(dim), mean: linalg::widen(&mean), covariance, evidence: None })
     }
 

@@ -6,7 +6,7 @@
 use ndarray::{Array1, Axis};
 
 use super::{Evidence, Gaussian, Map, mean};
-use crate::covariance::{Rank, SD_CUTOFF, Split, Whitener, check_matrix_size};
+use crate::covariance::{Rank, SD_CUTOFF, Split, Whitener, check_matrix_size, scale_free_rank};
 use crate::error::require;
 use crate::linalg::{self, Matrix, Vector, Wide};
 use crate::variables::plural;
@@ -66,6 +66,9 @@ impl Gaussian {
         let distance = linalg::norm(data.view()) + linalg::norm(fitted_start.view());
         let fit = Split::of_scaled_rows(&columns, &scales, &(data - fitted_start).insert_axis(Axis(0)), SD_CUTOFF);
         if let Some(&k) = fit.observed.dependent().first() {
+            if scale_free_rank(&columns) == columns.nrows() {
+                return Err(Error::LostDirection { known: columns.nrows(), kept: fit.observed.rank() });
+            }
             let most = (0..unknowns).max_by(|&a, &b| free[[a, k]].size().total_cmp(&free[[b, k]].size()));
             return Err(Error::DependentColumns(model.inputs.label(most.unwrap_or(0))));
         }

@@ -151,6 +151,11 @@ pub fn unless_residue(value: f64, scale: f64) -> f64 {
     if value.abs() <= 1e-24 * scale { 0.0 } else { value }
 }
 
+/// The value rounded to this many significant digits.
+pub fn to_digits(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
 /// The Euclidean length, with no overflow or underflow on the way.
 pub fn norm(values: ArrayView1<Wide>) -> f64 {
     let squares = values.fold(0.0, |sum, value| sum + value.round() * value.round());

@@ -18,6 +18,7 @@ mod svg;
 mod terminal;
 
 use indexmap::IndexSet;
+use unicode_width::UnicodeWidthStr;
 
 use crate::error::require;
 use crate::format::rounded;
@@ -147,6 +148,26 @@ impl Figure {
                 .then(|| format!("The legend has the first {MOST_IN_LEGEND} of {} specs.", series.len())),
         );
         Ok(Self { side: if count == 2 { 1 } else { count }, panels, legend, captions })
+    }
+
+    /// The labels of axes that are wider than `room`. Each gets a number, and a caption in full.
+    fn long_labels(&self, room: usize) -> IndexSet<&str> {
+        let axes = self.panels.iter().flat_map(|panel| [&panel.x, &panel.y]);
+        axes.map(|axis| axis.label.as_str()).filter(|label| label.width() > room).collect()
+    }
+
+    fn label_within(&self, axis: &Axis, room: usize) -> String {
+        let Some(index) = self.long_labels(room).get_index_of(axis.label.as_str()) else { return axis.label.clone() };
+        let mut short: String = format!("({}) {}", index + 1, axis.label).chars().take(room).collect();
+        while short.width() >= room {
+            short.pop();
+        }
+        short + "…"
+    }
+
+    fn captions_for(&self, room: usize) -> Vec<String> {
+        let labels = self.long_labels(room).into_iter().zip(1..).map(|(label, number)| format!("({number}) {label}"));
+        labels.chain(self.captions.iter().cloned()).collect()
     }
 
     /// Whether a panel's vertical axis is labelled. In a corner plot the densities have no scale.

@@ -27,6 +27,16 @@ struct Frame {
     height: f64,
 }
 
+/// What the axes may take up.
+struct Room {
+    most_ticks: usize,
+    /// For the numbers to the left of the panels, and for slanted ones below them.
+    left: f64,
+    below: f64,
+    /// For a label.
+    letters: usize,
+}
+
 impl Frame {
     fn at(self, [x, y]: Place) -> Place {
         [self.left + x * self.width, self.top + (1.0 - y) * self.height].map(|value| (100.0 * value).round() / 100.0)
@@ -45,6 +55,10 @@ impl Figure {
         let most_ticks = if self.side == 1 { 7 } else { 5 };
         let labelled = self.panels.iter().filter(|panel| self.shows_y(panel));
         let tick_room = widest(labelled.flat_map(|panel| panel.y.ticks(most_ticks)).map(|(_, text)| text));
+        let below = self.panels.iter().filter(|panel| self.side > 1 && self.shows_x(panel));
+        let slant_room = 0.6 * widest(below.flat_map(|panel| panel.x.ticks(most_ticks)).map(|(_, text)| text));
+        let room = Room { most_ticks, left: tick_room, below: slant_room, letters: (height / CHARACTER) as usize };
+        let captions = self.captions_for(room.letters);
         let frame = |row: usize, column: usize| Frame {
             left: tick_room + 2.2 * LINE + column as f64 * (width + GAP),
             top: GAP + row as f64 * (height + GAP),
@@ -56,8 +70,8 @@ impl Figure {
         let legend_right = if self.legend.is_empty() { 0.0 } else { legend_left + 36.0 + widest(self.legend.iter()) };
         let legend_rows = if self.side == 1 { usize::MAX } else { ((self.side - 1) as f64 * height / LINE) as usize };
         let page_width =
-            (right + 2.0 * GAP).max(legend_right + GAP).max(frame(0, 0).left + widest(self.captions.iter())).ceil();
-        let page_height = bottom + (2.8 + self.captions.len() as f64) * LINE;
+            (right + 2.0 * GAP).max(legend_right + GAP).max(frame(0, 0).left + widest(captions.iter())).ceil();
+        let page_height = (bottom + room.below + (2.8 + captions.len() as f64) * LINE).ceil();
 
         let mut page = Document::new()
             .set("viewBox", (0, 0, page_width, page_height))
@@ -69,7 +83,7 @@ impl Figure {
             .add(Rectangle::new().set("width", "100%").set("height", "100%").set("fill", "white"));
         for panel in &self.panels {
             let frame = frame(panel.row, panel.column);
-            page.append(self.axes(panel, frame, most_ticks, tick_room));
+            page.append(self.axes(panel, frame, &room));
             panel.marks.iter().for_each(|mark| page.append(draw(mark, frame)));
         }
         for (series, label) in self.legend.iter().enumerate().take(legend_rows) {
@@ -80,26 +94,35 @@ impl Figure {
             ));
             page.append(text(label, [legend_left + 34.0, y + 4.5], "start"));
         }
-        for (index, caption) in self.captions.iter().enumerate() {
-            let place = [frame(0, 0).left, bottom + (3.3 + index as f64) * LINE];
+        for (index, caption) in captions.iter().enumerate() {
+            let place = [frame(0, 0).left, bottom + room.below + (3.3 + index as f64) * LINE];
             page.append(text(caption, place, "start").set("fill", GREY).set("font-size", 12));
         }
         format!("{page}\n")
     }
 
-    fn axes(&self, panel: &Panel, frame: Frame, most_ticks: usize, tick_room: f64) -> Group {
+    fn axes(&self, panel: &Panel, frame: Frame, room: &Room) -> Group {
         let mut group = Group::new();
         let number = |value: &str, place, anchor| text(&value.replace('-', "−"), place, anchor).set("font-size", 12);
-        for (share, value) in panel.x.ticks_within((frame.width / CHARACTER) as usize) {
+        let is_slanted = self.side > 1;
+        let x_ticks = if is_slanted {
+            panel.x.ticks(room.most_ticks)
+        } else {
+            panel.x.ticks_within((frame.width / CHARACTER) as usize)
+        };
+        for (share, value) in x_ticks {
             let [x, y] = frame.at([share, 0.0]);
             group.append(line([x, y], frame.at([share, 1.0]), "#ececec"));
             group.append(line([x, y], [x, y + 4.0], INK));
-            if self.shows_x(panel) {
+            if self.shows_x(panel) && is_slanted {
+                let [x, y] = [x + 4.0, y + 13.0];
+                group.append(number(&value, [x, y], "end").set("transform", format!("rotate(-45 {x} {y})")));
+            } else if self.shows_x(panel) {
                 group.append(number(&value, [x, y + 18.0], "middle"));
             }
         }
         let has_scale = self.side == 1 || panel.row != panel.column;
-        for (share, value) in panel.y.ticks(most_ticks).into_iter().filter(|_| has_scale) {
+        for (share, value) in panel.y.ticks(room.most_ticks).into_iter().filter(|_| has_scale) {
             let [x, y] = frame.at([0.0, share]);
             group.append(line([x, y], frame.at([1.0, share]), "#ececec"));
             group.append(line([x - 4.0, y], [x, y], INK));
@@ -109,11 +132,12 @@ impl Figure {
         }
         if self.shows_x(panel) {
             let [x, y] = frame.at([0.5, 0.0]);
-            group.append(text(&panel.x.label, [x, y + 2.0 * LINE], "middle"));
+            group.append(text(&self.label_within(&panel.x, room.letters), [x, y + room.below + 2.0 * LINE], "middle"));
         }
         if self.shows_y(panel) {
-            let [x, y] = [frame.left - tick_room - LINE, frame.at([0.0, 0.5])[1]];
-            group.append(text(&panel.y.label, [x, y], "middle").set("transform", format!("rotate(-90 {x} {y})")));
+            let [x, y] = [frame.left - room.left - LINE, frame.at([0.0, 0.5])[1]];
+            let label = self.label_within(&panel.y, room.letters);
+            group.append(text(&label, [x, y], "middle").set("transform", format!("rotate(-90 {x} {y})")));
         }
         let corners = frame.points(&[[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]);
         group.add(Polygon::new().set("points", corners).set("fill", "none").set("stroke", INK).set("stroke-width", 0.8))

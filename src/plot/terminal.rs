@@ -1,6 +1,7 @@
 //! A figure as Braille dots, of which each character holds 2 × 4.
 
 use drawille::{Canvas, PixelColor};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::marks::{Mark, Place};
 use super::{Figure, Panel};
@@ -9,6 +10,9 @@ use super::{Figure, Panel};
 const SYMBOLS: &[u8] = b"123456789abc";
 const COLOURS: [PixelColor; 5] =
     [PixelColor::BrightBlue, PixelColor::Yellow, PixelColor::Cyan, PixelColor::Magenta, PixelColor::Red];
+
+/// Holds the second cell of a wide letter until the end.
+const COVERED: char = '\0';
 
 /// A panel's place, in characters. Its axes lie just outside.
 #[derive(Clone, Copy)]
@@ -57,8 +61,11 @@ impl Figure {
             canvas.line_colored(0, y, 5, y, colour(series));
             write(&mut canvas, [4, bottom + series], &format!("{} {label}", self.symbol(series)));
         }
-        let lines = canvas.rows().into_iter().chain(self.captions.iter().cloned());
-        lines.map(|line| format!("{}\n", line.trim_end())).skip_while(|line| line == "\n").collect()
+        let lines = canvas.rows().into_iter().chain(self.captions_for(width));
+        lines
+            .map(|line| format!("{}\n", line.replace(COVERED, "").trim_end()))
+            .skip_while(|line| line == "\n")
+            .collect()
     }
 
     fn symbol(&self, series: usize) -> char {
@@ -78,11 +85,11 @@ impl Figure {
             }
         }
         if self.shows_x(panel) {
-            let label: String = panel.x.label.chars().take(width).collect();
-            write(canvas, [left + (width - label.chars().count()) / 2, top + height + 2], &label);
+            let label = self.label_within(&panel.x, width);
+            write(canvas, [left + (width - label.width()) / 2, top + height + 2], &label);
         }
         if self.shows_y(panel) {
-            write(canvas, [0, top - 1], &panel.y.label.chars().take(2 * width).collect::<String>());
+            write(canvas, [0, top - 1], &self.label_within(&panel.y, width));
             for (share, text) in panel.y.ticks(most_ticks) {
                 write(canvas, [left - 2 - text.len(), frame.character([0.0, share])[1]], &format!("{text} ┤"));
             }
@@ -126,5 +133,6 @@ fn colour(series: usize) -> PixelColor {
 }
 
 fn write(canvas: &mut Canvas, [column, row]: [usize; 2], text: &str) {
-    canvas.text(2 * column as u32, 4 * row as u32, 400, text);
+    let cells = |letter: char| [letter, COVERED].into_iter().take(letter.width().unwrap_or(1).max(1));
+    canvas.text(2 * column as u32, 4 * row as u32, 400, &String::from_iter(text.chars().flat_map(cells)));
 }

@@ -66,7 +66,8 @@ pub fn estimate(root: &Array2<f64>, bounds: &[Bounds], plan: &Plan) -> Estimate 
         let error = own_error.max(earlier_error / 4.0).hypot(unseen) + INTEGRAND_ERROR * bounds.len() as f64;
         let may_double = points.end < MOST_POINTS && 2.0 * f64::from(points.end) * cost <= MOST_WORK * plan.work_share;
         if (error <= plan.rtol && points.start > 0) || !may_double {
-            return Estimate { log, error };
+            // An estimate that a few samples carry may be too low by any factor.
+            return Estimate { log, error: if own_error > 1.0 { f64::INFINITY } else { error } };
         }
         earlier_error = if own_error.is_finite() { own_error } else { 0.0 };
         points = points.end..2 * points.end;

@@ -174,3 +174,19 @@ fn a_failed_write_exits_3() {
         shell(&format!("gauss {command} > /dev/full")).refuses(3, &["cannot write"]);
     }
 }
+
+#[test]
+fn values_in_a_file_stay_with_the_variable_that_its_header_names() {
+    let given = |file: &str| {
+        shell(&format!("gauss new --names a,b | gauss condition --given <(printf '{file}') --noise-var 1"))
+    };
+    given(r"date,b\n2024-01-01,2\n").is(r#"{"mean":[0,1]}"#);
+    given(r"b\n1\n2\n").refuses(3, &["one value of 'b'"]);
+    given(r"a,b\nx,2\n").refuses(3, &["'x' is not a number"]);
+    shell(r"gauss new --mean <(printf 'a,b\n5%%,2\n')").refuses(3, &["percent"]);
+}
+
+#[test]
+fn a_table_in_place_of_a_spec_points_to_fit() {
+    shell("gauss describe fixtures/nile.csv").refuses(3, &["volume", "gauss fit"]);
+}

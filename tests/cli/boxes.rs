@@ -77,3 +77,12 @@ fn the_error_allows_for_corners_that_no_sample_reaches() {
         assert!((number(&answer.json()["p"]) - truth).abs() <= number(&answer.json()["error"]), "{answer}");
     }
 }
+
+/// An orthant of three variables holds 1/8 + 3 asin(ρ) / 4π. These are by mpmath at 30 digits.
+#[test]
+fn the_error_holds_near_singularity() {
+    for (corr, truth) in [("0.999999999999", 0.49999966238511584), ("-0.49999999999", 2.7566447051855582e-12)] {
+        let answer = &cdf(&format!("--dim 3 --sd 1 --corr {corr}"), "--lower 0,0,0").documents()[0];
+        assert!((number(&answer["p"]) - truth).abs() <= number(&answer["error"]), "{answer}");
+    }
+}

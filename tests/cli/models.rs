@@ -84,3 +84,8 @@ fn a_map_picks_its_inputs_by_name() {
     apply(r#"{"matrix":[[1,1,1]],"ofset":[5]}"#).refuses(3, &["`ofset`"]);
     apply(r#"{"mean":0,"cov":1}"#).refuses(3, &["`matrix` is missing"]);
 }
+
+#[test]
+fn weights_too_far_apart_are_not_blamed_on_the_columns() {
+    shell("gauss new --mean 1,2 --cov 1,1e30 | gauss solve --matrix '1,1;1,-1'").refuses(4, &["narrower prior"]);
+}

@@ -65,7 +65,7 @@ fn a_damaged_or_unsupported_file_is_refused() {
         (doubles("(2, 1000000000000)", &[1.0, 2.0]), "limit"),
         (npy(1, "'<f8'", "True", "(1000000000000, 2)", &[0; 16]), "truncated"),
         (npy(1, "'<c16'", "False", "(1,)", &[0; 16]), "astype"),
-        (npy(1, "[('a', '<f8')]", "False", "(1,)", &[0; 8]), "astype"),
+        (npy(1, "[('a', '<f8')]", "False", "(1,)", &[0; 8]), "to_numpy"),
         (npy(4, "'<f8'", "False", "(1,)", &[0; 8]), "version 4"),
     ];
     for (file, piece) in cases {

@@ -159,3 +159,36 @@ fn both_kinds_of_arithmetic_give_the_brownian_bridge() {
         assert!(scaled_error(&gauss(&["product"], motion.repeat(2)).json(), &halved) <= limit, "product of {steps}");
     }
 }
+
+#[test]
+fn the_sum_of_a_vague_and_a_sharp_variable_keeps_the_sharp_one() {
+    for prior in ["1e14", "1e20"] {
+        let then = |rest: &str| {
+            shell(&format!("gauss new --names x,y --cov {prior},1 | gauss transform --append -e 'z = x + y' | {rest}"))
+        };
+        then("gauss condition --given x=1,z=3").is_near(r#"{"mean":[2],"cov":[[0]]}"#, 1e-9);
+        then("gauss marginal --keep x,z | gauss condition --given x=1").is_near(r#"{"mean":[1],"cov":[[1]]}"#, 1e-9);
+    }
+    shell("gauss new --names x,y --cov 1e6,1 | gauss transform --append -e 'z = x + y'").is(r#"{"factor":null}"#);
+}
+
+/// a + d is observed, and a − d never is. So each keeps half its prior variance.
+#[test]
+fn rounding_in_a_singular_filter_is_not_information() {
+    for (prior, half) in [("1e6", 5e5), ("1e12", 5e11)] {
+        let run = shell(&format!(
+            "step() {{ gauss transform --matrix '1,-1,-0.5,0;1,1,0,1;0,0,1,0;0,0,0,1' --names a,b,c,d | gauss condition --given $1 --noise-var $2; }}
+            gauss new --dim 4 --cov {prior} | step c=-1.1 1 | step b=0.2 0 | step b=-0.3 1 | step b=1.6 0 | step b=-0.2 0 |
+            gauss condition --given c=1.4 | gauss marginal --keep d"
+        ));
+        run.is_near(&format!(r#"{{"cov":[[{half}]],"evidence":{{"dof":5}}}}"#), 1e-9);
+    }
+}
+
+#[test]
+fn a_determined_difference_has_the_digits_of_its_terms() {
+    shell("gauss new --mean a=1000.1,b=1000 --cov '1,1;1,1' | gauss transform -e 'd = a - b'")
+        .is(r#"{"mean":[0.1],"cov":[[0]]}"#);
+    shell("gauss new --names x,y | gauss transform --append -e 'd = x - y' | gauss condition --given x=20.1,y=20")
+        .is(r#"{"mean":[0.1]}"#);
+}

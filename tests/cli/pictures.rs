@@ -81,3 +81,14 @@ fn extreme_scales_give_finite_coordinates() {
         assert!(!picture.contains("NaN") && !picture.contains("inf"), "{flags}");
     }
 }
+
+#[test]
+fn a_label_that_does_not_fit_stands_whole_in_a_caption() {
+    let plot = "gauss new --names a,b,c,the_frequency_of_the_carrier --mean 0,0,0,1e9 | gauss plot";
+    for picture in [shell(plot).text(), &svg(plot)] {
+        assert!(
+            picture.contains("(1) the_frequency_of_the_carrier − 1000000000") && picture.contains('…'),
+            "{picture}"
+        );
+    }
+}

@@ -119,3 +119,11 @@ fn results_do_not_depend_on_the_thread_count() {
         gauss pdf s --points t | wc -l";
     shell(script).is("20000");
 }
+
+#[test]
+fn a_header_among_other_comments_orders_the_columns() {
+    for header in ["# b,a\n# exported today", "# b a", "# Bench, run\n#b,a"] {
+        let spec = r#"{"names":["a","b"],"mean":[2,1],"cov":1}"#;
+        gauss(&["pdf", spec, "--points", "-"], format!("{header}\n1,2\n")).is(r#"{"mahalanobis_sq":0}"#);
+    }
+}

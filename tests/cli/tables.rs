@@ -20,7 +20,14 @@ fn a_table_with_a_header_reads_the_same_however_it_is_saved() {
         "a\tb\n1,5\t2\n2,5\t6\n",
         "a;b\n1,5;2\n2,5;6\n",
         "a;b\n1,500;2,000\n2,500;6,000\n",
-        "a;b\n1.500;2.000\n2.500;6.000\n",
+        "a;b\n1.500;2.0\n2.500;6.000\n",
+        "# a,b\n# exported today\n1.5,2\n2.5,6\n# a,b\n",
+        "#,a,b\n7,1.5,2\n8,2.5,6\n",
+        "#\ta\tb\n7\t1.5\t2\n8\t2.5\t6\n",
+        "#\ta\tb\n1.5\t2\n2.5\t6\n",
+        "     a  b\n0  1.5  2\n1  2.5  6\n",
+        "######\n### a run ###\na,b\n1.5,2\n######\n2.5,6\n",
+        "Date:,2024-05-01\nOperator:,Bo\n\na,b\n1.5,2\n2.5,6\n",
         "a|b\n1.5|2\n2.5|6\n",
         "  a   b\n 1.5  2\n 2.5 \t6  \n",
         "a b\n1,5 2\n2,5 6\n",
@@ -67,6 +74,8 @@ fn a_table_without_a_header_has_no_names() {
         "1,5 2,0\n2,5 6,0\n",
         "1.5\t2\t\n2.5\t6\t\n",
         "# made by hand, last night\n1.5,2\n2.5,6\n",
+        "# a b\n# mm kg\n1.5 2\n2.5 6\n",
+        "# two words\n1.5,2\n2.5,6\n",
         "[1.5,2]\n[2.5,6]\n",
         "[[1.5,2],[2.5,6]]",
     ] {
@@ -115,6 +124,7 @@ fn thousands_are_grouped_only_where_the_file_shows_it() {
         fit(table, "").is(r#"{"mean":[1500.25,1.5]}"#);
     }
     fit("a;b\n1,5;1\n2.000;2\n", "").refuses(3, &["line 3", "--decimal"]);
+    fit("a;b\n1.234;1\n987;2\n", "").refuses(3, &["line 2", "--decimal"]);
     fit("a\tb\n1,000\t1\n2,000\t2\n", "").refuses(3, &["line 2", "--decimal"]);
     fit("a\tb\n1,000\t1\n2,000\t2\n", "--decimal point").is(r#"{"mean":[1500,1.5]}"#);
     fit("a\tb\n1,000\t1\n2,000\t2\n", "--decimal comma").is(r#"{"mean":[1.5,1.5]}"#);
@@ -143,6 +153,7 @@ fn an_ambiguous_first_row_names_both_flags() {
         fit(table, "").refuses(3, &["line 1", "--header", "--no-header"]);
     }
     fit("0,1\n1.5,2\n2.5,6\n", "--header").is(&format!(r#"{{"names":["0","1"],{NUMBERS}}}"#));
+    fit(",2019,2020\n0,1.5,2\n1,2.5,6\n", "").is(&format!(r#"{{"names":["2019","2020"],{NUMBERS}}}"#));
     fit("0,1\n2,3\n", "--no-header").is(r#"{"mean":[1,2]}"#);
     fit("r1,1\nr2,2\n", "--no-header --drop 0").is(r#"{"mean":[1.5]}"#);
 }
@@ -168,6 +179,16 @@ fn no_row_is_dropped_or_shifted() {
         ("a\tb\tc\n1\t\t2\n3\t4\t5\n", &["line 2", "missing"]),
         ("a,b\n1,2\n3,inf\n", &["line 3", "infinite"]),
         ("a,b\n1,2\n\"3,4\n5,6\n", &["line 3", "quote"]),
+        ("a,b\n1,2\n#####,4\n", &["line 3", "too narrow"]),
+        ("#####,4\n1,2\n3,4\n", &["line 1", "too narrow"]),
+        ("1\n#####\n3\n", &["line 2", "too narrow"]),
+        ("# a,b\n1,2\n# b,a\n2,1\n", &["line 3", "another order"]),
+        ("a,b\n1,2\na,b\n2,1\n", &["line 3", "repeats the header"]),
+        ("a,b\nmm,kg\n1,2\n2,1\n", &["line 2", "units"]),
+        ("a,b\n1,10%\n2,20%\n", &["line 2", "percent"]),
+        ("a,b\n1,2\n2,1\n\nSource: me\n", &["line 5", "`Source: me`"]),
+        (",a,b\n0,1,2\n1,2,4\nTotal,3,6\n", &["line 4", "sum up"]),
+        ("a,b\n1,200,5\n2,300,4\n3,400,9\n", &["line 2", "3 cells"]),
         ("a,a\n1,2\n3,4\n", &["'a' appears twice"]),
         ("a,,c\n1,2,3\n3,4,5\n", &["column 2", "no name"]),
         ("name,b\nx,2\ny,4\n", &["line 2", "--drop name"]),

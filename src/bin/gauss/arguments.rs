@@ -109,7 +109,7 @@ pub fn count(text: &str) -> Result<u64, &'static str> {
 
 pub fn probability(text: &str) -> Result<f64, &'static str> {
     let value = text.trim().parse().ok().filter(|&value: &f64| 0.0 < value && value < 1.0);
-    value.ok_or("expected a probability between 0 and 1, such as 0.95 for 95%")
+    value.ok_or("expected a probability between 0 and 1; write 5% as 0.05, and 95% as 0.95")
 }
 
 /// The value of `--names`.

@@ -56,7 +56,7 @@ fn hint(error: &Error) -> Option<&'static str> {
         Error::TooFewRows { .. } => "give more rows, or --ddof 0 for the maximum-likelihood estimate",
         Error::NothingLeft => "`gauss pdf --at` gives the density of a whole point, and --noise-var a noisy update",
         Error::NoCommonNames { .. } => "check the spelling, or pass --union for the joint over all names",
-        Error::NeedsNewNames { .. } => "give new names with --names",
+        Error::NeedsNewNames { .. } => "give new names with --names, or before the = of each formula",
         Error::NotAffine { .. } => "--linearize propagates it to first order, with exact derivatives at the mean",
         Error::Impossible { .. } => "if the values are measurements, give their variance with --noise-var",
         Error::Disjoint { .. } | Error::Contradiction(_) => {

@@ -159,7 +159,16 @@ impl Grid {
     }
 
     /// The positions and values of the variables that the labels pick, or of all if there are no labels.
-    pub fn into_assignments(self, variables: &Variables) -> Result<Vec<(usize, f64)>> {
+    pub fn into_assignments(mut self, variables: &Variables) -> Result<Vec<(usize, f64)>> {
+        let is_variable = |label: &String| variables.position(label).is_some();
+        if let Some([name]) = self.column_labels.as_deref()
+            && is_variable(name)
+            && !self.row_labels.as_ref().is_some_and(|labels| labels.iter().all(is_variable))
+        {
+            let count = self.values.nrows();
+            ensure!(count == 1, "expected one value of '{name}', but found {count}");
+            self.row_labels = None;
+        }
         let list = self.into_list(Some(variables.count()))?;
         let Some(labels) = &list.column_labels else {
             return Ok(list.into_vector(variables)?.into_iter().enumerate().collect());

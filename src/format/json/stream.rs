@@ -65,6 +65,11 @@ impl Documents {
         self.state != State::Outside
     }
 
+    /// Whether the text starts with something that no document does.
+    pub fn is_other_text(&mut self) -> Result<bool> {
+        Ok(self.peek(0)?.1.is_some_and(|first| !b"[{".contains(&first)))
+    }
+
     /// The next document and where it starts, as soon as it has arrived.
     pub fn next(&mut self) -> Result<Option<(&[u8], Position)>> {
         loop {
@@ -78,6 +83,10 @@ impl Documents {
                 (State::AfterElement, Some(b']')) => State::Outside,
                 (State::Outside | State::BeforeElement, Some(b'[' | b'{')) => break,
                 (state, Some(_)) => {
+                    // The first read stops after the bytes that a byte order mark would take.
+                    if self.text.pending.len() <= 3 {
+                        self.read_more()?;
+                    }
                     let rest = &self.text.pending[self.used..];
                     check_is_text(rest)?;
                     let expected = if state == State::AfterElement { "`,` or `]`" } else { "a JSON object or list" };

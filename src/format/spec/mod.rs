@@ -64,7 +64,10 @@ impl Specs {
 
     fn read(&mut self) -> Result<Option<Gaussian>> {
         self.count += 1;
-        match self.documents.next()? {
+        let is_other_text = self.count == 1 && self.documents.is_other_text()?;
+        let advice =
+            |error| if is_other_text { anyhow!("{error}; `gauss fit` makes a spec from a table") } else { error };
+        match self.documents.next().map_err(advice)? {
             Some((bytes, position)) if bytes != b"[]" => read_spec(bytes, position).map(Some),
             None if self.count > 1 => Ok(None),
             _ => bail!(

@@ -42,6 +42,8 @@ pub struct Selection {
     /// Whether no column was picked by name, so that one that turns up late would be lost.
     pub(super) takes_all: bool,
     pub(super) allows_infinity: bool,
+    /// Whether the rows are pooled, so that one that sums them up would go unseen.
+    pub(super) refuses_totals: bool,
 }
 
 impl Selection {
@@ -81,7 +83,7 @@ impl Columns {
         usize::from(self.has_index)
     }
 
-    fn name(&self, column: usize) -> Option<&str> {
+    pub(super) fn name(&self, column: usize) -> Option<&str> {
         Some(self.header.as_ref()?[column].as_str()).filter(|name| !name.trim().is_empty())
     }
 
@@ -113,7 +115,7 @@ impl Columns {
     fn selection(&self, chosen: Vec<usize>, id: Option<usize>, takes_all: bool) -> Selection {
         let mut slots = vec![None; self.width];
         chosen.iter().enumerate().for_each(|(slot, &column)| slots[column] = Some(slot));
-        Selection { columns: self.clone(), chosen, slots, id, takes_all, allows_infinity: false }
+        Selection { columns: self.clone(), chosen, slots, id, takes_all, allows_infinity: false, refuses_totals: false }
     }
 
     /// The columns that `keep` lists, or all but those that `drop` lists, and their names.
@@ -132,7 +134,7 @@ impl Columns {
                 Some(names) => Variables::named(names).context("in the header")?,
                 None => Variables::unnamed(chosen.len()),
             };
-            Ok((self.selection(chosen, None, keep.is_none()), variables))
+            Ok((Selection { refuses_totals: true, ..self.selection(chosen, None, keep.is_none()) }, variables))
         };
         self.in_source(select())
     }

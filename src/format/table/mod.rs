@@ -2,6 +2,7 @@
 
 mod columns;
 mod delimited;
+mod fault;
 mod json;
 mod npy;
 mod rows;

@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::rows::Fault;
+use super::fault::Fault;
 use super::{Block, Columns, Cutter, Id, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection, Table};
 use crate::Variables;
 use crate::format::Input;
@@ -98,6 +98,7 @@ impl Header {
         let damaged = |key: &str| format!("the npy header has no valid '{key}'");
         let after = |key: &str| Some(text.split_once(&format!("'{key}':"))?.1);
         let descr = after("descr").with_context(|| damaged("descr"))?;
+        ensure!(!descr.starts_with('['), "the npy file holds records; save a plain array, as pandas' to_numpy() gives");
         let element = descr.strip_prefix('\'').and_then(|rest| Element::parse(rest.split_once('\'')?.0));
         let order = after("fortran_order").filter(|order| order.starts_with("True") || order.starts_with("False"));
         let sizes = after("shape").and_then(|rest| Some(rest.strip_prefix('(')?.split_once(')')?.0));

@@ -1,11 +1,10 @@
-//! Parsed rows, and what happens to one with a bad cell.
+//! Parsed rows.
 
-use std::fmt::Display;
-
-use anyhow::{Result, bail};
+use anyhow::Result;
 use ndarray::ArrayView2;
 
 use super::Selection;
+use super::fault::{Fault, Setting, refuse};
 
 /// A block of rows, with the selected columns in the selected order.
 #[derive(Default)]
@@ -25,14 +24,6 @@ pub struct Id {
     pub text: String,
     /// Whether that is JSON, such as a number, that needs no quotes.
     pub is_json: bool,
-}
-
-/// Why a cell gives no number, with what it holds.
-pub(super) enum Fault {
-    Missing(String),
-    Text(String),
-    /// A comma or point before three digits, in a file that does not show its decimal mark.
-    Ambiguous(String),
 }
 
 impl Rows {
@@ -108,7 +99,11 @@ impl Rows {
                 Ok(value) if value.is_finite() || selection.allows_infinity => self.values.push(value),
                 Ok(_) => return refuse(selection, place, column, "the value is infinite, or too large for a double"),
                 Err(Fault::Missing(_)) if selection.columns.skip_missing => {}
-                Err(fault) => return refuse(selection, place, column, explain(fault, selection, column)),
+                Err(fault) => {
+                    let has_numbers = selection.chosen.iter().any(|&other| number(other).is_ok());
+                    let setting = Setting { selection, column, has_numbers, is_first: self.is_empty() };
+                    return refuse(selection, place, column, setting.explain(fault));
+                }
             }
         }
         if self.values.len() < start + self.width {
@@ -124,29 +119,5 @@ impl Rows {
         }
         self.places.push(place);
         Ok(())
-    }
-}
-
-fn refuse(selection: &Selection, place: u64, column: usize, reason: impl Display) -> Result<()> {
-    bail!("{} {place}, {}: {reason}", selection.columns.unit, selection.columns.describe(column))
-}
-
-fn explain(fault: Fault, selection: &Selection, column: usize) -> String {
-    // A vector or matrix has no flags of its own.
-    let advice = |text: String| if selection.allows_infinity { String::new() } else { format!("; {text}") };
-    match fault {
-        Fault::Missing(text) => {
-            let shown = if text.is_empty() { text } else { format!(" ({text})") };
-            format!("the value is missing{shown}{}", advice("--skip-missing leaves out such rows".to_owned()))
-        }
-        Fault::Text(text) if selection.takes_all => {
-            let drop = format!("leave out a column of text with --drop {}", selection.columns.selector(column));
-            format!("'{text}' is not a number{}", advice(drop))
-        }
-        Fault::Text(text) => format!("'{text}' is not a number"),
-        Fault::Ambiguous(text) => format!(
-            "'{text}' could have a decimal mark or a thousands separator{}",
-            advice("say which with --decimal comma or --decimal point".to_owned())
-        ),
     }
 }

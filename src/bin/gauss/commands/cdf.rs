@@ -60,9 +60,12 @@ impl Cdf {
             let fields = [("p", found.p), ("log_p", found.log_p), ("error", found.error)];
             output.document(&Value::numbers(&fields), Stdout { outlasts_pipe: !is_accurate })?;
             let (asked, reached) = (rounded(self.rtol, 15), rounded(found.relative_error, 2));
-            let message = format!(
-                "--rtol {asked} was not reached within the work limit; the estimate has a relative error of {reached}"
-            );
+            let verdict = if found.relative_error.is_finite() {
+                format!("the estimate has a relative error of {reached}; raise --rtol to accept it")
+            } else {
+                "the box holds too thin a part of the distribution for any estimate to be trusted".to_owned()
+            };
+            let message = format!("--rtol {asked} was not reached within the work limit; {verdict}");
             ensure!(is_accurate, Failure::Inaccurate(message));
             Ok(())
         })

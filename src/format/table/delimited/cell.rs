@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::format::input::excerpt;
-use crate::format::table::rows::Fault;
+use crate::format::table::fault::Fault;
 
 /// What stands between a number's whole part and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,13 @@ impl Cell<'_> {
 
     pub fn is_text(&self) -> bool {
         matches!(self.reading(), Reading::Text)
+    }
+
+    /// Whether this is what a spreadsheet's last row is often called.
+    pub fn is_total(&self) -> bool {
+        let word = self.text.strip_suffix(b":").unwrap_or(&self.text);
+        let words = ["total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt"];
+        words.iter().any(|total| word.eq_ignore_ascii_case(total.as_bytes()))
     }
 
     /// The text, without the apostrophe that keeps a spreadsheet from running it.
@@ -185,6 +192,8 @@ impl Marks {
             (false, true) if has_groups => return Self::given(DecimalMark::Comma),
             (false, true) => (None, Some(true)),
             (true, false) => (Some(true), None),
+            // Semicolons go with decimal commas, so there a point may well group thousands.
+            (false, false) if separator == b';' => (None, Some(true)),
             _ => (Some(true), (separator == b';').then_some(true)),
         };
         Self { point_is_decimal, comma_is_decimal }

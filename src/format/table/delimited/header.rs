@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cell::Cell;
-use super::cursor::{Dialect, SPACES};
+use super::comment::{self, CommentHeader};
+use super::cursor::SPACES;
 use super::sample::{Row, Sample};
 use crate::Variables;
 use crate::format::input::excerpt;
@@ -17,15 +18,15 @@ use crate::variables::plural;
 pub fn columns(sample: &Sample, header: Header, expected: Option<&Variables>) -> Result<(Columns, usize)> {
     ensure!(!sample.rows.is_empty(), NO_ROWS);
     let names = expected.map(|expected| expected.names().map(folded).collect()).unwrap_or_default();
-    let guide = Guide { sample, header, names };
+    let commented = comment::header(sample, &names).filter(|_| header != Header::Absent);
+    let guide = Guide { sample, header, names, commented };
     let found = guide.header_row()?;
     let first = found.map_or(0, |index| index + 1);
     let data = &sample.rows[first..];
     ensure!(!data.is_empty(), NO_ROWS);
     let mut names = match found {
         Some(index) => Some(guide.names_in(&sample.rows[index], data)?),
-        None if header == Header::Absent => None,
-        None => guide.names_in_comment(),
+        None => guide.commented.as_ref().map(|commented| commented.names.clone()),
     };
 
     // Spreadsheets pad rows with empty columns on either side.
@@ -39,7 +40,8 @@ pub fn columns(sample: &Sample, header: Header, expected: Option<&Variables>) ->
     names = names.map(|names| names[margin..end].to_vec());
 
     let is_unnamed = names.as_ref().is_some_and(|names| ["", "Unnamed: 0"].contains(&names[0].trim()));
-    let has_labels = header == Header::OfMatrix && is_text_column(data, margin);
+    let is_variable = names.as_ref().is_some_and(|names| guide.names.contains(&folded(&names[0])));
+    let has_labels = header == Header::OfMatrix && !is_variable && is_text_column(data, margin);
     let columns = Columns {
         has_index: end - margin > 1 && (is_unnamed || has_labels),
         margin,
@@ -54,6 +56,7 @@ struct Guide<'a> {
     header: Header,
     /// The spec's names, folded.
     names: HashSet<String>,
+    commented: Option<CommentHeader>,
 }
 
 impl Guide<'_> {
@@ -64,18 +67,25 @@ impl Guide<'_> {
         }
         let titles = rows.iter().take_while(|row| self.may_be_title(row)).count();
         let candidates = &rows[..rows.len().min(titles + 1)];
-        if let Some(index) = candidates.iter().position(|row| self.holds_names(&row.cells)) {
+        if let Some(index) = candidates.iter().position(|row| row.holds_names(&self.names)) {
             return Ok(Some(index));
         }
+        if self.commented.as_ref().is_some_and(|commented| commented.is_sure) && rows[0].has_number {
+            return Ok(None);
+        }
         let is_header = |index: usize| self.is_header(index) || (index == titles && self.header == Header::Present);
-        let mut fitting = (0..candidates.len()).filter(|&index| is_header(index) && self.fits(index)).peekable();
+        let fitting = Vec::from_iter((0..candidates.len()).filter(|&index| is_header(index) && self.fits(index)));
+        // An empty line ends a title, however many lines that has.
+        let below_titles = fitting.iter().rposition(|&index| rows[index].follows_gap).unwrap_or(0);
+        let mut fitting = fitting.into_iter().skip(below_titles).peekable();
         while let Some(index) = fitting.next() {
             let next = fitting
                 .peek()
                 .map(|&next| &rows[next])
-                .filter(|next| self.is_header(index + 1) || next.follows_gap || rows[index].used() == 1);
+                .filter(|_| self.is_header(index + 1) || rows[index].used() == 1);
             let Some(next) = next else { return Ok(Some(index)) };
-            let is_title = next.follows_gap || (self.is_prose(&rows[index]) && !self.is_prose(next));
+            let separator = self.sample.dialect.separator;
+            let is_title = rows[index].is_prose(separator) && !next.is_prose(separator);
             if !is_title {
                 ensure!(
                     self.sample.width > 1 || !rows.iter().any(|row| row.has_number),
@@ -101,12 +111,6 @@ impl Guide<'_> {
         starts_with_word && (!row.has_number || is_numeric_below || row.cells.len() < self.sample.width)
     }
 
-    fn holds_names(&self, cells: &[Cell]) -> bool {
-        let found: HashSet<String> =
-            cells.iter().map(|cell| folded(&cell.label())).filter(|name| self.names.contains(name)).collect();
-        !found.is_empty() && found.len() == self.names.len()
-    }
-
     fn is_header(&self, index: usize) -> bool {
         let (row, below) = (&self.sample.rows[index], &self.sample.rows[index + 1..]);
         if row.is_text() {
@@ -127,7 +131,7 @@ impl Guide<'_> {
         let is_square = names.len() == below.len()
             && HashSet::<_>::from_iter(names.iter().map(Cell::label)) == labels().map(Cell::label).collect();
         let is_corner = corner.is_blank() || (self.header == Header::OfMatrix && corner.is_text() && names.len() > 1);
-        let has_labels = corner.is_blank() && is_text_column(below, 0);
+        let has_labels = corner.is_blank() && (is_text_column(below, 0) || counts_from(0, below));
         is_corner && is_index && (is_numbering(names) || is_square || has_labels)
     }
 
@@ -136,14 +140,7 @@ impl Guide<'_> {
         let used = below.iter().filter(|row| row.has_number).map(Row::used).max().unwrap_or(row.used());
         (used..=self.sample.width.max(used)).contains(&row.used())
             || row.used() == self.sample.width
-            || lacks_index(row, below)
-    }
-
-    /// A sentence that happens to hold the separator.
-    fn is_prose(&self, row: &Row) -> bool {
-        let separator = self.sample.dialect.separator;
-        let has_words = row.cells.iter().any(|cell| cell.text.contains(&b' '));
-        has_words && row.cells.len() > 1 && row.text.windows(2).any(|pair| pair == [separator, b' '])
+            || self.lacks_index(row, below)
     }
 
     fn may_be_numbering(&self) -> bool {
@@ -172,14 +169,14 @@ impl Guide<'_> {
     }
 
     fn names_in(&self, row: &Row, data: &[Row]) -> Result<Vec<String>> {
-        let corner = lacks_index(row, data).then(String::new);
+        let corner = self.lacks_index(row, data).then(String::new);
         let names: Vec<String> = corner.into_iter().chain(row.cells.iter().map(Cell::label)).collect();
         let wider = data.iter().find(|below| below.used() > 1).filter(|_| row.cells.len() == 1 && names.len() == 1);
         if let Some(below) = wider.filter(|_| self.sample.width > 1 || self.sample.dialect.separator == b',') {
-            let decimal = if self.sample.dialect.separator == b',' {
-                "; if the commas are decimal marks, pass --decimal comma"
-            } else {
-                ""
+            let decimal = match (self.sample.dialect.separator, self.header) {
+                (b',', Header::OfMatrix) => "; if the commas are decimal marks, write points instead",
+                (b',', _) => "; if the commas are decimal marks, pass --decimal comma",
+                _ => "",
             };
             return None.with_context(|| {
                 let (found, line) = (plural(below.used(), "cell"), below.line);
@@ -192,29 +189,24 @@ impl Guide<'_> {
         Ok(names)
     }
 
-    /// numpy writes its header as a comment. Any other comment must not be taken for one.
-    fn names_in_comment(&self) -> Option<Vec<String>> {
-        let Sample { dialect, comment, width, .. } = *self.sample;
-        [dialect.separator, b','].into_iter().find_map(|separator| {
-            let comment = Sample::split(comment?, Dialect { separator, ..dialect }, 1);
-            let row = comment.rows.first().filter(|row| row.cells.len() == width)?;
-            let is_words = width == 1 || separator == SPACES;
-            let is_sentence =
-                self.is_prose(row) || (width == 1 && row.text.contains(&b' ')) || row.text.ends_with(b".");
-            let is_likely = row.cells.iter().all(Cell::is_text) && !is_sentence && (!is_words || self.names.is_empty());
-            (is_likely || self.holds_names(&row.cells)).then(|| row.cells.iter().map(Cell::label).collect())
-        })
+    /// R's `write.table` has no header cell above its row names, and pandas may have only spaces there.
+    fn lacks_index(&self, header: &Row, below: &[Row]) -> bool {
+        let separator = self.sample.dialect.separator;
+        let are_quoted = header.cells[0].is_quoted && below.iter().all(|row| row.cells[0].is_quoted);
+        let are_counted = match separator {
+            SPACES if header.text.starts_with(b" ") => counts_from(0, below) || counts_from(1, below),
+            SPACES | b'\t' => below.len() > 2 && counts_from(1, below),
+            _ => false,
+        };
+        let are_names = are_quoted || (header.cells.len() > 1 && (are_counted || is_text_column(below, 0)));
+        below.first().is_some_and(|row| row.cells.len() == header.cells.len() + 1 && row.used() > header.cells.len())
+            && are_names
     }
 }
 
-/// R's `write.table` has no header cell above its row names.
-fn lacks_index(header: &Row, below: &[Row]) -> bool {
-    let are_quoted = header.cells[0].is_quoted && below.iter().all(|row| row.cells[0].is_quoted);
-    let are_counted =
-        below.len() > 2 && below.iter().zip(1..).all(|(row, number)| row.cells[0].label().parse() == Ok(number));
-    let are_names = are_quoted || (header.cells.len() > 1 && (are_counted || is_text_column(below, 0)));
-    below.first().is_some_and(|row| row.cells.len() == header.cells.len() + 1 && row.used() > header.cells.len())
-        && are_names
+/// Whether the first column numbers the rows.
+fn counts_from(first: usize, rows: &[Row]) -> bool {
+    rows.len() > 1 && rows.iter().zip(first..).all(|(row, number)| row.cells[0].label().parse() == Ok(number))
 }
 
 fn is_text_column(rows: &[Row], column: usize) -> bool {
@@ -230,8 +222,8 @@ fn is_numbering(cells: &[Cell]) -> bool {
     !cells.is_empty() && cells.iter().zip(0_usize..).all(|(cell, number)| *cell.text == *number.to_string().as_bytes())
 }
 
-/// Such as `9O` or `1..5`, but not `O2`, `2nd` or `2024-01`.
+/// Such as `9O`, `1..5` or `5%`, but not `O2`, `2nd` or `2024-01`.
 fn is_mistyped_number(cell: &Cell) -> bool {
-    let text = cell.text.strip_prefix(b"-").unwrap_or(&cell.text);
-    text.first().is_some_and(u8::is_ascii_digit) && text.iter().all(|byte| b"0123456789.,; OolI".contains(byte))
+    let text = cell.text.strip_prefix(b"-").or(cell.text.strip_prefix(b"$")).unwrap_or(&cell.text);
+    text.first().is_some_and(u8::is_ascii_digit) && text.iter().all(|byte| b"0123456789.,; OolI%".contains(byte))
 }

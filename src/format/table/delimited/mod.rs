@@ -1,6 +1,7 @@
 //! CSV and the like, as programs and spreadsheets in any locale save it.
 
 mod cell;
+mod comment;
 mod cursor;
 mod header;
 mod sample;
@@ -11,7 +12,7 @@ use memchr::{memchr_iter, memchr2};
 use super::columns::NOT_UTF8;
 use super::{Block, Cutter, Id, Parser, ROW_LIMIT, Rows, Selection, Table, TableOptions};
 use crate::Variables;
-use crate::format::input::{BLOCK_BYTES, Text};
+use crate::format::input::{BLOCK_BYTES, Text, excerpt};
 use crate::variables::plural;
 use cell::{Cell, Marks};
 pub use cell::{DecimalMark, is_formula, is_missing};
@@ -27,12 +28,14 @@ pub(super) fn open(mut text: Text, options: TableOptions, expected: Option<&Vari
     let (dialect, data) = (sample.dialect, &sample.rows[first..]);
     let seen = || Marks::seen_in(data.iter().flat_map(|row| &row.cells), dialect.separator);
     let parser = RowParser { dialect, marks: options.decimal.map_or_else(seen, Marks::given) };
-    // Comments between the header and the data are checked like any others.
+    // Comments above the data are checked like any others.
     let (start, line) = match first.checked_sub(1).map(|index| &sample.rows[index]) {
         Some(header) => {
             (header.start + header.text.len(), header.line + memchr_iter(newline, header.text).count() as u64)
         }
-        None => (data[0].start, data[0].line),
+        // Above a single column, a line of # is more likely a rule than a number that did not fit.
+        None if columns.width == 1 => (data[0].start, data[0].line),
+        None => (0, 1),
     };
     text.pending.drain(..start);
     Ok(Table { columns, cutter: Box::new(Blocks { text, dialect, line }), parser: Box::new(parser) })
@@ -110,7 +113,7 @@ impl Parser for RowParser {
         while !cursor.rest.is_empty() {
             let line = cursor.line;
             if cursor.is_at_comment() {
-                self.check_comment(cursor.take_line(), selection).with_context(|| format!("line {line}"))?;
+                comment::check(cursor.take_line(), self.dialect, selection).with_context(|| format!("line {line}"))?;
                 continue;
             }
             let rest = cursor.rest;
@@ -122,26 +125,15 @@ impl Parser for RowParser {
             cursor.row(&mut cells).with_context(|| format!("line {line}"))?;
             if !is_empty_row(&cells) {
                 let cells = within_margins(&cells, selection).with_context(|| format!("line {line}"))?;
+                ensure!(
+                    !selection.refuses_totals || !cells[0].is_total(),
+                    "line {line} is labelled '{}', so it may sum up the other rows; put a # and a space before it, \
+                     or if it is data, another label",
+                    cells[0].label()
+                );
                 rows.push(selection, line, |column| cells[column].number(self.marks), |column| id(&cells[column]))?;
             }
         }
-        Ok(())
-    }
-}
-
-impl RowParser {
-    /// A row whose label starts with `#` must not vanish as a comment.
-    fn check_comment(&self, line: &[u8], selection: &Selection) -> Result<()> {
-        let mut cells = Vec::new();
-        let may_be_label = selection.slots[0].is_none() && line.get(1).is_some_and(|&byte| byte != b' ');
-        let reads_as_row = may_be_label
-            && Cursor::new(line, 0, self.dialect).row(&mut cells).is_ok()
-            && within_margins(&cells, selection)
-                .is_ok_and(|cells| selection.chosen.iter().all(|&column| cells[column].is_number()));
-        ensure!(
-            !reads_as_row,
-            "this could be a comment or a row; put a space after the # of a comment, or quote the cell"
-        );
         Ok(())
     }
 }
@@ -152,7 +144,7 @@ fn plain_row(cursor: &mut Cursor, slots: &[Option<usize>], values: &mut [f64]) -
         let has_more;
         match slot {
             Some(slot) => (values[*slot], has_more) = cursor.plain_number()?,
-            None => (_, has_more) = cursor.cell().ok()?,
+            None => (_, has_more) = cursor.cell().ok().filter(|(cell, _)| column > 0 || !cell.is_total())?,
         }
         if has_more != (column + 1 < slots.len()) {
             return None;
@@ -167,7 +159,11 @@ fn within_margins<'a, 'b>(cells: &'a [Cell<'b>], selection: &Selection) -> Resul
     let inside = cells.get(start..start + width).filter(|_| outside().all(Cell::is_blank));
     inside.with_context(|| {
         let found = cells.len() - cells.iter().take(start).filter(|cell| cell.is_blank()).count();
-        format!("found {}, but the table has {}", plural(found, "cell"), plural(width, "column"))
+        let note = match cells.iter().find(|cell| !cell.is_blank()).filter(|_| !cells.iter().any(Cell::is_number)) {
+            Some(cell) => format!("; if `{}` starts a note, put a # before it", excerpt(&cell.text)),
+            None => String::new(),
+        };
+        format!("found {}, but the table has {}{note}", plural(found, "cell"), plural(width, "column"))
     })
 }
 

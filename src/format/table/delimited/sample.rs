@@ -1,7 +1,10 @@
 //! The first rows of a file, and the separator that makes most sense of them.
 
+use std::collections::{BTreeMap, HashSet};
+
 use super::cell::{Cell, DecimalMark};
 use super::cursor::{Cursor, Dialect, SPACES};
+use crate::format::table::columns::folded;
 
 /// The most rows, and roughly the most cells, that are looked at.
 const MOST_ROWS: usize = 2_000;
@@ -23,8 +26,8 @@ pub struct Row<'a> {
 pub struct Sample<'a> {
     pub dialect: Dialect,
     pub rows: Vec<Row<'a>>,
-    /// The last comment before the first row, without its `#`.
-    pub comment: Option<&'a [u8]>,
+    /// The comments before the first row, without their `#`.
+    pub comments: Vec<&'a [u8]>,
     /// The usual number of cells in a row with numbers.
     pub width: usize,
 }
@@ -37,6 +40,19 @@ impl Row<'_> {
 
     pub fn is_text(&self) -> bool {
         self.has_text && !self.has_number
+    }
+
+    /// A sentence that happens to hold the separator.
+    pub fn is_prose(&self, separator: u8) -> bool {
+        let has_words = self.cells.iter().any(|cell| cell.text.contains(&b' '));
+        has_words && self.cells.len() > 1 && self.text.windows(2).any(|pair| pair == [separator, b' '])
+    }
+
+    /// Whether there are `names`, which are folded, and it has each.
+    pub fn holds_names(&self, names: &HashSet<String>) -> bool {
+        let found: HashSet<String> =
+            self.cells.iter().map(|cell| folded(&cell.label())).filter(|name| names.contains(name)).collect();
+        !found.is_empty() && found.len() == names.len()
     }
 }
 
@@ -58,12 +74,12 @@ impl<'a> Sample<'a> {
 
     pub fn split(text: &'a [u8], dialect: Dialect, most_rows: usize) -> Self {
         let mut cursor = Cursor::new(text, 1, dialect);
-        let (mut rows, mut comment, mut follows_gap, mut cell_count) = (Vec::<Row>::new(), None, false, 0);
+        let (mut rows, mut comments, mut follows_gap, mut cell_count) = (Vec::<Row>::new(), Vec::new(), false, 0);
         while !cursor.rest.is_empty() && rows.len() < most_rows && (cell_count < MOST_CELLS || rows.len() < 4) {
             let (line, rest, mut cells) = (cursor.line, cursor.rest, Vec::new());
             if cursor.is_at_comment() {
-                let body = cursor.take_line()[1..].trim_ascii();
-                comment = if rows.is_empty() && !body.is_empty() { Some(body) } else { comment };
+                let body = &cursor.take_line()[1..];
+                comments.extend((rows.is_empty() && !body.trim_ascii().is_empty()).then_some(body));
                 continue;
             }
             if cursor.row(&mut cells).is_err() {
@@ -86,7 +102,7 @@ impl<'a> Sample<'a> {
                 cells,
             });
         }
-        let mut sample = Self { dialect, rows, comment, width: 0 };
+        let mut sample = Self { dialect, rows, comments, width: 0 };
         sample.width = sample.usual_width();
         sample
     }
@@ -99,7 +115,7 @@ impl<'a> Sample<'a> {
 
     /// A title may hold numbers too, so a width that the header shares beats a more common one.
     fn usual_width(&self) -> usize {
-        let mut counts = std::collections::BTreeMap::<usize, (bool, usize, usize)>::new();
+        let mut counts = BTreeMap::<usize, (bool, usize, usize)>::new();
         for (index, row) in self.data().enumerate() {
             let (_, count, _) = counts.entry(row.cells.len()).or_insert((false, 0, usize::MAX - index));
             *count += 1;

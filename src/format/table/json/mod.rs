@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use serde_json::value::RawValue;
 
 use super::delimited::is_missing;
-use super::rows::Fault;
+use super::fault::Fault;
 use super::{Block, Columns, Cutter, Id, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection, Table};
 use crate::Variables;
 use crate::format::Input;

@@ -1,0 +1,85 @@
+//! Comments that are more than that: numpy's header, and rows that only look like comments.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, ensure};
+
+use super::cell::Cell;
+use super::cursor::{Cursor, Dialect, SPACES};
+use super::sample::{Row, Sample};
+use super::within_margins;
+use crate::format::table::Selection;
+use crate::format::table::columns::folded;
+
+/// Names for the columns, from a comment above the table.
+pub struct CommentHeader {
+    pub names: Vec<String>,
+    /// Whether it holds the spec's names or starts with a column called `#`, so that it is no guess.
+    pub is_sure: bool,
+}
+
+/// Each way to split the text after a `#` into `width` cells, with the separator that does it.
+fn readings(comment: &[u8], dialect: Dialect, width: usize) -> impl Iterator<Item = (Row<'_>, u8)> {
+    let (own, trimmed) = (dialect.separator, comment.trim_ascii());
+    [(trimmed, own), (comment, own), (trimmed, b','), (trimmed, SPACES)].into_iter().filter_map(
+        move |(text, separator)| {
+            let row = Sample::split(text, Dialect { separator, ..dialect }, 1).rows.pop()?;
+            (row.cells.len() == width).then_some((row, separator))
+        },
+    )
+}
+
+/// numpy writes its header as a comment. Any other comment must not be taken for one.
+pub fn header(sample: &Sample, expected: &HashSet<String>) -> Option<CommentHeader> {
+    let Sample { dialect, width, ref comments, .. } = *sample;
+    let names = |row: &Row| Vec::from_iter(row.cells.iter().map(Cell::label));
+    let mut all = comments.iter().flat_map(|comment| readings(comment, dialect, width));
+    if let Some((row, _)) = all.find(|(row, _)| row.holds_names(expected)) {
+        return Some(CommentHeader { names: names(&row), is_sure: true });
+    }
+    let likely = |(index, comment): (usize, &&[u8])| {
+        let (row, separator) = readings(comment, dialect, width).next()?;
+        let is_sure = width > 1 && row.cells[0].is_blank();
+        let is_words = width == 1 || separator == SPACES;
+        let is_sentence =
+            row.is_prose(separator) || (width == 1 && row.text.contains(&b' ')) || row.text.ends_with(b".");
+        let is_likely = row.cells[usize::from(is_sure)..].iter().all(Cell::is_text)
+            && !is_sentence
+            && (!is_words || (expected.is_empty() && (width == 1 || dialect.separator == SPACES)));
+        is_likely.then(|| (CommentHeader { names: names(&row), is_sure }, is_words && index + 1 < comments.len()))
+    };
+    // Of two such comments either could be the header, and mere words count only right above the table.
+    match <[_; 1]>::try_from(Vec::from_iter(comments.iter().enumerate().filter_map(likely))) {
+        Ok([(header, false)]) => Some(header),
+        _ => None,
+    }
+}
+
+/// Refuses a comment among the rows that may be a row itself, or that puts the columns in another order.
+pub fn check(line: &[u8], dialect: Dialect, selection: &Selection) -> Result<()> {
+    let mut cells = Vec::new();
+    if Cursor::new(line, 0, dialect).row(&mut cells).is_ok()
+        && let Ok(cells) = within_margins(&cells, selection)
+    {
+        let is_hidden = |cell: &Cell| cell.text.len() > 2 && cell.text.iter().all(|&byte| byte == b'#');
+        let has_values = selection.chosen.iter().all(|&column| cells[column].is_number() || is_hidden(&cells[column]));
+        ensure!(
+            !has_values || !is_hidden(&cells[0]),
+            "### is what a spreadsheet shows in a column that is too narrow; export the number, or remove the line"
+        );
+        ensure!(
+            !has_values || line.get(1) == Some(&b' '),
+            "this could be a comment or a row; put a space after the # of a comment, or quote the cell"
+        );
+    }
+    let Some(header) = &selection.columns.header else { return Ok(()) };
+    for (row, _) in readings(&line[1..], dialect, header.len()) {
+        let names = Vec::from_iter(header.iter().map(|name| folded(name)));
+        let is_in_order = row.cells.iter().map(|cell| folded(&cell.label())).eq(names.iter().cloned());
+        ensure!(
+            is_in_order || !row.holds_names(&names.into_iter().collect()),
+            "this comment has the header's names in another order; join only files whose columns agree"
+        );
+    }
+    Ok(())
+}
