@@ -85,7 +85,9 @@ impl Covariance {
             return coloured;
         }
         let pivots = Pivots::Largest { scales: &scales, tolerance: noise, steps: usize::MAX };
-        let mut cleaned = linalg::lq(&coloured, None, pivots).in_given_order();
+        let mut rotated = linalg::lq(&coloured, None, pivots);
+        drop_magnified_rounding(&mut rotated.lower, |row| scales[rotated.order[row]]);
+        let mut cleaned = rotated.in_given_order();
         for (mut row, scale) in cleaned.rows_mut().into_iter().zip(scales) {
             if linalg::norm(row.view()) <= noise * scale {
                 row.fill(Wide::ZERO);
@@ -93,4 +95,18 @@ impl Covariance {
         }
         cleaned
     }
+}
+
+/// Where terms of this `scale` cancel, their rounding ties a dependent row faintly to rows that it
+/// has nothing to do with. The next command could not tell that from a real link.
+fn drop_magnified_rounding(lower: &mut Matrix, scale: impl Fn(usize) -> f64) {
+    let (rank, sd) = (lower.ncols(), linalg::row_norms(lower));
+    let (independent, mut dependent) = lower.view_mut().split_at(Axis(0), rank);
+    let mut weights = linalg::divide_by_lower(&dependent, &independent);
+    for ((i, j), weight) in weights.indexed_iter_mut() {
+        if weight.size() * sd[j] <= (4.0 * f64::EPSILON * scale(rank + i)).min(1e-9 * sd[rank + i]) {
+            *weight = Wide::ZERO;
+        }
+    }
+    dependent.assign(&linalg::multiply(&weights, &independent));
 }

@@ -33,17 +33,14 @@ pub struct Rank {
     pub cutoff: f64,
     /// How far from zero rounding can leave a combination of variables that should be constant.
     pub noise: f64,
-    /// The least that is allowed for, since an earlier step may have magnified the rounding.
-    inherited: f64,
 }
 
 impl Rank {
     /// For rows whose only error is their rounding to doubles.
-    pub const ROUNDED: Self =
-        Self { count: 0, widest: 1.0, condition: 1.0, cutoff: SD_CUTOFF, noise: LEAST_NOISE, inherited: 0.0 };
+    pub const ROUNDED: Self = Self { count: 0, widest: 1.0, condition: 1.0, cutoff: SD_CUTOFF, noise: LEAST_NOISE };
 
     pub fn independent(count: usize) -> Self {
-        Self { count, widest: 1.0, condition: 1.0, cutoff: 0.0, noise: 0.0, inherited: 0.0 }
+        Self { count, widest: 1.0, condition: 1.0, cutoff: 0.0, noise: 0.0 }
     }
 
     pub fn needs_factor(&self) -> bool {
@@ -52,7 +49,7 @@ impl Rank {
 
     /// The noise in a combination whose standardised coefficients have this length.
     pub fn noise_in(&self, length: f64) -> f64 {
-        (self.noise * length).min(MOST_NOISE.max(4.0 * self.noise)).max(self.inherited)
+        (self.noise * length).min(MOST_NOISE.max(4.0 * self.noise))
     }
 
     /// How far a standardised point may lie off the support: six times the widest direction that
@@ -63,8 +60,7 @@ impl Rank {
 
     /// The decision for a combination of two covariances.
     pub fn worst(&self, other: &Self) -> Self {
-        let (noise, inherited) = (self.noise.max(other.noise), self.inherited.max(other.inherited));
-        Self { widest: self.widest.max(other.widest), noise, inherited, ..*self }
+        Self { widest: self.widest.max(other.widest), noise: self.noise.max(other.noise), ..*self }
     }
 }
 
@@ -121,7 +117,7 @@ fn from_eigenvalues(matrix: &Array2<f64>, varying: &[usize]) -> Result<Rank> {
     let error = dropped.max(negative).max(f64::EPSILON * largest);
     let tilt = if error < 1e-3 * least { 8.0 * error / least.sqrt() } else { 0.0 };
     let noise = tilt.min(MOST_NOISE.max(100.0 * negative)).max(LEAST_NOISE);
-    Ok(Rank { cutoff: cutoff.sqrt(), noise, inherited: MOST_NOISE, ..full })
+    Ok(Rank { cutoff: cutoff.sqrt(), noise, ..full })
 }
 
 /// The first variable that makes the leading block of an invalid correlation matrix invalid.

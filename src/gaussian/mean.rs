@@ -18,8 +18,8 @@ pub fn settle(sum: Wide, terms: f64, sd: f64) -> Wide {
     }
     // A later step holds a constant to its last digits, so 100.1 − 100 must be 0.1.
     let value = sum.round();
-    let short = (sd == 0.0 && residue > leeway(value, 0.0)).then(|| linalg::to_digits(value, 10));
-    short.filter(|short| (short - value).abs() <= residue).map_or(sum, Wide::from)
+    let short = (sd == 0.0 && residue > leeway(value, 0.0)).then(|| linalg::to_digits(value, 6));
+    short.filter(|short| (short - value).abs() <= residue.min(1e-10 * value.abs())).map_or(sum, Wide::from)
 }
 
 /// `matrix` · `input` + `offset`, for variables with this covariance.

@@ -123,8 +123,8 @@ pub fn solve_lower(lower: &ArrayRef2<Wide>, right: &ArrayRef2<Wide>) -> Matrix {
 pub fn divide_by_lower(left: &ArrayRef2<Wide>, lower: &ArrayRef2<Wide>) -> Matrix {
     let (count, size) = left.dim();
     assert_eq!(lower.dim(), (size, size));
-    if count == 0 {
-        return left.to_owned();
+    if left.is_empty() {
+        return Matrix::zeros(left.dim());
     }
     if !affords_wide([count, size, size]) {
         return widen(&blas::solve_lower(&round(lower), round(left), blas::Side::Right));

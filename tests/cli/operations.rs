@@ -192,3 +192,13 @@ fn a_determined_difference_has_the_digits_of_its_terms() {
     shell("gauss new --names x,y | gauss transform --append -e 'd = x - y' | gauss condition --given x=20.1,y=20")
         .is(r#"{"mean":[0.1]}"#);
 }
+
+/// d and e differ only by the sharp y, so observing d with a variance of 1 leaves e with 1 + 1.
+#[test]
+fn a_faint_link_survives_several_steps() {
+    shell(
+        "gauss new --names x,y,w --cov 1e22,1,1 | gauss transform -e d=x -e e=x+y -e y=y -e w=w | gauss condition --given w=0 |
+        gauss transform --matrix 1 | gauss condition --given d=0 --noise-var 1 | gauss marginal --keep e",
+    )
+    .is_near(r#"{"cov":[[2]]}"#, 1e-9);
+}
