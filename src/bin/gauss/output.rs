@@ -1,6 +1,8 @@
 //! Standard output, and the flags that shape documents on it.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Write};
+use std::os::fd::AsFd;
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -44,9 +46,7 @@ pub struct Stdout {
 
 impl Stdout {
     pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
-        let mut out = Self::default();
-        out.write_all(text.as_ref())?;
-        Ok(out.flush()?)
+        Ok(Self::default().write_all(text.as_ref())?)
     }
 
     fn explain(&self, result: io::Result<()>) -> io::Result<()> {
@@ -59,12 +59,17 @@ impl Stdout {
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.explain(io::stdout().write_all(bytes)).map(|()| bytes.len())
+        self.explain(unbuffered().and_then(|mut file| file.write_all(bytes))).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.explain(io::stdout().flush())
+        Ok(())
     }
+}
+
+/// Callers write whole blocks, which the usual handle would cut in two at their last line end.
+fn unbuffered() -> io::Result<File> {
+    io::stdout().as_fd().try_clone_to_owned().map(File::from)
 }
 
 pub fn check_destination(format: RowFormat) -> Result<()> {
