@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::Variables;
-use crate::variables::plural;
+use crate::wording::plural;
 
 /// The result of an operation of the core.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -62,6 +62,8 @@ pub enum Error {
     SingularPrecision { rank: usize, dim: usize },
     #[error("{0} variables are over the limit of 10,000 for a full matrix")]
     TooLargeForMatrix(usize),
+    #[error("a {0}×{1} matrix is over the limit of 100,000,000 entries")]
+    TooManyEntries(usize, usize),
     #[error("{0} variables are over the limit of 10,000,000")]
     TooManyVariables(usize),
     #[error("{rows} cannot give a covariance with ddof {ddof}: that takes more than {ddof}")]
@@ -92,6 +94,8 @@ pub enum Error {
          1e-13"
     )]
     DependentColumns(Label),
+    #[error("there is no unique solution: {unknowns} unknowns need as many measurements, not {measurements}")]
+    TooFewMeasurements { measurements: usize, unknowns: usize },
     #[error("there is no unique regression: {0} is constant, or fixed by the other inputs")]
     DependentInputs(Label),
     #[error("there is no misfit to rescale by: the measurements leave 0 degrees of freedom")]
@@ -120,6 +124,7 @@ impl Error {
                 | Self::Disjoint { .. }
                 | Self::Contradiction(_)
                 | Self::DependentColumns(_)
+                | Self::TooFewMeasurements { .. }
                 | Self::DependentInputs(_)
                 | Self::NoDegreesOfFreedom
                 | Self::LostDirection { .. }

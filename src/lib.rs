@@ -26,8 +26,9 @@
 //! | [`format`](mod@format), [`plot`] | JSON, tables and npy; pictures |
 //! | `formula`, `probability` | formulas as maps; the probability of a box |
 //! | `gaussian` | [`Gaussian`], with one file per operation |
-//! | `covariance` | storage, validation, the one rank decision, the one kernel |
-//! | `linalg`, `special` | matrices in double-double or through OpenBLAS; tail functions |
+//! | `covariance`, `special` | storage, validation, the one rank decision, the one kernel; tail functions |
+//! | `linalg` | matrices in double-double or through OpenBLAS |
+//! | `variables` with `error`, `parallel`, `wording` | names and faults; threads; words for messages |
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
@@ -44,6 +45,7 @@ pub mod plot;
 mod probability;
 mod special;
 mod variables;
+mod wording;
 
 pub use covariance::{Covariance, Kind};
 pub use error::{Error, Label, Result};

@@ -3,13 +3,28 @@
 //! Each thread fetches a block, works on it, and waits for its turn to deliver. So memory is one
 //! block per thread, and a block stays in one processor's cache from reading to writing.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use crate::linalg;
-
 /// Fetching and delivering take turns, so more threads than this only add memory.
 const MOST_THREADS: usize = 16;
+
+/// 0 stands for no cap.
+static THREAD_CAP: AtomicUsize = AtomicUsize::new(0);
+
+pub fn cap_threads(cap: usize) {
+    THREAD_CAP.store(cap, Ordering::Relaxed);
+}
+
+/// The threads that a large job may use.
+pub fn threads() -> usize {
+    let processors = thread::available_parallelism().map_or(1, usize::from);
+    match THREAD_CAP.load(Ordering::Relaxed) {
+        0 => processors,
+        cap => cap.min(processors),
+    }
+}
 
 /// Calls `fetch` until it says that nothing is left, `work` on each block, and `deliver` on the
 /// results in order. Each thread reuses one block. The first error in that order ends the job.
@@ -48,7 +63,7 @@ pub fn in_order<Block: Default, Output, E: Send>(
         }
     };
     thread::scope(|scope| {
-        for _ in 1..linalg::threads().min(MOST_THREADS) {
+        for _ in 1..threads().min(MOST_THREADS) {
             // If the system refuses a thread, the others do its share.
             let _ = thread::Builder::new().spawn_scoped(scope, || run(Block::default(), None));
         }

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use wildmatch::WildMatch;
 
 use crate::error::require;
+use crate::wording::{nearest, plural};
 use crate::{Error, MAX_VARIABLES, Result};
 
 /// A number of variables, with or without names.
@@ -120,10 +121,9 @@ impl Variables {
 
     fn expand(&self, item: &str) -> Result<Vec<usize>> {
         require!(!item.trim().is_empty(), "the list of variables has an empty entry");
-        let error = match self.find(item) {
-            Ok(position) => return Ok(vec![position]),
-            Err(error) => error,
-        };
+        if let Some(position) = self.position(item).or_else(|| self.position(item.trim())) {
+            return Ok(vec![position]);
+        }
         let item = item.trim();
         if let Some((start, end)) = self.as_range(item) {
             require!(end <= self.count, "the range {item} runs past the end: {}", self.extent());
@@ -131,7 +131,7 @@ impl Variables {
             return Ok((start..end).collect());
         }
         if !item.contains(['*', '?']) || !self.is_named() {
-            return Err(error);
+            return Ok(vec![self.find(item)?]);
         }
         let glob = WildMatch::new(item);
         let found = self.names().enumerate().filter(|(_, name)| glob.matches(name));
@@ -215,22 +215,4 @@ pub(crate) fn complement(count: usize, chosen: &[usize]) -> Vec<usize> {
     let mut is_left = vec![true; count];
     chosen.iter().for_each(|&position| is_left[position] = false);
     (0..count).filter(|&position| is_left[position]).collect()
-}
-
-/// The candidate that `text` is most likely a slip for.
-pub(crate) fn nearest<'a>(text: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let text = text.to_lowercase();
-    let allowed = 1 + text.chars().count() / 3;
-    candidates
-        .filter(|candidate| text.len() < 200 && candidate.len().abs_diff(text.len()) <= 2 * allowed)
-        .map(|candidate| (strsim::osa_distance(&text, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= allowed && distance < text.chars().count())
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, candidate)| candidate)
-}
-
-/// "1 row", "2 rows".
-pub(crate) fn plural(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

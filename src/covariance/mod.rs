@@ -231,3 +231,9 @@ pub(crate) fn round_off(computed: &Matrix) -> Array2<f64> {
 pub(crate) fn check_matrix_size(dim: usize) -> Result<()> {
     if dim > MAX_MATRIX_VARIABLES { Err(Error::TooLargeForMatrix(dim)) } else { Ok(()) }
 }
+
+/// For a matrix from `columns` variables to `rows` others.
+pub(crate) fn check_map_size(rows: usize, columns: usize) -> Result<()> {
+    let is_large = rows.saturating_mul(columns) > MAX_MATRIX_VARIABLES.pow(2);
+    if is_large { Err(Error::TooManyEntries(rows, columns)) } else { Ok(()) }
+}

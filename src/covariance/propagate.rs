@@ -4,21 +4,14 @@ use ndarray::Axis;
 
 use super::rank::scale_free_rank;
 use super::{Covariance, Storage, check_matrix_size};
-use crate::linalg::{self, Matrix, Pivots, Wide};
+use crate::linalg::{self, Matrix, Pivots, Vector, Wide};
 use crate::{Error, Result};
 
 impl Covariance {
     /// factor² Σ
     pub(crate) fn scaled(&self, factor: Wide) -> Result<Self> {
         match self.as_diagonal() {
-            Some(variances) => {
-                let scaled = variances.mapv(|variance| variance * factor * factor);
-                let lost = |&i: &usize| scaled[i] == Wide::ZERO && variances[i] != Wide::ZERO;
-                match (0..self.dim()).find(lost).filter(|_| factor != Wide::ZERO) {
-                    Some(position) => Err(Error::Underflow(position.into())),
-                    None => Self::from_variances(scaled),
-                }
-            }
+            Some(variances) => Self::scaled_variances(variances, factor, &Vector::zeros(self.dim())),
             None => {
                 let scaled = Self::from_root(self.root()?.mapv(|entry| entry * factor), 0)?;
                 Ok(if factor.size() == 1.0 { scaled.written_as(self.matrix()?.into_owned()) } else { scaled })
@@ -29,10 +22,19 @@ impl Covariance {
     /// factor² Σ + noise
     pub(crate) fn scaled_plus(&self, factor: f64, noise: &Self) -> Result<Self> {
         if let (Some(own), Some(added)) = (self.as_diagonal(), noise.as_diagonal()) {
-            return Self::from_variances(own.mapv(|variance| variance * factor * factor) + added);
+            return Self::scaled_variances(own, factor.into(), added);
         }
         let root = linalg::beside(&[&self.root()?.mapv(|entry| entry * factor), &*noise.root()?]);
         Self::from_root(root, noise.rank().max(if factor == 0.0 { 0 } else { self.rank() }))
+    }
+
+    fn scaled_variances(variances: &Vector, factor: Wide, added: &Vector) -> Result<Self> {
+        let scaled = variances.mapv(|variance| variance * factor * factor) + added;
+        let is_lost = |&i: &usize| scaled[i].round() < f64::MIN_POSITIVE && scaled[i] < variances[i];
+        match (0..scaled.len()).find(is_lost).filter(|_| factor != Wide::ZERO) {
+            Some(position) => Err(Error::Underflow(position.into())),
+            None => Self::from_variances(scaled),
+        }
     }
 
     /// A Σ Aᵀ, with noise added to its last variables.

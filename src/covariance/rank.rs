@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ndarray::{Array2, Axis, s};
 
-use super::validate::ROUNDING;
+use super::validate::FORGIVEN;
 use crate::linalg::{self, Matrix, Pivots};
 use crate::{Error, Result};
 
@@ -103,7 +103,7 @@ pub fn of_matrix(matrix: &Array2<f64>) -> Result<(Rank, Option<Matrix>)> {
 fn from_eigenvalues(matrix: &Array2<f64>, varying: &[usize]) -> Result<Rank> {
     let values = linalg::eigenvalues(correlation(matrix, varying));
     let (largest, negative) = (values[0], -values[values.len() - 1].min(0.0));
-    if negative > ROUNDING {
+    if negative > FORGIVEN {
         let variable = varying[first_conflict(correlation(matrix, varying))].into();
         return Err(Error::Indefinite { variable, eigenvalue: -negative });
     }
@@ -122,7 +122,7 @@ fn from_eigenvalues(matrix: &Array2<f64>, varying: &[usize]) -> Result<Rank> {
 
 /// The first variable that makes the leading block of an invalid correlation matrix invalid.
 fn first_conflict(mut correlation: Array2<f64>) -> usize {
-    correlation.diag_mut().mapv_inplace(|one| one + ROUNDING);
+    correlation.diag_mut().mapv_inplace(|one| one + FORGIVEN);
     let positions = Vec::from_iter(0..correlation.nrows() - 1);
     positions.partition_point(|&last| {
         linalg::condition_estimate(correlation.slice(s![..=last, ..=last]).to_owned()).is_finite()

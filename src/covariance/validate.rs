@@ -9,7 +9,7 @@ use crate::variables::check_count;
 use crate::{Error, Result};
 
 /// Asymmetry or negativity up to this is taken for rounding.
-pub const ROUNDING: f64 = 1e-8;
+pub const FORGIVEN: f64 = 1e-8;
 
 /// Variances or standard deviations as a user gave them.
 pub fn scales(values: ArrayView1<f64>, what: &'static str) -> Result<()> {
@@ -69,12 +69,12 @@ fn average_pair((i, j): (usize, usize), below: f64, above: f64, sd: [f64; 2]) ->
     }
     let (row, column) = (j.into(), i.into());
     let gap = (below - above).abs() / sd[0] / sd[1];
-    if gap > ROUNDING {
+    if gap > FORGIVEN {
         return Err(Error::Asymmetric { row, column, below, above, gap });
     }
     let average = below.midpoint(above);
     let value = average / sd[0] / sd[1];
-    if value.abs() > 1.0 + ROUNDING {
+    if value.abs() > 1.0 + FORGIVEN {
         return Err(Error::Correlation { row, column, value });
     }
     Ok(average)
@@ -86,7 +86,7 @@ pub fn correlation(mut matrix: Array2<f64>, dim: usize) -> Result<Array2<f64>> {
     require!((rows, columns) == (dim, dim), "expected {dim}×{dim} correlations, but found {rows}×{columns}");
     for (position, entry) in matrix.diag_mut().into_iter().enumerate() {
         require!(
-            (*entry - 1.0).abs() <= ROUNDING,
+            (*entry - 1.0).abs() <= FORGIVEN,
             "a correlation matrix has ones on its diagonal, but at position {position} this has {entry:?}"
         );
         *entry = 1.0;

@@ -3,7 +3,7 @@
 use ndarray::{Array1, ArrayRef2, Axis, s};
 
 use super::Rank;
-use crate::linalg::{self, Matrix, Pivots, Vector, Wide};
+use crate::linalg::{self, Matrix, Vector, Wide};
 
 /// Divides variables into independent ones, which it whitens, and dependent ones, which those fix.
 pub struct Whitener {
@@ -185,8 +185,10 @@ impl Whitener {
         // det(I + WᵀW) = det(I + WWᵀ), so take the smaller.
         let short = if weights.nrows() < self.rank { weights.clone() } else { weights.t().to_owned() };
         let rows = linalg::beside(&[&linalg::identity(short.nrows()), &short]);
-        let pivots = Pivots::Largest { scales: &vec![1.0; rows.nrows()], tolerance: -1.0, steps: usize::MAX };
-        log_det_of_root(&linalg::lq(&rows, None, pivots).lower)
+        // Weights may lie next to the largest double, and rotating them needs room.
+        const ROOM: f64 = (1_u64 << 32) as f64;
+        let lower = linalg::graded_lq(&rows.mapv(|entry| entry.shift(ROOM.recip())), None).lower;
+        Wide::ln_product(lower.diag().iter().flat_map(|&entry| [entry, ROOM.into()])).shift(2.0)
     }
 
     /// The log of the product of the nonzero eigenvalues.

@@ -38,11 +38,6 @@ impl Input {
         Ok(Self { name, stream: Box::new(stream), file })
     }
 
-    /// What messages call it.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// Its length in bytes, if that is known.
     pub fn size(&self) -> Option<u64> {
         Some(self.file.as_ref()?.metadata().ok()?.len())

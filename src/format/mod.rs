@@ -1,9 +1,10 @@
 //! Everything that is read or written: specs, maps, vectors and matrices, tables and reports.
 //!
-//! Errors here are [`anyhow`] chains that say where in which input the fault lies. Where the core
-//! refused something, its [`Error`](crate::Error) is in the chain.
+//! Errors here are [`anyhow`] chains that say where in which input the fault lies, and may name the
+//! flag of `gauss` that mends it. Where no answer exists, the core's [`Error`](crate::Error) is in the chain.
 
 mod description;
+mod draws;
 mod grid;
 mod input;
 mod json;
@@ -20,4 +21,6 @@ pub use json::{Layout, Value};
 pub use rows_out::{RowEncoder, RowFormat, RowWriter};
 pub use spec::{Part, Parts, SCHEMA, Specs, Spread, map_value, read_map, spec_value};
 pub use table::{Columns, DecimalMark, Header, Id, RowCount, Rows, Selection, Table, TableOptions};
-pub use text::{as_text, rounded};
+pub use text::as_text;
+
+pub use crate::wording::rounded;

@@ -1,7 +1,6 @@
 //! Writing rows: JSON Lines, CSV, TSV and npy.
 
 use std::io::{self, Seek, Write};
-use std::ops::Range;
 
 use ndarray::ArrayView2;
 use tempfile::SpooledTempFile;
@@ -9,7 +8,7 @@ use tempfile::SpooledTempFile;
 use super::json::write_string;
 use super::number::{without_negative_zero, write_json, write_text};
 use super::table::{Id, is_formula, is_missing, npy_header};
-use crate::{Sampler, Variables, parallel};
+use crate::Variables;
 
 /// A format for rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +69,7 @@ impl RowEncoder {
         out
     }
 
-    fn encode_into(&self, out: &mut Vec<u8>, rows: ArrayView2<f64>, ids: &[Id]) {
+    pub(super) fn encode_into(&self, out: &mut Vec<u8>, rows: ArrayView2<f64>, ids: &[Id]) {
         let rows = rows.as_standard_layout();
         let values = rows.as_slice().unwrap_or_default();
         if self.format == RowFormat::Npy {
@@ -186,29 +185,5 @@ impl<W: Write> RowWriter<'_, W> {
             io::copy(waiting, &mut self.out)?;
         }
         self.out.flush()
-    }
-}
-
-impl RowEncoder {
-    /// Draws and writes these rows on several threads. `advance` hears how many each step added.
-    pub fn write_draws(
-        &self,
-        out: impl Write + Send,
-        sampler: &Sampler,
-        rows: Range<u64>,
-        advance: impl Fn(usize) + Sync,
-    ) -> io::Result<()> {
-        let mut writer = self.writer(out, Some(rows.end - rows.start));
-        let mut pieces = sampler.pieces(rows);
-        parallel::in_order(
-            |(piece, _): &mut (Range<u64>, Vec<u8>)| Ok(pieces.next().map(|next| *piece = next).is_some()),
-            |(piece, encoded)| {
-                let draws = sampler.rows(piece.clone());
-                self.encode_into(encoded, draws.view(), &[]);
-                Ok(draws.nrows())
-            },
-            |(_, encoded), count| writer.write(encoded, count).map(|()| advance(count)),
-        )?;
-        writer.finish()
     }
 }

@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::json::Value;
 use crate::Variables;
+use crate::wording::rounded;
 
 type Table = Vec<Vec<String>>;
 
@@ -90,13 +91,6 @@ fn matrix_table(title: String, matrix: ArrayView2<f64>, [rows, columns]: [Option
 fn label(variables: Option<&Variables>, position: usize) -> String {
     let name = variables.and_then(|variables| variables.name(position));
     name.map_or_else(|| position.to_string(), |name| name.replace(char::is_control, " "))
-}
-
-/// The number with at most this many significant digits.
-pub fn rounded(value: f64, digits: usize) -> String {
-    let value = crate::linalg::to_digits(value, digits);
-    let is_moderate = value == 0.0 || (1e-4..10_f64.powi(digits.max(7) as i32)).contains(&value.abs());
-    if is_moderate { (value + 0.0).to_string() } else { format!("{value:e}") }
 }
 
 /// The first column to the left, and the others to the right.

@@ -7,7 +7,7 @@ mod parse;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::covariance::check_matrix_size;
+use crate::covariance::check_map_size;
 use crate::gaussian::ROUNDING;
 use crate::linalg::{Matrix, Vector, Wide};
 use crate::{Error, Gaussian, Map, Result, Variables};
@@ -73,7 +73,7 @@ impl Formula {
 }
 
 fn to_map(formulas: &[Formula], gaussian: &Gaussian, linearize: bool) -> Result<Map> {
-    check_matrix_size(formulas.len())?;
+    check_map_size(formulas.len(), gaussian.dim())?;
     let outputs = Variables::named(formulas.iter().map(|formula| &formula.output))?;
     let mean = gaussian.mean();
     let scope = evaluate::Scope { variables: gaussian.variables(), values: &mean, outputs: &outputs };

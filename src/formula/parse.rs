@@ -9,7 +9,7 @@ use winnow::token::{any, one_of, take_till, take_while};
 
 use super::functions::FUNCTIONS;
 use super::{Formula, Operation, Step};
-use crate::variables::{nearest, plural};
+use crate::wording::{nearest, plural};
 use crate::{Error, Result};
 
 /// Deeper nesting could overflow the stack.

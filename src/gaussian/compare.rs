@@ -139,10 +139,7 @@ fn bures(a: &Covariance, b: &Covariance) -> Result<f64> {
     }
     let (a, b) = if a.rank() >= b.rank() { (a, b) } else { (b, a) };
     // Taking the widest variables first grades both roots, so that narrow ones keep their digits.
-    let graded = |root: &Matrix| {
-        let pivots = Pivots::Largest { scales: &vec![1.0; root.nrows()], tolerance: -1.0, steps: usize::MAX };
-        linalg::lq(root, None, pivots).in_given_order()
-    };
+    let graded = |root: &Matrix| linalg::graded_lq(root, None).in_given_order();
     let (a_root, b_root) = (graded(&*a.root()?), graded(&*b.root()?));
     let unit = |root: &Matrix| {
         let scale = linalg::reciprocal(linalg::largest(linalg::row_norms(root)));

@@ -5,8 +5,8 @@ use ndarray::Axis;
 use super::{Evidence, Gaussian, fuse, mean};
 use crate::covariance::{Conditional, Violation, Whitener};
 use crate::error::require;
-use crate::linalg::{Vector, Wide, to_digits};
-use crate::variables::plural;
+use crate::linalg::{Vector, Wide};
+use crate::wording::{plural, to_digits};
 use crate::{Covariance, Error, Result, Variables};
 
 impl Gaussian {

@@ -9,7 +9,7 @@ use super::Gaussian;
 use crate::covariance::{check_matrix_size, finite, round_off};
 use crate::error::require;
 use crate::linalg::{self, Matrix, Vector, Wide};
-use crate::variables::plural;
+use crate::wording::plural;
 use crate::{Covariance, Error, Kind, Result, Variables};
 
 /// Collects rows, and gives the Gaussian that fits them.

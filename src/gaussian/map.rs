@@ -7,7 +7,7 @@ use ndarray::{Array1, Array2};
 use crate::covariance::{check_matrix_size, finite};
 use crate::error::require;
 use crate::linalg::{self, Matrix, Vector, Wide};
-use crate::variables::plural;
+use crate::wording::plural;
 use crate::{Covariance, Error, Result, Variables};
 
 /// An affine map with Gaussian noise, which [`Gaussian::transform`](crate::Gaussian::transform) applies.

@@ -5,6 +5,7 @@ use ndarray::Axis;
 use crate::Covariance;
 use crate::covariance::{Rank, Whitener};
 use crate::linalg::{self, Matrix, Vector, Wide};
+use crate::wording::to_digits;
 
 /// The relative error of a product of two rounded doubles, with a margin.
 pub const ROUNDING: f64 = 2.0 * f64::EPSILON;
@@ -18,7 +19,7 @@ pub fn settle(sum: Wide, terms: f64, sd: f64) -> Wide {
     }
     // A later step holds a constant to its last digits, so 100.1 − 100 must be 0.1.
     let value = sum.round();
-    let short = (sd == 0.0 && residue > leeway(value, 0.0)).then(|| linalg::to_digits(value, 6));
+    let short = (sd == 0.0 && residue > leeway(value, 0.0)).then(|| to_digits(value, 6));
     short.filter(|short| (short - value).abs() <= residue.min(1e-10 * value.abs())).map_or(sum, Wide::from)
 }
 

@@ -20,7 +20,7 @@ use ndarray::{Array1, Axis};
 use crate::covariance::finite;
 use crate::error::require;
 use crate::linalg::{self, Vector};
-use crate::variables::plural;
+use crate::wording::plural;
 use crate::{Covariance, Result, Variables};
 pub use compare::Comparison;
 pub use density::Density;

@@ -6,7 +6,7 @@ use super::Gaussian;
 use super::fuse::{Shared, fuse};
 use crate::covariance::{Violation, check_matrix_size};
 use crate::error::require;
-use crate::variables::plural;
+use crate::wording::plural;
 use crate::{Error, Kind, Result, Variables};
 
 impl Gaussian {

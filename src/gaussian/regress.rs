@@ -3,7 +3,7 @@
 use ndarray::Axis;
 
 use super::{Gaussian, Map, mean};
-use crate::covariance::{Rank, check_matrix_size};
+use crate::covariance::{Rank, check_map_size};
 use crate::error::require;
 use crate::linalg::{self, Matrix, Wide};
 use crate::{Covariance, Error, Result};
@@ -22,7 +22,7 @@ impl Gaussian {
         };
         let (mut matrix, noise) = if self.covariance.as_diagonal().is_some() {
             check_independent(self.covariance.select(on)?.whitener().dependent())?;
-            check_matrix_size((others.len() * on.len()).isqrt())?;
+            check_map_size(others.len(), on.len())?;
             (Matrix::zeros((others.len(), on.len())), self.covariance.select(&others))
         } else {
             let split = self.covariance.split(on)?;

@@ -9,7 +9,7 @@ use super::{Evidence, Gaussian, Map, mean};
 use crate::covariance::{Rank, SD_CUTOFF, Split, Whitener, check_matrix_size, scale_free_rank};
 use crate::error::require;
 use crate::linalg::{self, Matrix, Vector, Wide};
-use crate::variables::plural;
+use crate::wording::plural;
 use crate::{Covariance, Error, Result};
 
 /// A solved linear model, from [`Gaussian::solve`].
@@ -48,6 +48,9 @@ impl Gaussian {
             "the matrix is {rows}×{unknowns}, but for {} it must be {dim}×k: one row for each",
             plural(dim, "measurement")
         );
+        if unknowns > dim {
+            return Err(Error::TooFewMeasurements { measurements: dim, unknowns });
+        }
         check_matrix_size(unknowns)?;
         let (matrix, whitener) = (model.wide_matrix(), self.covariance.whitener());
         let deviation = &self.mean - &model.offset;
@@ -62,6 +65,9 @@ impl Gaussian {
         let columns = linalg::multiply(&free.t(), &design.t());
         let reach = |k: usize, j: usize| lengths[j] * free[[j, k]].size();
         let scales: Vec<f64> = (0..free.ncols()).map(|k| (0..unknowns).map(|j| reach(k, j)).sum()).collect();
+        if scales.iter().any(|scale| !scale.is_finite()) {
+            return Err(Error::Overflow { what: "coefficient", variable: model.inputs.label(0) });
+        }
         let fitted_start = linalg::multiply_vector(&design, &start);
         let distance = linalg::norm(data.view()) + linalg::norm(fitted_start.view());
         let fit = Split::of_scaled_rows(&columns, &scales, &(data - fitted_start).insert_axis(Axis(0)), SD_CUTOFF);

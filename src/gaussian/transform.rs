@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use super::map::Linear;
 use super::{Gaussian, Map, mean};
-use crate::covariance::check_matrix_size;
+use crate::covariance::{check_map_size, check_matrix_size};
 use crate::error::require;
 use crate::linalg::{self, Matrix, Vector, Wide};
-use crate::variables::plural;
+use crate::wording::plural;
 use crate::{Error, Result, Variables};
 
 impl Gaussian {
@@ -70,6 +70,7 @@ impl Gaussian {
     fn matrix_on_all<'a>(&self, map: &'a Map) -> Result<Cow<'a, Matrix>> {
         let positions = self.input_positions(map)?;
         check_matrix_size(map.outputs.count())?;
+        check_map_size(map.outputs.count(), self.dim())?;
         let given = map.wide_matrix();
         if positions.iter().copied().eq(0..self.dim()) {
             return Ok(given);

@@ -1,33 +1,20 @@
 //! BLAS in doubles, and the threads that it may use.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use cblas_sys::{CBLAS_DIAG, CBLAS_LAYOUT, CBLAS_SIDE, CBLAS_TRANSPOSE, CBLAS_UPLO};
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, ArrayRef2};
 
 use super::{slice, slice_mut, work};
+use crate::parallel::{cap_threads, threads};
 
 unsafe extern "C" {
     safe fn openblas_set_num_threads(count: i32);
 }
 
-/// 0 stands for no cap.
-static THREAD_CAP: AtomicUsize = AtomicUsize::new(0);
-
 /// Caps the threads that large jobs use in this process. Small jobs never start any.
 pub fn set_threads(cap: usize) {
-    THREAD_CAP.store(cap, Ordering::Relaxed);
+    cap_threads(cap);
     openblas_set_num_threads(1);
-}
-
-/// The threads that a large job may use.
-pub fn threads() -> usize {
-    let processors = std::thread::available_parallelism().map_or(1, usize::from);
-    match THREAD_CAP.load(Ordering::Relaxed) {
-        0 => processors,
-        cap => cap.min(processors),
-    }
 }
 
 /// Lends OpenBLAS the threads for one large call. At all other times it has one, because its

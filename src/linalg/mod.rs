@@ -14,9 +14,9 @@ mod wide;
 
 use ndarray::{Array, Array1, Array2, ArrayRef, ArrayView1, Axis, Dimension};
 
-pub use blas::{multiply_rows, multiply_rows_by_lower, scatter, set_threads, threads};
+pub use blas::{multiply_rows, multiply_rows_by_lower, scatter, set_threads};
 pub use lapack::{determinant_is_negative, eigenvalues, quick_polar, singular_values, solve_square};
-pub use orthogonal::{Pivots, complete_basis, lq};
+pub use orthogonal::{Pivots, complete_basis, graded_lq, lq};
 pub use product::{dot, gram, multiply, multiply_vector};
 pub use spectral::{polar, svd};
 pub use triangular::{cholesky, condition_estimate, divide_by_lower, partial_cholesky, pivoted_cholesky, solve_lower};
@@ -149,11 +149,6 @@ pub fn reciprocal(value: f64) -> f64 {
 /// 0 if `value` is only what double-double arithmetic leaves of an exact zero on this scale.
 pub fn unless_residue(value: f64, scale: f64) -> f64 {
     if value.abs() <= 1e-24 * scale { 0.0 } else { value }
-}
-
-/// The value rounded to this many significant digits.
-pub fn to_digits(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }
 
 /// The Euclidean length, with no overflow or underflow on the way.

@@ -62,6 +62,11 @@ pub fn lq(rows: &ArrayRef2<Wide>, passengers: Option<&ArrayRef2<Wide>>, pivots: 
     result
 }
 
+/// The same with the longest row first, and on through rows that have nothing left.
+pub fn graded_lq(rows: &ArrayRef2<Wide>, passengers: Option<&ArrayRef2<Wide>>) -> Lq {
+    lq(rows, passengers, Pivots::Largest { scales: &vec![1.0; rows.nrows()], tolerance: -1.0, steps: usize::MAX })
+}
+
 fn wide_lq(mut rows: Matrix, mut passengers: Matrix, pivots: Pivots, steps: usize) -> Lq {
     let count = rows.nrows();
     let mut order: Vec<usize> = (0..count).collect();

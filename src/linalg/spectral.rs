@@ -4,7 +4,7 @@ use ndarray::{ArrayRef2, ArrayView1, Axis};
 
 use super::product::add_multiple;
 use super::{
-    Matrix, Pivots, Vector, Wide, affords_wide, copy, dot, identity, lapack, lq, norm, round, row, row_mut, scale_rows,
+    Matrix, Vector, Wide, affords_wide, copy, dot, graded_lq, identity, lapack, norm, round, row, row_mut, scale_rows,
     unit_scale, widen,
 };
 
@@ -24,8 +24,7 @@ pub fn svd(matrix: &ArrayRef2<Wide>) -> Svd {
         return Svd { left: widen(&left), values: widen(&values), right: widen(&right) };
     }
     // Taking the largest rows first grades the columns, which is what Jacobi's method needs.
-    let pivots = Pivots::Largest { scales: &vec![1.0; count], tolerance: -1.0, steps: width };
-    let graded = lq(matrix, Some(&identity(width)), pivots);
+    let graded = graded_lq(matrix, Some(&identity(width)));
     let mut left = copy(&graded.in_given_order().t());
     let mut right = copy(&graded.passengers.t());
     for _sweep in 0..40 {

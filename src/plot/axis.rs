@@ -1,6 +1,6 @@
 //! An axis: its range, and round numbers along it.
 
-use crate::format::rounded;
+use crate::wording::rounded;
 
 #[derive(Clone)]
 pub struct Axis {

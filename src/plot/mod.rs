@@ -21,14 +21,14 @@ use indexmap::IndexSet;
 use unicode_width::UnicodeWidthStr;
 
 use crate::error::require;
-use crate::format::rounded;
-use crate::variables::plural;
+use crate::wording::{plural, rounded};
 use crate::{Error, Gaussian, Result, Variables};
 use axis::Axis;
 use marks::Mark;
 pub use points::Points;
 
 const MOST_VARIABLES: usize = 8;
+const MOST_LEVELS: usize = 20;
 const MOST_SERIES: usize = 1_000;
 /// More specs than this are told apart by nothing but their colours, which repeat.
 const MOST_IN_LEGEND: usize = 12;
@@ -125,6 +125,7 @@ impl Figure {
         let mut levels = levels.to_vec();
         levels.sort_by(|a, b| b.total_cmp(a));
         levels.dedup();
+        require!(levels.len() <= MOST_LEVELS, "{} levels are over the limit of 20 for a picture", levels.len());
         let scene = marks::Scene::new(series, shown, &levels, points)?;
         let panels = if count == 2 {
             vec![Panel { row: 0, column: 0, ..scene.pair(0, 1)? }]

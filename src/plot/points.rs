@@ -2,7 +2,7 @@
 
 use ndarray::{ArrayRef2, Axis};
 
-use crate::variables::plural;
+use crate::wording::plural;
 
 const MOST_POINTS: usize = 2_000;
 

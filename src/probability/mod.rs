@@ -17,7 +17,7 @@ use ndarray::Array1;
 use crate::error::require;
 use crate::linalg::{self, Matrix, Wide};
 use crate::special::normal::{FAR, Interval};
-use crate::variables::plural;
+use crate::wording::plural;
 use crate::{Covariance, Gaussian, Result};
 
 /// Ordering and tilting a block cost the cube of its size.

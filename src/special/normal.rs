@@ -17,7 +17,7 @@ fn upper_tail(x: f64) -> f64 {
 }
 
 /// log P(Z > x) for x ≥ 0.
-pub fn log_upper_tail(x: f64) -> f64 {
+fn log_upper_tail(x: f64) -> f64 {
     if x < 30.0 {
         return upper_tail(x).ln();
     }
@@ -48,7 +48,7 @@ impl Interval {
     }
 
     /// The interval or its mirror image, whichever lies further right, and the sign that gives it.
-    pub fn rightwards(self) -> (Self, f64) {
+    fn rightwards(self) -> (Self, f64) {
         if self.lower + self.upper < 0.0 { (self.scaled(-1.0), -1.0) } else { (self, 1.0) }
     }
 

@@ -24,7 +24,7 @@ static RULE: LazyLock<[(f64, f64); ORDER]> = LazyLock::new(|| {
 });
 
 /// The points and weights of one rule from `from` to `to`.
-pub fn nodes(from: f64, to: f64) -> impl Iterator<Item = (f64, f64)> {
+fn nodes(from: f64, to: f64) -> impl Iterator<Item = (f64, f64)> {
     let (middle, half) = (from.midpoint(to), (to - from) / 2.0);
     RULE.iter().map(move |&(x, weight)| (middle + half * x, half * weight))
 }

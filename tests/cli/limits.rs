@@ -19,6 +19,17 @@ fn too_many_variables_are_refused() {
 }
 
 #[test]
+fn small_inputs_that_imply_large_matrices_end_at_once() {
+    capped("gauss new --dim 1e5 --structured | gauss transform $(seq 3000 | sed 's/.*/--expr y&=x&/')")
+        .refuses(3, &["entries"]);
+    capped("gauss new | gauss solve --matrix $(seq -s, 10000)").refuses(4, &["10000 unknowns"]);
+    capped("gauss new | gauss plot --level $(seq -s, 0.01 0.01 0.5)").refuses(3, &["levels"]);
+    capped(r#"echo "{\"$(repeat n 100000)\":[$(seq -s, 50000)]}" | gauss fit"#).refuses(3, &["1,000 bytes"]);
+    capped(r#"echo "{\"mean\":[$(seq -s, 10000)],\"sd\":1,\"skew\":-0.5}" | gauss marginal --keep 0"#)
+        .is(r#"{"mean":[1]}"#);
+}
+
+#[test]
 fn a_ragged_matrix_allocates_nothing_large() {
     capped("gauss new --cov <(echo \"[[$(seq -s, 100000)]$(printf ',[1]%.0s' $(seq 100000))]\")")
         .refuses(3, &["row 1"]);

@@ -89,3 +89,17 @@ fn a_map_picks_its_inputs_by_name() {
 fn weights_too_far_apart_are_not_blamed_on_the_columns() {
     shell("gauss new --mean 1,2 --cov 1,1e30 | gauss solve --matrix '1,1;1,-1'").refuses(4, &["narrower prior"]);
 }
+
+#[test]
+fn a_misnamed_correlation_in_a_map_is_refused() {
+    shell(r#"gauss new --dim 2 | gauss transform --map '{"matrix":[[1,0],[0,1]],"sd":1,"rho":0.9}'"#)
+        .refuses(3, &["`rho`", "`corr`"]);
+}
+
+#[test]
+fn results_out_of_range_exit_4() {
+    shell("gauss new --mean 0,1 --cov 0,1 | gauss solve --matrix '1e200,1;1,1e200'").refuses(4, &["a double"]);
+    for flags in ["1e-200", "1e-200 --noise-var 0", "1e-161"] {
+        shell(&format!("gauss new | gauss transform --matrix {flags}")).refuses(4, &["too small"]);
+    }
+}

@@ -127,3 +127,11 @@ fn a_header_among_other_comments_orders_the_columns() {
         gauss(&["pdf", spec, "--points", "-"], format!("{header}\n1,2\n")).is(r#"{"mahalanobis_sq":0}"#);
     }
 }
+
+/// The density on the line is that of a normal with a standard deviation of 1e153.
+#[test]
+fn a_support_may_be_tilted_by_nearly_the_whole_range_of_doubles() {
+    let wanted = -153.0 * 10_f64.ln() - std::f64::consts::TAU.ln() / 2.0;
+    shell("gauss new --factor '1e-153;1e153' | gauss pdf --at 0,0")
+        .is_near(&format!(r#"{{"logpdf":{wanted}}}"#), 1e-15);
+}

@@ -154,6 +154,8 @@ fn an_ambiguous_first_row_names_both_flags() {
     }
     fit("0,1\n1.5,2\n2.5,6\n", "--header").is(&format!(r#"{{"names":["0","1"],{NUMBERS}}}"#));
     fit(",2019,2020\n0,1.5,2\n1,2.5,6\n", "").is(&format!(r#"{{"names":["2019","2020"],{NUMBERS}}}"#));
+    fit("[[10,20],[1.5,2],[2.5,6]]", "--header").is(&format!(r#"{{"names":["10","20"],{NUMBERS}}}"#));
+    fit(r#"[["a",1],["b",3]]"#, "--no-header --drop 0").is(r#"{"mean":[2]}"#);
     fit("0,1\n2,3\n", "--no-header").is(r#"{"mean":[1,2]}"#);
     fit("r1,1\nr2,2\n", "--no-header --drop 0").is(r#"{"mean":[1.5]}"#);
 }

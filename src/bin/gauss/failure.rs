@@ -53,6 +53,8 @@ fn hint(error: &Error) -> Option<&'static str> {
         Error::TooLargeForMatrix(_) => {
             "only independent variables go beyond that: give `cov` as a list, pick fewer with --keep, or fit --kind diagonal"
         }
+        Error::TooManyEntries(..) => "first keep only the variables that matter, with `gauss marginal`",
+        Error::TooFewMeasurements { .. } => "leave out a column, or add measurements, such as a prior for each unknown",
         Error::TooFewRows { .. } => "give more rows, or --ddof 0 for the maximum-likelihood estimate",
         Error::NothingLeft => "`gauss pdf --at` gives the density of a whole point, and --noise-var a noisy update",
         Error::NoCommonNames { .. } => "check the spelling, or pass --union for the joint over all names",

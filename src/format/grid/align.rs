@@ -5,7 +5,7 @@ use ndarray::{Array1, Array2, Axis, s};
 
 use super::{Grid, Shape};
 use crate::covariance::check_matrix_size;
-use crate::variables::plural;
+use crate::wording::plural;
 use crate::{Covariance, Variables};
 
 /// Whether these are the row or column numbers that pandas and R write for lack of names.

@@ -12,7 +12,7 @@ use crate::format::input::excerpt;
 use crate::format::json::{self, Node, Position, ROW_NAME, Shallow};
 use crate::format::number::read_finite;
 use crate::parallel;
-use crate::variables::plural;
+use crate::wording::plural;
 
 impl Grid {
     /// One JSON value, or one row on each line.

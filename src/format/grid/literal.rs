@@ -7,7 +7,7 @@ use ndarray::Array2;
 
 use super::{Grid, Shape};
 use crate::format::input::excerpt;
-use crate::variables::plural;
+use crate::wording::plural;
 
 impl FromStr for Grid {
     type Err = Error;

@@ -8,7 +8,7 @@ use super::{Part, Spread};
 use crate::Variables;
 use crate::format::Grid;
 use crate::format::json::{self, Node, Shallow};
-use crate::variables::nearest;
+use crate::wording::nearest;
 
 const ALIASES: [(&str, &str); 3] = [("covariance", "cov"), ("correlation", "corr"), ("center", "mean")];
 

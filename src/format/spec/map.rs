@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use ndarray::Axis;
 
-use super::{Keys, covariance_entries, names_entry};
+use super::{Keys, check_ignored, covariance_entries, names_entry};
 use crate::format::json::{self, Documents, Value};
 use crate::format::{Grid, Input};
 use crate::{Map, Variables};
@@ -43,6 +43,7 @@ fn from_keys(keys: &Keys) -> Result<Map> {
         Ok(Map::linear(&grid.into_matrix())?.with_inputs(inputs)?.with_outputs(outputs)?)
     })?;
     let outputs = map.outputs().clone();
+    check_ignored(keys, &outputs)?;
     if let Some(offset) = keys.part("offset")? {
         map = offset.read(|grid| Ok(map.with_offset(&grid.into_filled_vector(&outputs)?)?))?;
     }

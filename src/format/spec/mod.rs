@@ -116,25 +116,26 @@ fn read_spec(bytes: &[u8], position: Position) -> Result<Gaussian> {
     };
     let dim = names.is_none().then(|| mean.grid.len()).or(mean.grid.as_number().map(|_| 1));
     let gaussian = Parts { names, dim, mean: Some(mean), spread: Some(spread) }.build()?;
-    check_ignored(&keys, &gaussian)?;
+    check_ignored(&keys, gaussian.variables())?;
     let evidence = keys.get("evidence").map(read_evidence).transpose().context("`evidence`")?;
     Ok(gaussian.with_evidence(evidence))
 }
 
 /// Refuses a key that would be ignored, though it may well be meant as `names` or `corr`.
-fn check_ignored(keys: &Keys, gaussian: &Gaussian) -> Result<()> {
-    let dim = gaussian.dim();
+fn check_ignored(keys: &Keys, variables: &Variables) -> Result<()> {
+    let dim = variables.count();
     let may_lack_corr = dim > 1 && keys.get("sd").is_some() && keys.get("corr").is_none();
     for (key, value) in keys.others() {
         let is_names = matches!(value, Node::List(items) if items.len() == dim && items.iter().all(|item| json::string(item).is_some()));
         ensure!(
-            !is_names || gaussian.variables().is_named(),
+            !is_names || variables.is_named(),
             "`{key}` has a string for each variable, but would be ignored; call it `names`, or remove it"
         );
-        let is_corr = |grid: Grid| {
-            grid.into_correlation(gaussian.variables()).is_ok_and(|matrix| {
-                matrix.is_none_or(|matrix| Covariance::from_sd(&ndarray::Array1::ones(dim), Some(matrix)).is_ok())
-            })
+        let is_corr = |grid: Grid| match grid.as_number() {
+            Some(value) => (-1.0 / (dim - 1) as f64..=1.0).contains(&value),
+            None => grid
+                .into_correlation(variables)
+                .is_ok_and(|matrix| Covariance::from_sd(&ndarray::Array1::ones(dim), matrix).is_ok()),
         };
         ensure!(
             !may_lack_corr || !Grid::from_json(value).is_ok_and(is_corr),

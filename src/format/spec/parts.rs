@@ -4,7 +4,8 @@ use anyhow::{Context, Result, ensure};
 use ndarray::{Array1, Array2, Axis};
 
 use crate::format::Grid;
-use crate::variables::{check_count, plural};
+use crate::variables::check_count;
+use crate::wording::plural;
 use crate::{Covariance, Gaussian, Variables};
 
 /// Numbers, and the key or flag that gave them.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::Variables;
 use crate::format::input::excerpt;
-use crate::variables::{nearest, plural};
+use crate::wording::{nearest, plural};
 
 pub(super) const NOT_UTF8: &str = "the text is not UTF-8; save the file as \"CSV UTF-8\", or convert it with iconv";
 
@@ -41,7 +41,8 @@ pub struct Selection {
     pub(super) id: Option<usize>,
     /// Whether no column was picked by name, so that one that turns up late would be lost.
     pub(super) takes_all: bool,
-    pub(super) allows_infinity: bool,
+    /// Whether this is a flag's vector or matrix, which may hold infinities and has no flags of its own.
+    pub(super) is_matrix: bool,
     /// Whether the rows are pooled, so that one that sums them up would go unseen.
     pub(super) refuses_totals: bool,
 }
@@ -115,7 +116,7 @@ impl Columns {
     fn selection(&self, chosen: Vec<usize>, id: Option<usize>, takes_all: bool) -> Selection {
         let mut slots = vec![None; self.width];
         chosen.iter().enumerate().for_each(|(slot, &column)| slots[column] = Some(slot));
-        Selection { columns: self.clone(), chosen, slots, id, takes_all, allows_infinity: false, refuses_totals: false }
+        Selection { columns: self.clone(), chosen, slots, id, takes_all, is_matrix: false, refuses_totals: false }
     }
 
     /// The columns that `keep` lists, or all but those that `drop` lists, and their names.
@@ -166,7 +167,7 @@ impl Columns {
         let chosen = Vec::from_iter(self.first()..self.width);
         let labels = self.names_of(&chosen)?;
         let selection = self.selection(chosen, self.has_index.then_some(0), true);
-        Ok((Selection { allows_infinity: true, ..selection }, labels))
+        Ok((Selection { is_matrix: true, ..selection }, labels))
     }
 
     /// A column for each of `variables`: by name if both sides have names, else by position.

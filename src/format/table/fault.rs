@@ -28,9 +28,8 @@ pub struct Setting<'a> {
 }
 
 impl Setting<'_> {
-    /// A vector or matrix has no flags of its own.
     fn flag(&self, advice: &str) -> String {
-        if self.selection.allows_infinity { String::new() } else { format!("; {advice}") }
+        if self.selection.is_matrix { String::new() } else { format!("; {advice}") }
     }
 
     fn cause_of_text(&self, text: &str) -> String {

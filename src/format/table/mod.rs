@@ -7,11 +7,11 @@ mod json;
 mod npy;
 mod rows;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Input;
 use super::input::Text;
-use crate::variables::plural;
+use crate::wording::plural;
 use crate::{Variables, parallel};
 pub use columns::{Columns, Selection};
 pub use delimited::DecimalMark;
@@ -44,6 +44,7 @@ pub enum Header {
     /// It does not.
     Absent,
     /// As `Detect`, for a vector or matrix: there, text at the start of each row is its label.
+    #[doc(hidden)]
     OfMatrix,
 }
 
@@ -125,8 +126,9 @@ impl Table {
 
     pub(super) fn from_content(content: Content, options: TableOptions, expected: Option<&Variables>) -> Result<Self> {
         let mut table = match content {
+            Content::Npy(_) if options.header == Header::Present => bail!("npy has no header; leave out --header"),
             Content::Npy(input) => npy::open(input, expected),
-            Content::Json(text) => json::open(text, expected),
+            Content::Json(text) => json::open(text, options.header, expected),
             Content::Delimited(text) => delimited::open(text, options, expected),
         }?;
         crate::variables::check_count(table.columns.count())?;

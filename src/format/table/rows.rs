@@ -96,7 +96,7 @@ impl Rows {
         let start = self.values.len();
         for &column in &selection.chosen {
             match number(column) {
-                Ok(value) if value.is_finite() || selection.allows_infinity => self.values.push(value),
+                Ok(value) if value.is_finite() || selection.is_matrix => self.values.push(value),
                 Ok(_) => return refuse(selection, place, column, "the value is infinite, or too large for a double"),
                 Err(Fault::Missing(_)) if selection.columns.skip_missing => {}
                 Err(fault) => {

@@ -12,7 +12,7 @@ use crate::Variables;
 use crate::format::input::excerpt;
 use crate::format::table::columns::folded;
 use crate::format::table::{Columns, Header, NO_ROWS};
-use crate::variables::plural;
+use crate::wording::plural;
 
 /// The columns, and the index of the first row of data.
 pub fn columns(sample: &Sample, header: Header, expected: Option<&Variables>) -> Result<(Columns, usize)> {
@@ -132,7 +132,7 @@ impl Guide<'_> {
             && HashSet::<_>::from_iter(names.iter().map(Cell::label)) == labels().map(Cell::label).collect();
         let is_corner = corner.is_blank() || (self.header == Header::OfMatrix && corner.is_text() && names.len() > 1);
         let has_labels = corner.is_blank() && (is_text_column(below, 0) || counts_from(0, below));
-        is_corner && is_index && (is_numbering(names) || is_square || has_labels)
+        is_corner && is_index && (counts_columns(names) || is_square || has_labels)
     }
 
     fn fits(&self, index: usize) -> bool {
@@ -147,7 +147,7 @@ impl Guide<'_> {
         let [first, below @ ..] = &self.sample.rows[..] else { return false };
         // A column of whole numbers may well start at 0.
         let is_counts = first.cells.len() == 1 && below.iter().all(|row| row.cells.iter().all(is_integer));
-        self.header != Header::Absent && is_numbering(&first.cells) && !below.is_empty() && !is_counts
+        self.header != Header::Absent && counts_columns(&first.cells) && !below.is_empty() && !is_counts
     }
 
     fn check_is_data(&self, row: &Row) -> Result<()> {
@@ -218,7 +218,7 @@ fn is_integer(cell: &Cell) -> bool {
     cell.label().parse::<i64>().is_ok()
 }
 
-fn is_numbering(cells: &[Cell]) -> bool {
+fn counts_columns(cells: &[Cell]) -> bool {
     !cells.is_empty() && cells.iter().zip(0_usize..).all(|(cell, number)| *cell.text == *number.to_string().as_bytes())
 }
 

@@ -13,7 +13,7 @@ use super::columns::NOT_UTF8;
 use super::{Block, Cutter, Id, Parser, ROW_LIMIT, Rows, Selection, Table, TableOptions};
 use crate::Variables;
 use crate::format::input::{BLOCK_BYTES, Text, excerpt};
-use crate::variables::plural;
+use crate::wording::plural;
 use cell::{Cell, Marks};
 pub use cell::{DecimalMark, is_formula, is_missing};
 use cursor::{Cursor, Dialect, whole_rows};

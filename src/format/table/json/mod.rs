@@ -9,15 +9,15 @@ use serde_json::value::RawValue;
 
 use super::delimited::is_missing;
 use super::fault::Fault;
-use super::{Block, Columns, Cutter, Id, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection, Table};
+use super::{Block, Columns, Cutter, Header, Id, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection, Table};
 use crate::Variables;
 use crate::format::Input;
 use crate::format::input::{BLOCK_BYTES, Text, excerpt};
 use crate::format::json::{self, Documents, Node, Position, ROW_NAME, Shallow};
-use crate::variables::plural;
+use crate::wording::plural;
 use plain::Pattern;
 
-pub(super) fn open(text: Text, expected: Option<&Variables>) -> Result<Table> {
+pub(super) fn open(text: Text, header: Header, expected: Option<&Variables>) -> Result<Table> {
     let limit = if may_hold_columns(&text.pending) { Documents::LIMIT } else { ROW_LIMIT as u64 };
     let mut documents = Documents::new(text);
     documents.limit = limit;
@@ -31,10 +31,10 @@ pub(super) fn open(text: Text, expected: Option<&Variables>) -> Result<Table> {
     if head.records.len() == 1 && !counts_rows {
         let text = json::quote_non_finite(&first)?;
         if let Some(rows) = pivot::to_rows(&json::parse(&text, position)?, expected)? {
-            return open(Input::from_bytes("", rows).into_text(), expected);
+            return open(Input::from_bytes("", rows).into_text(), header, expected);
         }
     }
-    let (columns, keys) = find_columns(&mut head, if counts_rows { "row" } else { "line" })?;
+    let (columns, keys) = find_columns(&mut head, header, if counts_rows { "row" } else { "line" })?;
     blocks.ahead = Some(head);
     let pattern = keys.as_ref().map_or_else(|| Pattern::of_lists(columns.width), Pattern::of_objects);
     Ok(Table { columns, cutter: Box::new(blocks), parser: Box::new(Records { keys, pattern }) })
@@ -47,14 +47,17 @@ fn may_hold_columns(start: &[u8]) -> bool {
 }
 
 /// R leaves out the keys of missing values, so the columns are all keys in the first block.
-fn find_columns(head: &mut Block, unit: &'static str) -> Result<(Columns, Option<IndexSet<String>>)> {
+fn find_columns(head: &mut Block, header: Header, unit: &'static str) -> Result<(Columns, Option<IndexSet<String>>)> {
     let (mut keys, mut list) = (IndexSet::from([ROW_NAME.to_owned()]), None);
     for (bytes, position, _) in records(head) {
         match json::parse::<Shallow>(&json::quote_non_finite(bytes)?, position)? {
             Node::Object(entries) => keys.extend(entries.iter().map(|(key, _)| key.to_string())),
             Node::List(cells) => {
-                let name =
-                    |cell: &&RawValue| json::string(cell).filter(|_| matches!(number(cell), Err(Fault::Text(_))));
+                let name = |cell: &&RawValue| match header {
+                    Header::Present => Some(id(cell).text),
+                    Header::Absent => None,
+                    _ => json::string(cell).filter(|_| matches!(number(cell), Err(Fault::Text(_)))),
+                };
                 list = Some((cells.len(), cells.iter().map(name).collect::<Option<Vec<_>>>()));
                 break;
             }

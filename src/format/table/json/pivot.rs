@@ -5,8 +5,9 @@ use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
 use crate::Variables;
+use crate::format::input::excerpt;
 use crate::format::json::{self, Node, ROW_NAME, Shallow, write_string};
-use crate::variables::plural;
+use crate::wording::plural;
 
 /// The text of each row's cells, as part of an object, by the row's label.
 #[derive(Default)]
@@ -27,7 +28,7 @@ pub fn to_rows(document: &Shallow, expected: Option<&Variables>) -> Result<Optio
             ensure!(row.len() == columns.len(), "row {}: found {}", number + 1, plural(row.len(), "value"));
             let label = index.as_ref().and_then(|index| index.get(number));
             let text = rows.0.entry(number.to_string()).or_insert_with(|| start(label.unwrap_or(&number.to_string())));
-            columns.iter().zip(row).for_each(|(column, (_, value))| add(text, column, value));
+            columns.iter().zip(row).try_for_each(|(column, (_, value))| add(text, column, value))?;
         }
         return Ok(Some(rows.into_list()));
     }
@@ -48,7 +49,7 @@ pub fn to_rows(document: &Shallow, expected: Option<&Variables>) -> Result<Optio
         for (inner, value) in &inner {
             let (label, column) =
                 if is_by_row { (outer.as_ref(), inner.as_str()) } else { (inner.as_str(), outer.as_ref()) };
-            add(rows.0.entry(label.to_owned()).or_insert_with(|| start(label)), column, value);
+            add(rows.0.entry(label.to_owned()).or_insert_with(|| start(label)), column, value)?;
         }
     }
     Ok(Some(rows.into_list()))
@@ -76,11 +77,14 @@ fn start(label: &str) -> Vec<u8> {
     text
 }
 
-fn add(text: &mut Vec<u8>, column: &str, value: &RawValue) {
+fn add(text: &mut Vec<u8>, column: &str, value: &RawValue) -> Result<()> {
+    // The name is repeated in every row.
+    ensure!(column.len() <= 1000, "the name '{}' is over the limit of 1,000 bytes", excerpt(column));
     text.push(b',');
     write_string(text, column);
     text.push(b':');
     text.extend(value.get().as_bytes());
+    Ok(())
 }
 
 impl RowTexts {

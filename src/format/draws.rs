@@ -1,0 +1,31 @@
+//! Streaming a sample: each thread draws and encodes its own rows.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use super::RowEncoder;
+use crate::{Sampler, parallel};
+
+impl RowEncoder {
+    /// Draws and writes these rows on several threads. `advance` hears how many each step added.
+    pub fn write_draws(
+        &self,
+        out: impl Write + Send,
+        sampler: &Sampler,
+        rows: Range<u64>,
+        advance: impl Fn(usize) + Sync,
+    ) -> io::Result<()> {
+        let mut writer = self.writer(out, Some(rows.end - rows.start));
+        let mut pieces = sampler.pieces(rows);
+        parallel::in_order(
+            |(piece, _): &mut (Range<u64>, Vec<u8>)| Ok(pieces.next().map(|next| *piece = next).is_some()),
+            |(piece, encoded)| {
+                let draws = sampler.rows(piece.clone());
+                self.encode_into(encoded, draws.view(), &[]);
+                Ok(draws.nrows())
+            },
+            |(_, encoded), count| writer.write(encoded, count).map(|()| advance(count)),
+        )?;
+        writer.finish()
+    }
+}

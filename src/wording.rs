@@ -1,0 +1,31 @@
+//! Names, counts and numbers as people read them.
+
+/// The candidate that `text` is most likely a slip for.
+pub fn nearest<'a>(text: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let text = text.to_lowercase();
+    let allowed = 1 + text.chars().count() / 3;
+    candidates
+        .filter(|candidate| text.len() < 200 && candidate.len().abs_diff(text.len()) <= 2 * allowed)
+        .map(|candidate| (strsim::osa_distance(&text, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= allowed && distance < text.chars().count())
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// "1 row", "2 rows".
+pub fn plural(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The value rounded to this many significant digits.
+pub fn to_digits(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// The number with at most this many significant digits.
+pub fn rounded(value: f64, digits: usize) -> String {
+    let value = to_digits(value, digits);
+    let is_moderate = value == 0.0 || (1e-4..10_f64.powi(digits.max(7) as i32)).contains(&value.abs());
+    if is_moderate { (value + 0.0).to_string() } else { format!("{value:e}") }
+}
