@@ -5,6 +5,8 @@ mod allocator;
 mod arguments;
 mod commands;
 mod failure;
+#[cfg(target_os = "linux")]
+mod openblas;
 mod output;
 mod progress;
 mod source;
@@ -46,20 +48,3 @@ fn main() -> ExitCode {
         Err(error) => failure::report(&error),
     }
 }
-
-/// OpenBLAS starts a thread for each processor as it loads, which would double the time of a small
-/// call, and later lets idle ones spin while ours have work. Only these variables stop that, and only
-/// if they are set before that library's constructor runs.
-#[cfg(target_os = "linux")]
-#[used]
-#[unsafe(link_section = ".init_array.00099")]
-static QUIET_OPENBLAS: extern "C" fn() = {
-    extern "C" fn set_variables() {
-        // SAFETY: this runs before `main`, so there is no other thread.
-        unsafe {
-            std::env::set_var("OPENBLAS_NUM_THREADS", "1");
-            std::env::set_var("OPENBLAS_THREAD_TIMEOUT", "20");
-        }
-    }
-    set_variables
-};
