@@ -6,6 +6,9 @@ use std::ops::Range;
 use super::RowEncoder;
 use crate::{Sampler, parallel};
 
+/// Smaller writes cost a file system more, and larger pieces leave the processor's cache.
+const PIECE_BYTES: u64 = 800_000;
+
 impl RowEncoder {
     /// Draws and writes these rows on several threads. `advance` hears how many each step added.
     pub fn write_draws(
@@ -16,7 +19,7 @@ impl RowEncoder {
         advance: impl Fn(usize) + Sync,
     ) -> io::Result<()> {
         let mut writer = self.writer(out, Some(rows.end - rows.start));
-        let mut pieces = sampler.pieces(rows);
+        let mut pieces = sampler.pieces(rows, PIECE_BYTES / self.bytes_per_number() as u64);
         parallel::in_order(
             |(piece, _): &mut (Range<u64>, Vec<u8>)| Ok(pieces.next().map(|next| *piece = next).is_some()),
             |(piece, encoded)| {

@@ -80,7 +80,9 @@ impl RowEncoder {
             return;
         }
         out.clear();
-        out.reserve(25 * values.len() + rows.nrows() * self.keys.iter().map(Vec::len).sum::<usize>());
+        out.reserve(
+            self.bytes_per_number() * values.len() + rows.nrows() * self.keys.iter().map(Vec::len).sum::<usize>(),
+        );
         for (index, row) in values.chunks_exact(self.columns.count()).enumerate() {
             if self.format == RowFormat::Json {
                 self.json_row(out, row, ids.get(index));
@@ -125,6 +127,11 @@ impl RowEncoder {
         }
         out.pop();
         out.push(b'\n');
+    }
+
+    /// At most, and without any key.
+    pub(super) fn bytes_per_number(&self) -> usize {
+        if self.format == RowFormat::Npy { 8 } else { 25 }
     }
 
     fn separator(&self) -> u8 {

@@ -87,9 +87,9 @@ impl Sampler {
         draws
     }
 
-    /// Cuts a range of rows into pieces that are cheap to draw and fit in the processor's cache.
-    pub(crate) fn pieces(&self, rows: Range<u64>) -> impl Iterator<Item = Range<u64>> + Send {
-        let size = (32_768 / self.mean.len() as u64 / self.group()).max(1) * self.group();
+    /// Cuts a range of rows into pieces of about this many numbers that are cheap to draw.
+    pub(crate) fn pieces(&self, rows: Range<u64>, numbers: u64) -> impl Iterator<Item = Range<u64>> + Send {
+        let size = (numbers / self.mean.len() as u64 / self.group()).max(1) * self.group();
         (rows.start / size..rows.end.div_ceil(size))
             .map(move |piece| (piece * size).max(rows.start)..(piece * size).saturating_add(size).min(rows.end))
     }
