@@ -19,7 +19,7 @@ impl Covariance {
         }
         let Split { observed, explained, residual } = self.split(observed)?;
         let known = if self.is_singular() { 0 } else { residual.nrows() };
-        Ok(Conditional { observed, explained, rest: Self::from_root(residual, known)? })
+        Ok(Conditional { observed, explained, rest: Self::from_root(residual, known)?.keeping_links_from([self]) })
     }
 
     /// Σxx − Σxy Σyy⁻¹ Σyx as it stands. In doubles that rounds less than factoring the result and

@@ -107,11 +107,20 @@ impl Covariance {
         Ok(Self(Storage::Dense(Box::new(dense))))
     }
 
+    /// For the result of a step on `inputs`. A faint link that came in without a factor may be noise.
+    pub(crate) fn keeping_links_from<'a>(self, inputs: impl IntoIterator<Item = &'a Self>) -> Self {
+        let is_doubtful = |input: &Self| match &input.0 {
+            Storage::Dense(dense) => dense.lacks_factor_for_link(),
+            Storage::Diagonal(_) => false,
+        };
+        if !self.is_singular() || inputs.into_iter().any(is_doubtful) { self } else { self.keeping_faint_links() }
+    }
+
     /// Only for a root that is exact to rounding: in any other, a faint link may be noise.
     pub(super) fn keeping_faint_links(mut self) -> Self {
         if let Storage::Dense(dense) = &mut self.0
-            && let Some(root) = dense.root.as_mut().filter(|_| !dense.root_travels && dense.rank.cutoff > 0.0)
-            && rank::has_faint_link(root, dense.rank.count)
+            && dense.lacks_factor_for_link()
+            && let Some(root) = &mut dense.root
         {
             (*root, dense.root_travels) = (rank::triangular(root, dense.rank.count), true);
         }

@@ -204,6 +204,11 @@ impl Covariance {
 }
 
 impl Dense {
+    fn lacks_factor_for_link(&self) -> bool {
+        let root = self.root.as_ref().filter(|_| !self.root_travels && self.rank.cutoff > 0.0);
+        root.is_some_and(|root| rank::has_faint_link(root, self.rank.count))
+    }
+
     fn root(&self) -> Cow<'_, Matrix> {
         match &self.root {
             Some(root) if root.ncols() == self.rank.count => Cow::Borrowed(root),

@@ -59,8 +59,7 @@ impl Covariance {
                 return Err(Error::LostDirection { known, kept: result.rank() });
             }
         }
-        let is_exact = [Some(self), noise].into_iter().flatten().all(|part| part.decision().noise == 0.0);
-        Ok(if is_exact { result.keeping_faint_links() } else { result })
+        Ok(result.keeping_links_from([self].into_iter().chain(noise)))
     }
 
     /// A L: the root of the combinations of the variables in the rows of A.

@@ -191,5 +191,7 @@ fn fuse_roots(a: &Operand, b: &Operand) -> Result<Fused, Violation> {
     let mean =
         mean::updated(&split.observed, &split.explained, stack.means, &whitened, &sizes, &linalg::row_norms(&root));
     let known = root.ncols();
-    Ok(Fused { mean, covariance: Covariance::from_root(root, known), evidence })
+    let inputs = [a, b].map(|operand| &operand.gaussian.covariance);
+    let covariance = Covariance::from_root(root, known).map(|covariance| covariance.keeping_links_from(inputs));
+    Ok(Fused { mean, covariance, evidence })
 }

@@ -202,3 +202,14 @@ fn a_faint_link_survives_several_steps() {
     )
     .is_near(r#"{"cov":[[2]]}"#, 1e-9);
 }
+
+#[test]
+fn a_measured_sum_stays_tied_to_its_vague_parts() {
+    for prior in ["1e13", "1e20"] {
+        shell(&format!(
+            "gauss new --names x,y --cov {prior} | gauss transform --append -e 'z = x + y' |
+            gauss condition --given z=1 --noise-var 1 | gauss condition --given x=0,y=3"
+        ))
+        .is_near(r#"{"mean":[3],"cov":[[0]],"evidence":{"chi2":4,"dof":3}}"#, 1e-9);
+    }
+}
