@@ -102,12 +102,12 @@ impl Covariance {
 /// has nothing to do with. The next command could not tell that from a real link.
 fn drop_magnified_rounding(lower: &mut Matrix, scale: impl Fn(usize) -> f64) {
     let (rank, sd) = (lower.ncols(), linalg::row_norms(lower));
-    let (independent, mut dependent) = lower.view_mut().split_at(Axis(0), rank);
-    let mut weights = linalg::divide_by_lower(&dependent, &independent);
+    let mut weights = linalg::dependent_weights(lower);
     for ((i, j), weight) in weights.indexed_iter_mut() {
         if weight.size() * sd[j] <= (4.0 * f64::EPSILON * scale(rank + i)).min(1e-9 * sd[rank + i]) {
             *weight = Wide::ZERO;
         }
     }
+    let (independent, mut dependent) = lower.view_mut().split_at(Axis(0), rank);
     dependent.assign(&linalg::multiply(&weights, &independent));
 }

@@ -155,8 +155,7 @@ pub fn has_faint_link(root: &Matrix, rank: usize) -> bool {
     let scales = linalg::row_norms(root);
     let rotated = linalg::lq(root, None, Pivots::Largest { scales: &scales, tolerance: 0.0, steps: rank });
     let lower = linalg::scale_rows(rotated.lower, |i| linalg::reciprocal(scales[rotated.order[i]]));
-    let (independent, dependent) = lower.view().split_at(Axis(0), lower.ncols());
-    linalg::divide_by_lower(&dependent, &independent).iter().any(|weight| FAINT_LINK.contains(&weight.size()))
+    linalg::dependent_weights(&lower).iter().any(|weight| FAINT_LINK.contains(&weight.size()))
 }
 
 fn from_singular_values(values: &[f64], varying: usize) -> Rank {

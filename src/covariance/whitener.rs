@@ -43,7 +43,7 @@ impl Whitener {
 
     pub(super) fn triangular(order: Vec<usize>, lower: Matrix) -> Self {
         let rank = lower.ncols();
-        let weights = linalg::divide_by_lower(&lower.slice(s![rank.., ..]), &lower.slice(s![..rank, ..]));
+        let weights = linalg::dependent_weights(&lower);
         Self { order, sd: linalg::row_norms(&lower), rank, root: Root::Triangular { lower, weights } }
     }
 
@@ -175,7 +175,7 @@ impl Whitener {
     pub fn log_det_independent(&self) -> Wide {
         match &self.root {
             Root::Diagonal(variances) => Wide::ln_product(variances.iter().copied()),
-            Root::Triangular { lower, .. } => log_det_of_root(lower),
+            Root::Triangular { lower, .. } => Wide::ln_product(lower.diag().iter().copied()).shift(2.0),
         }
     }
 
@@ -195,8 +195,4 @@ impl Whitener {
     pub fn log_det(&self) -> Wide {
         self.log_det_independent() + self.log_det_tilt()
     }
-}
-
-fn log_det_of_root(lower: &Matrix) -> Wide {
-    Wide::ln_product(lower.diag().iter().copied()).shift(2.0)
 }

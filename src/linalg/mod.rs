@@ -19,7 +19,9 @@ pub use lapack::{determinant_is_negative, eigenvalues, quick_polar, singular_val
 pub use orthogonal::{Pivots, complete_basis, graded_lq, lq};
 pub use product::{dot, gram, multiply, multiply_vector};
 pub use spectral::{polar, svd};
-pub use triangular::{cholesky, condition_estimate, divide_by_lower, partial_cholesky, pivoted_cholesky, solve_lower};
+pub use triangular::{
+    cholesky, condition_estimate, dependent_weights, divide_by_lower, partial_cholesky, pivoted_cholesky, solve_lower,
+};
 pub use wide::Wide;
 
 pub type Matrix = Array2<Wide>;

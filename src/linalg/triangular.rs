@@ -119,6 +119,12 @@ pub fn solve_lower(lower: &ArrayRef2<Wide>, right: &ArrayRef2<Wide>) -> Matrix {
     solution
 }
 
+/// The weights that give the rows below a lower trapezoid's triangle from the rows in it.
+pub fn dependent_weights(lower: &Matrix) -> Matrix {
+    let (triangle, below) = lower.view().split_at(Axis(0), lower.ncols());
+    divide_by_lower(&below, &triangle)
+}
+
 /// B L⁻¹
 pub fn divide_by_lower(left: &ArrayRef2<Wide>, lower: &ArrayRef2<Wide>) -> Matrix {
     let (count, size) = left.dim();

@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
-use gauss::format::{DecimalMark, Header, RowCount, RowFormat, TableOptions};
+use gauss::format::{DecimalMark, Header, RowFormat, TableOptions};
 use gauss::{Covariance, Gaussian, Variables};
 
-use crate::failure::{note, usage};
+use crate::failure::usage;
 use crate::source::{Numbers, Source};
 
 #[derive(Args)]
@@ -81,12 +81,6 @@ impl TableFlags {
             _ => Header::Detect,
         };
         TableOptions { header, decimal: self.decimal, skip_missing: self.skip_missing }
-    }
-}
-
-pub fn report_skipped(RowCount { rows, skipped }: RowCount) {
-    if skipped > 0 {
-        note(&format!("skipped {skipped} of {} rows for missing values", rows + skipped));
     }
 }
 

@@ -9,6 +9,7 @@ mod failure;
 mod openblas;
 mod output;
 mod progress;
+mod rows;
 mod source;
 
 use std::num::NonZero;

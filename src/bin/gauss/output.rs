@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::os::fd::AsFd;
+use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -68,8 +69,13 @@ impl Write for Stdout {
 }
 
 /// Callers write whole blocks, which the usual handle would cut in two at their last line end.
-fn unbuffered() -> io::Result<File> {
-    io::stdout().as_fd().try_clone_to_owned().map(File::from)
+fn unbuffered() -> io::Result<&'static File> {
+    static HANDLE: OnceLock<File> = OnceLock::new();
+    if let Some(file) = HANDLE.get() {
+        return Ok(file);
+    }
+    let file = io::stdout().as_fd().try_clone_to_owned()?.into();
+    Ok(HANDLE.get_or_init(|| file))
 }
 
 pub fn check_destination(format: RowFormat) -> Result<()> {

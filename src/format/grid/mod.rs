@@ -4,6 +4,7 @@ mod align;
 mod json;
 mod literal;
 mod map;
+mod shape;
 mod table;
 
 use anyhow::{Context, Result};

@@ -3,9 +3,9 @@ use clap::{Args, ValueHint};
 use gauss::Kind;
 use gauss::format::Table;
 
-use crate::arguments::{self, TableFlags, choice, report_skipped};
+use crate::arguments::{self, TableFlags, choice};
 use crate::output::Output;
-use crate::progress::Progress;
+use crate::rows::pool_rows;
 use crate::source::Source;
 
 const HELP: &str = r#"Formula:
@@ -49,18 +49,7 @@ impl Fit {
         let table = Table::open(input, self.reading.options(), None)?;
         let (selection, variables) = table.columns().select(self.keep.as_deref(), self.drop.as_deref())?;
         let mut fit = gauss::Fit::new(variables, self.kind)?;
-        let progress = Progress::of_bytes(size);
-        let count = table.read(
-            &selection,
-            |_| Ok(()),
-            |rows, ()| {
-                fit.push(&rows.values());
-                progress.advance(rows.bytes());
-                Ok(())
-            },
-        )?;
-        drop(progress);
-        report_skipped(count);
+        pool_rows(table, &selection, size, |rows| fit.push(rows))?;
         output.spec(&if self.of_mean { fit.of_mean(self.ddof)? } else { fit.of_rows(self.ddof)? })
     }
 }

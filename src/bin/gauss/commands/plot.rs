@@ -6,9 +6,9 @@ use clap::{Args, ValueHint};
 use gauss::format::Table;
 use gauss::plot::{Figure, Points, Series, Shown};
 
-use crate::arguments::{TableFlags, probability, report_skipped};
+use crate::arguments::{TableFlags, probability};
 use crate::output::Stdout;
-use crate::progress::Progress;
+use crate::rows::pool_rows;
 use crate::source::Source;
 
 const HELP: &str = r#"Formula:
@@ -93,24 +93,14 @@ impl Plot {
 
     fn read_points(&self, source: &Source, shown: &Shown) -> Result<Points> {
         let input = source.open()?;
-        let progress = Progress::of_bytes(input.size());
+        let size = input.size();
         let table = Table::open(input, self.reading.options(), Some(shown.variables()))?;
         let columns = table.columns();
         // Columns that go by position are those of the whole spec, or else just the shown ones.
         let of_all = columns.select_for(shown.among(), None).map(|all| all.narrowed(shown.positions()));
         let selection = of_all.or_else(|_| columns.select_for(shown.variables(), None))?;
         let mut points = Points::default();
-        let count = table.read(
-            &selection,
-            |_| Ok(()),
-            |rows, ()| {
-                points.push(&rows.values());
-                progress.advance(rows.bytes());
-                Ok(())
-            },
-        )?;
-        drop(progress);
-        report_skipped(count);
+        pool_rows(table, &selection, size, |rows| points.push(rows))?;
         Ok(points)
     }
 }

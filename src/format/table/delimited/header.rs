@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::cell::Cell;
 use super::comment::{self, CommentHeader};
@@ -178,13 +178,11 @@ impl Guide<'_> {
                 (b',', _) => "; if the commas are decimal marks, pass --decimal comma",
                 _ => "",
             };
-            return None.with_context(|| {
-                let (found, line) = (plural(below.used(), "cell"), below.line);
-                format!(
-                    "line {} has 1 cell, but line {line} has {found}; if it is a title, put a # before it{decimal}",
-                    row.line
-                )
-            });
+            let (found, line) = (plural(below.used(), "cell"), below.line);
+            bail!(
+                "line {} has 1 cell, but line {line} has {found}; if it is a title, put a # before it{decimal}",
+                row.line
+            );
         }
         Ok(names)
     }

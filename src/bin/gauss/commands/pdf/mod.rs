@@ -6,10 +6,11 @@ use gauss::format::{RowEncoder, RowFormat, Rows, Table};
 use gauss::{Density, Gaussian, Variables};
 use ndarray::{Array2, ArrayRef2};
 
-use crate::arguments::{Spec, TableFlags, check_distinct, choice, count, probability, report_skipped, row_format};
+use crate::arguments::{Spec, TableFlags, check_distinct, choice, count, probability, row_format};
 use crate::failure::usage;
 use crate::output::{Stdout, check_destination};
 use crate::progress::Progress;
+use crate::rows::report_skipped;
 use crate::source::{Numbers, Source};
 use outliers::Outliers;
 
