@@ -42,7 +42,7 @@ pub enum Error {
     Negative { variable: Label, what: &'static str, value: f64 },
     #[error(
         "the matrix is not symmetric: for {row} and {column} it holds {below:?} and {above:?}, \
-         which differ by {gap:.1e} on the correlation scale (1e-8 is allowed)"
+         which differ by {gap:.1e} on the correlation scale (1e-5 is allowed)"
     )]
     Asymmetric { row: Label, column: Label, below: f64, above: f64, gap: f64 },
     #[error("{constant} has variance 0, but covariance {value:?} with {other}")]
@@ -54,12 +54,10 @@ pub enum Error {
     Correlation { row: Label, column: Label, value: f64 },
     #[error(
         "the matrix is not positive semidefinite: on the correlation scale it has the eigenvalue \
-         {eigenvalue:.2e} (-1e-8 is allowed), and the first conflict is between {variable} and the \
+         {eigenvalue:.2e} (-1e-5 is allowed), and the first conflict is between {variable} and the \
          variables before it"
     )]
     Indefinite { variable: Label, eigenvalue: f64 },
-    #[error("a precision must be positive definite, but this one has rank {rank} of {dim}")]
-    SingularPrecision { rank: usize, dim: usize },
     #[error("{0} variables are over the limit of 10,000 for a full matrix")]
     TooLargeForMatrix(usize),
     #[error("a {0}×{1} matrix is over the limit of 100,000,000 entries")]
@@ -90,8 +88,7 @@ pub enum Error {
     #[error("the exact measurements contradict each other: {0} cannot hold together with the rest")]
     Contradiction(Label),
     #[error(
-        "there is no unique solution: the column of {0} depends on the other columns, to within \
-         1e-13"
+        "there is no unique solution: the column of {0} depends on the other columns, to within their rounding"
     )]
     DependentColumns(Label),
     #[error("there is no unique solution: {unknowns} unknowns need as many measurements, not {measurements}")]
@@ -100,18 +97,19 @@ pub enum Error {
     DependentInputs(Label),
     #[error("there is no misfit to rescale by: the measurements leave 0 degrees of freedom")]
     NoDegreesOfFreedom,
-    #[error(
-        "the result has {known} directions, but doubles can keep only {kept}: the narrowest is \
-         below 1e-13 of the widest"
-    )]
-    LostDirection { known: usize, kept: usize },
+    #[error("the precision is singular, so this is no density: it is flat along {0}")]
+    Flat(String),
+    #[error("only {} can be whitened: the others have variance 0", if *rank == 1 { "1 axis".to_owned() } else { format!("{rank} axes") })]
+    FlatAxis { rank: usize },
+    #[error("{0} were not found within the work limit")]
+    NoConvergence(&'static str),
     #[error("the {what} of {variable} overflows a double")]
     Overflow { what: &'static str, variable: Label },
     #[error("the evidence overflows a double: the mismatch is over 1e154 standard deviations")]
     EvidenceOverflow,
     #[error("the variance of {0} is too small for a double")]
     Underflow(Label),
-    #[error("in the formula for '{output}', `{part}` has no finite {what} at the mean")]
+    #[error("in the formula for '{output}', `{part}` has no finite {what}")]
     NotFinite { output: String, part: String, what: &'static str },
 }
 
@@ -127,7 +125,9 @@ impl Error {
                 | Self::TooFewMeasurements { .. }
                 | Self::DependentInputs(_)
                 | Self::NoDegreesOfFreedom
-                | Self::LostDirection { .. }
+                | Self::Flat(_)
+| Self::FlatAxis { .. }
+| Self::NoConvergence(_)
                 | Self::Overflow { .. }
                 | Self::EvidenceOverflow
                 | Self::Underflow(_)

@@ -47,11 +47,12 @@ mod special;
 mod variables;
 mod wording;
 
-pub use covariance::{Covariance, Kind};
+pub use covariance::{Axes, Covariance, Kind, nearest_valid};
 pub use error::{Error, Label, Result};
-pub use formula::Formula;
-pub use gaussian::{Axes, Comparison, Density, Evidence, Fit, Gaussian, Map, Sampler, Solution};
-pub use linalg::set_threads;
+pub use formula::{Formula, RowFormulas};
+pub use gaussian::{Comparison, Density, Estimate, Evidence, Fit, Fitted, Gaussian, Information, Map, Sampler, Sensor, Solution};
+pub use linalg::out_of_memory;
+pub use parallel::set_threads;
 pub use probability::Probability;
 pub use variables::Variables;
 

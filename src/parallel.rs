@@ -1,37 +1,90 @@
-//! Working through a stream of blocks on several threads, with the results in order.
-//!
-//! Each thread fetches a block, works on it, and waits for its turn to deliver. So memory is one
-//! block per thread, and a block stays in one processor's cache from reading to writing.
+//! Sharing work among threads, so that no result depends on how many there are.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 /// Fetching and delivering take turns, so more threads than this only add memory.
 const MOST_THREADS: usize = 16;
+/// Fewer multiplications than this cost less than starting a thread.
+const LEAST_SHARED_WORK: usize = 4_000_000;
 
 /// 0 stands for no cap.
 static THREAD_CAP: AtomicUsize = AtomicUsize::new(0);
 
-pub fn cap_threads(cap: usize) {
+thread_local! {
+    /// Whether this thread already has a share of some work, so that it starts no more.
+    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Caps the threads that large jobs use in this process. Small jobs never start any.
+pub fn set_threads(cap: usize) {
     THREAD_CAP.store(cap, Ordering::Relaxed);
 }
 
-/// The threads that a large job may use.
+/// The bytes that this process may map, if `ulimit` caps them.
+#[allow(unsafe_code, reason = "asks the system")]
+pub fn memory_cap() -> Option<u64> {
+    let limit = |resource| {
+        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+        // SAFETY: the call only writes to `limit`.
+        unsafe { libc::getrlimit(resource, &mut limit) };
+        limit.rlim_cur
+    };
+    Some(limit(libc::RLIMIT_AS).min(limit(libc::RLIMIT_DATA))).filter(|&bytes| bytes != libc::RLIM_INFINITY)
+}
+
+/// The threads that a large job may use. Each maps about 200 MiB, so a cap on memory caps them too.
 pub fn threads() -> usize {
-    let processors = thread::available_parallelism().map_or(1, usize::from);
+    static AVAILABLE: LazyLock<usize> = LazyLock::new(|| {
+        let affordable = memory_cap().map_or(usize::MAX, |bytes| (bytes >> 30).max(1) as usize);
+        thread::available_parallelism().map_or(1, usize::from).min(affordable).min(MOST_THREADS)
+    });
     match THREAD_CAP.load(Ordering::Relaxed) {
-        0 => processors,
-        cap => cap.min(processors),
+        0 => *AVAILABLE,
+        cap => cap.min(*AVAILABLE),
     }
 }
 
+/// Runs `own` here, and `helper` on up to `most` − 1 other threads.
+fn share(most: usize, helper: impl Fn() + Sync, own: impl FnOnce()) {
+    if IS_WORKER.replace(true) {
+        return own();
+    }
+    thread::scope(|scope| {
+        for _ in 1..threads().min(most) {
+            // If the system refuses a thread, the others do its share.
+            let _ = thread::Builder::new().spawn_scoped(scope, || {
+                IS_WORKER.set(true);
+                helper();
+            });
+        }
+        own();
+    });
+    IS_WORKER.set(false);
+}
+
+/// Calls `task` on each item, in any order. `work` is about the number of multiplications in all.
+pub fn for_each<Item>(work: usize, items: impl Iterator<Item = Item> + Send, task: impl Fn(Item) + Sync) {
+    let most = items.size_hint().1.unwrap_or(usize::MAX);
+    if work < LEAST_SHARED_WORK || most < 2 {
+        return items.for_each(task);
+    }
+    let items = Mutex::new(items);
+    let run = || std::iter::from_fn(|| lock(&items).next()).for_each(&task);
+    share(most, run, run);
+}
+
 /// Calls `fetch` until it says that nothing is left, `work` on each block, and `deliver` on the
-/// results in order. Each thread reuses one block. The first error in that order ends the job.
+/// results in order. The first error in that order ends the job.
+///
+/// Each thread fetches a block, works on it, and waits for its turn to deliver. So memory is one
+/// block for each thread, and a block stays in one processor's cache from reading to writing.
 pub fn in_order<Block: Default, Output, E: Send>(
     mut fetch: impl FnMut(&mut Block) -> Result<bool, E> + Send,
     work: impl Fn(&mut Block) -> Result<Output, E> + Sync,
-    mut deliver: impl FnMut(&Block, Output) -> Result<(), E> + Send,
+    mut deliver: impl FnMut(&mut Block, Output) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     // A job of one block starts no thread.
     let mut block = Block::default();
@@ -39,7 +92,7 @@ pub fn in_order<Block: Default, Output, E: Send>(
         return Ok(());
     }
     let output = work(&mut block)?;
-    deliver(&block, output)?;
+    deliver(&mut block, output)?;
     if !fetch(&mut block)? {
         return Ok(());
     }
@@ -53,7 +106,10 @@ pub fn in_order<Block: Default, Output, E: Send>(
             let waiting = |sink: &mut Sink<_, E>| sink.turn != number && sink.failure.is_none();
             let mut sink = turn_changed.wait_while(lock(&sink), waiting).unwrap_or_else(PoisonError::into_inner);
             if sink.failure.is_none() {
-                sink.failure = output.and_then(|output| (sink.deliver)(&block, output)).err();
+                // The others soon wait for their turn, so a long delivery may use their processors.
+                IS_WORKER.set(false);
+                sink.failure = output.and_then(|output| (sink.deliver)(&mut block, output)).err();
+                IS_WORKER.set(true);
                 sink.turn += 1;
             }
             turn_changed.notify_all();
@@ -62,13 +118,7 @@ pub fn in_order<Block: Default, Output, E: Send>(
             }
         }
     };
-    thread::scope(|scope| {
-        for _ in 1..threads().min(MOST_THREADS) {
-            // If the system refuses a thread, the others do its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, || run(Block::default(), None));
-        }
-        run(block, Some((0, Ok(()))));
-    });
+    share(usize::MAX, || run(Block::default(), None), || run(block, Some((0, Ok(())))));
     lock(&sink).failure.take().map_or(Ok(()), Err)
 }
 
@@ -101,7 +151,7 @@ struct Sink<F, E> {
     failure: Option<E>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -29,3 +29,13 @@ pub fn rounded(value: f64, digits: usize) -> String {
     let is_moderate = value == 0.0 || (1e-4..10_f64.powi(digits.max(7) as i32)).contains(&value.abs());
     if is_moderate { (value + 0.0).to_string() } else { format!("{value:e}") }
 }
+
+/// A piece of the user's text that is short enough for a message.
+pub fn excerpt(text: impl AsRef<[u8]>) -> String {
+    const SHOWN: usize = 40;
+    let text = text.as_ref();
+    let start = String::from_utf8_lossy(&text[..text.len().min(4 * SHOWN + 4)]);
+    let mut shown: String = start.chars().take(SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    shown.extend(start.chars().nth(SHOWN).map(|_| '…'));
+    shown
+}

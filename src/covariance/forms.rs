@@ -2,11 +2,14 @@
 
 use ndarray::{Array1, Array2};
 
-use super::{Covariance, Dense, Storage, check_matrix_size, rank, round_off, validate};
+use super::factor::Factor;
+use super::tolerance::{self, ROUNDING};
+use super::{Covariance, Root, Storage, check_entries, dense, validate};
 use crate::error::require;
-use crate::linalg::{self, Matrix, Vector, Wide};
+use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::variables::check_count;
-use crate::{Error, Result};
+use crate::wording::plural;
+use crate::Result;
 
 impl Covariance {
     /// `dim` independent variables with the same variance.
@@ -18,125 +21,113 @@ impl Covariance {
     /// Independent variables with these variances.
     pub fn diagonal(variances: Array1<f64>) -> Result<Self> {
         validate::scales(variances.view(), "variance")?;
-        Ok(Self(Storage::Diagonal(linalg::widen(&variances))))
+        Ok(Self::of_variances(variances.to_vec()))
     }
 
     /// A symmetric, positive semidefinite matrix.
     pub fn full(matrix: Array2<f64>) -> Result<Self> {
-        let matrix = validate::symmetric(matrix)?;
-        if is_diagonal(&matrix) {
-            return Self::diagonal(matrix.diag().to_owned());
+        let covariance = Self::of_matrix(validate::symmetric(matrix)?);
+        // Only a Cholesky factor proves by itself that nothing is negative.
+        if let Storage::Dense(dense) = &covariance.0
+            && (dense.decomposition().is_singular || dense.decomposition().condition.is_infinite())
+        {
+            validate::semidefinite(&dense.matrix)?;
         }
-        let (rank, root) = rank::of_matrix(&matrix)?;
-        Ok(Self(Storage::Dense(Box::new(Dense { matrix, rank, root, root_travels: false }))))
+        Ok(covariance)
     }
 
     /// Standard deviations, independent or with a correlation matrix.
     pub fn from_sd(sd: &Array1<f64>, correlation: Option<Array2<f64>>) -> Result<Self> {
         validate::scales(sd.view(), "standard deviation")?;
-        let independent = Self::from_variances(validate::squares(&linalg::widen(sd))?)?;
-        let Some(correlation) = correlation else { return Ok(independent) };
+        let variances = validate::squares(sd.view())?;
+        let Some(correlation) = correlation else { return Ok(Self::of_variances(variances)) };
         let mut matrix = validate::correlation(correlation, sd.len())?;
         if sd.iter().any(|&sd| sd == 0.0) {
             // A zero would hide an impossible correlation.
             Self::full(matrix.clone())?;
         }
         for ((i, j), entry) in matrix.indexed_iter_mut() {
-            *entry = (Wide::from(sd[i.min(j)]) * sd[i.max(j)] * *entry).round();
+            *entry = (DoubleDouble::from(sd[i.min(j)]) * sd[i.max(j)] * *entry).to_f64();
         }
         Self::full(matrix)
     }
 
-    /// The inverse of a positive definite `precision`.
-    pub fn from_precision(precision: &Self) -> Result<Self> {
-        let (rank, dim) = (precision.rank(), precision.dim());
-        if rank < dim {
-            return Err(Error::SingularPrecision { rank, dim });
+    /// The inverse, unless this is singular.
+    pub fn inverse(&self) -> Result<Option<Self>> {
+        if let Some(variances) = self.as_diagonal() {
+            let inverses = Array1::from_iter(variances.iter().map(|variance| variance.recip()));
+            let checked = || validate::finite(inverses.view(), "inverse").map(|()| Self::of_variances(inverses.to_vec()));
+            return (!variances.contains(&0.0)).then(checked).transpose();
         }
-        if let Some(precisions) = precision.as_diagonal() {
-            return Self::from_variances(precisions.mapv(|precision| Wide::ONE / precision));
-        }
-        let mut inverse = Self::from_root(precision.whitener().matrix().reversed_axes(), dim)?;
-        if let Storage::Dense(dense) = &mut inverse.0 {
-            dense.root_travels = false;
-        }
-        Ok(inverse)
+        in_precision!(self.affords_extended(), T => {
+            self.inverse_root::<T>()?.map(|root| Root::new(root, tolerance::arithmetic::<T>()).finish()).transpose()
+        })
     }
 
-    /// F Fᵀ, for a factor with one row per variable.
-    pub fn from_factor(factor: &Array2<f64>) -> Result<Self> {
+    /// A root of the inverse, unless this is singular.
+    fn inverse_root<T: Real>(&self) -> Result<Option<Array2<T>>> {
+        super::check_matrix_size(self.dim())?;
+        let lower = Some(self.triangular_root::<T>()?).filter(Array2::is_square);
+        Ok(lower.map(|lower| linalg::transposed(&linalg::invert_lower(&lower))))
+    }
+
+    /// The inverse as a plain matrix, or that of the correlation matrix, unless this is singular.
+    pub(crate) fn inverse_matrix(&self, standardised: bool) -> Result<Option<Array2<f64>>> {
+        let sd = self.sd();
+        in_precision!(linalg::affords_extended(sd.len(), sd.len()), T => {
+            let Some(root) = self.inverse_root::<T>()? else { return Ok(None) };
+            let scale = |i: usize| if standardised { linalg::unit_scale(sd[i]).recip() } else { 1.0 };
+            let inverse = linalg::gram(&linalg::scale_rows(root, |i| scale(i).into()));
+            validate::finite(inverse.diag(), "precision")?;
+            let inverse = dense::rounded(if standardised { validate::standardised(inverse) } else { inverse });
+            Ok(Some(inverse))
+        })
+    }
+
+    /// F Fᵀ + diag(residual), for a factor with one row per variable.
+    pub fn from_factor(factor: Array2<f64>, residual: Option<Array1<f64>>) -> Result<Self> {
+        let (dim, columns) = factor.dim();
+        check_count(dim)?;
+        check_entries(dim, columns)?;
         require!(factor.iter().all(|entry| entry.is_finite()), "every entry must be finite");
-        Self::from_root(linalg::widen(factor), 0).map(Self::keeping_faint_links)
+        validate::squares(ndarray::aview1(&linalg::row_norms(&factor)))?;
+        let residual = residual.unwrap_or_else(|| Array1::zeros(dim));
+        require!(residual.len() == dim, "found {} for {}", plural(residual.len(), "residual"), plural(dim, "variable"));
+        validate::scales(residual.view(), "residual")?;
+        let columns = if factor.is_standard_layout() { factor } else { linalg::transposed(&factor.t()) };
+        let covariance = Self::of_factor(Factor { columns, residual: residual.to_vec(), matrix: None });
+        validate::finite(covariance.variances().view(), "variance")?;
+        Ok(covariance)
     }
 
     /// A matrix with the factor that was written beside it. If the two disagree, someone has
     /// edited the matrix, and it wins.
-    pub fn with_factor(matrix: Array2<f64>, factor: &Array2<f64>) -> Result<Self> {
+    pub fn with_factor(matrix: Array2<f64>, factor: Array2<f64>) -> Result<Self> {
         let matrix = validate::symmetric(matrix)?;
-        if factor.nrows() == matrix.nrows()
-            && let Ok(exact) = Self::from_factor(factor)
-            && validate::equal_to_rounding(&matrix, &exact)
-        {
-            return Ok(exact.written_as(matrix));
+        let columns = factor.as_standard_layout().into_owned();
+        let sd = matrix.diag().mapv(f64::sqrt);
+        let agrees = |((i, j), product): ((usize, usize), &f64)| (product - matrix[[i, j]]).abs() <= ROUNDING * sd[i] * sd[j];
+        if columns.nrows() == sd.len() && linalg::gram(&columns).indexed_iter().all(agrees) {
+            return Ok(Self::of_factor(Factor { columns, residual: vec![0.0; sd.len()], matrix: Some(matrix) }));
         }
         Self::full(matrix)
     }
 
-    /// The computed variances of independent variables.
-    pub(crate) fn from_variances(variances: Vector) -> Result<Self> {
-        check_count(variances.len())?;
-        validate::finite(&variances, "variance")?;
-        Ok(Self(Storage::Diagonal(variances)))
+    /// The correlation matrix, with 0 beside a constant.
+    pub fn correlation(&self) -> Result<Array2<f64>> {
+        let matrix = self.matrix()?;
+        Ok(in_precision!(linalg::affords_extended(self.dim(), self.dim()), T => {
+            linalg::convert(validate::standardised(linalg::cast::<f64, T, _>(&matrix)))
+        }))
     }
 
-    /// The covariance with this computed root, which is known to have at least `known` directions.
-    pub(crate) fn from_root(root: Matrix, known: usize) -> Result<Self> {
-        check_matrix_size(root.nrows())?;
-        validate::squares(&linalg::row_norms(&root).into_iter().map(Wide::from).collect())?;
-        let gram = linalg::gram(&root);
-        let matrix = round_off(&gram);
-        if is_diagonal(&matrix) {
-            return Self::from_variances(gram.diag().to_owned());
-        }
-        drop(gram);
-        let (rank, root) = rank::of_root(root, &matrix);
-        if rank.count < known {
-            return Err(Error::LostDirection { known, kept: rank.count });
-        }
-        let dense = Dense { matrix, root: Some(root), root_travels: rank.needs_factor(), rank };
-        Ok(Self(Storage::Dense(Box::new(dense))))
+    /// An n × rank matrix F with F Fᵀ = Σ. At full rank it is the Cholesky factor.
+    pub fn factor(&self) -> Result<Array2<f64>> {
+        let sd = self.sd();
+        in_precision!(self.affords_extended(), T => {
+            let mut factor = self.triangular_root::<T>()?;
+            factor.indexed_iter_mut().filter(|((i, j), _)| j < i).for_each(|((i, _), entry)| *entry = tolerance::without_residue(*entry, sd[i]));
+            Ok(linalg::convert(factor))
+        })
     }
-
-    /// For the result of a step on `inputs`. A faint link that came in without a factor may be noise.
-    pub(crate) fn keeping_links_from<'a>(self, inputs: impl IntoIterator<Item = &'a Self>) -> Self {
-        let is_doubtful = |input: &Self| match &input.0 {
-            Storage::Dense(dense) => dense.lacks_factor_for_link(),
-            Storage::Diagonal(_) => false,
-        };
-        if !self.is_singular() || inputs.into_iter().any(is_doubtful) { self } else { self.keeping_faint_links() }
-    }
-
-    /// Only for a root that is exact to rounding: in any other, a faint link may be noise.
-    pub(super) fn keeping_faint_links(mut self) -> Self {
-        if let Storage::Dense(dense) = &mut self.0
-            && dense.lacks_factor_for_link()
-            && let Some(root) = &mut dense.root
-        {
-            (*root, dense.root_travels) = (rank::triangular(root, dense.rank.count), true);
-        }
-        self
-    }
-
-    /// The same root, with the digits of a matrix that equals it to rounding.
-    pub(super) fn written_as(mut self, matrix: Array2<f64>) -> Self {
-        match &mut self.0 {
-            Storage::Diagonal(variances) => *variances = linalg::widen(&matrix.diag()),
-            Storage::Dense(dense) => dense.matrix = matrix,
-        }
-        self
-    }
-}
-
-fn is_diagonal(matrix: &Array2<f64>) -> bool {
-    linalg::pairs_below_diagonal(matrix.nrows()).all(|pair| matrix[pair] == 0.0)
 }

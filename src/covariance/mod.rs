@@ -1,28 +1,51 @@
-//! Covariances: how they are stored, and what they can be asked.
+//! Covariances: two storages, and the few verbs that every operation is written on.
 //!
-//! Spherical and diagonal covariances share one storage. Singular is a rank, not a variant.
+//! A covariance is held as a file holds it, in doubles: as a [matrix](dense), or as a
+//! [factor with a residual](factor), which is diagonal when it has no columns. Nothing is truncated
+//! on reading. The verbs are:
+//!
+//! | verb | gives |
+//! |---|---|
+//! | `select` | some of the variables, with their digits unchanged |
+//! | [`propagate`] | A Σ Aᵀ + noise |
+//! | [`fuse`] | what is left once some variables equal those of another covariance |
+//! | [`whitener`], [`colouring`] | the way to independent standard normals and back; rank, support and determinant |
+//! | [`axes`], [`distance`] | the principal axes; the divergences between two covariances |
+//!
+//! A verb works on the matrix itself where a root would hold no more, and else on a [`Root`].
 
-mod conditional;
+mod axes;
+mod colouring;
+mod dense;
+mod distance;
+mod factor;
 mod forms;
+mod fuse;
 mod propagate;
-mod rank;
-mod split;
+mod root;
+mod scatter;
+pub(crate) mod tolerance;
 mod validate;
 mod whitener;
 
 use std::borrow::Cow;
 
-use ndarray::{Array1, Array2, Axis};
+use ndarray::{Array1, Array2};
 
-use crate::linalg::{self, Matrix, Pivots, Vector, Wide};
+use crate::linalg::{self, Real, in_precision};
 use crate::{Error, MAX_MATRIX_VARIABLES, Result};
-pub(crate) use conditional::Conditional;
-pub(crate) use rank::{Rank, SD_CUTOFF, scale_free_rank};
-pub(crate) use split::Split;
+pub use axes::Axes;
+pub(crate) use colouring::Colouring;
+use dense::Dense;
+use factor::Factor;
+pub(crate) use fuse::{Overlap, Update};
+pub(crate) use root::Root;
+pub(crate) use scatter::Scatter;
+pub use validate::nearest_valid;
 pub(crate) use validate::finite;
 pub(crate) use whitener::{Violation, Whitener};
 
-/// A valid covariance matrix, with its rank decided.
+/// A valid covariance matrix.
 ///
 /// ```
 /// use gauss::Covariance;
@@ -38,19 +61,8 @@ pub struct Covariance(Storage);
 
 #[derive(Clone, Debug)]
 enum Storage {
-    Diagonal(Vector),
-    Dense(Box<Dense>),
-}
-
-#[derive(Clone, Debug)]
-struct Dense {
-    /// Kept beside the root, so that the user's digits come back unchanged.
-    matrix: Array2<f64>,
-    rank: Rank,
-    /// At least `rank` columns. `None` stands for the Cholesky factor of `matrix`, which is made on demand.
-    root: Option<Matrix>,
-    /// Whether the root knows more than `matrix` can say, and so has to be written too.
-    root_travels: bool,
+    Dense(std::sync::Arc<Dense>),
+    Factor(std::sync::Arc<Factor>),
 }
 
 /// The simplest structure that describes a covariance.
@@ -64,48 +76,66 @@ pub enum Kind {
     Full,
 }
 
+impl Kind {
+    /// The word for it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Spherical => "spherical",
+            Self::Diagonal => "diagonal",
+            Self::Full => "full",
+        }
+    }
+}
+
 impl Covariance {
     /// The number of variables.
     pub fn dim(&self) -> usize {
+        self.shape().0
+    }
+
+    /// The number of variables, and of columns in a root.
+    pub(crate) fn shape(&self) -> (usize, usize) {
         match &self.0 {
-            Storage::Diagonal(variances) => variances.len(),
-            Storage::Dense(dense) => dense.matrix.nrows(),
+            Storage::Dense(dense) => dense.matrix.dim(),
+            Storage::Factor(factor) => factor.columns.dim(),
         }
+    }
+
+    /// Whether it is small enough to work on in double-double.
+    pub(crate) fn affords_extended(&self) -> bool {
+        linalg::affords_extended(self.shape().0, self.shape().1)
     }
 
     /// The number of directions in which the variables vary.
     pub fn rank(&self) -> usize {
-        self.decision().count
-    }
-
-    pub(crate) fn decision(&self) -> Rank {
         match &self.0 {
-            Storage::Diagonal(variances) => {
-                Rank::independent(variances.iter().filter(|&&variance| variance != Wide::ZERO).count())
-            }
-            Storage::Dense(dense) => dense.rank,
+            Storage::Dense(dense) => dense.decomposition().pivots.len(),
+            Storage::Factor(_) => in_precision!(self.affords_extended(), T => self.whitener::<T>().rank()),
         }
-    }
-
-    pub(crate) fn is_singular(&self) -> bool {
-        self.rank() < self.dim()
     }
 
     /// The simplest structure that describes these numbers.
     pub fn kind(&self) -> Kind {
         match self.as_diagonal() {
-            Some(all) if all.iter().all(|variance| variance.round() == all[0].round()) => Kind::Spherical,
+            Some(all) if all.iter().all(|&variance| variance == all[0]) => Kind::Spherical,
             Some(_) => Kind::Diagonal,
             None => Kind::Full,
         }
     }
 
+    fn as_diagonal(&self) -> Option<&[f64]> {
+        match &self.0 {
+            Storage::Factor(factor) if factor.columns.ncols() == 0 => Some(&factor.residual),
+            _ => None,
+        }
+    }
+
     /// The covariance of variables `i` and `j`.
+    #[inline]
     pub fn entry(&self, i: usize, j: usize) -> f64 {
         match &self.0 {
-            Storage::Diagonal(variances) if i == j => variances[i].round(),
-            Storage::Diagonal(_) => 0.0,
             Storage::Dense(dense) => dense.matrix[[i, j]],
+            Storage::Factor(factor) => factor.entry(i, j),
         }
     }
 
@@ -119,126 +149,111 @@ impl Covariance {
         self.variances().mapv_into(f64::sqrt)
     }
 
-    /// The full matrix. It fails only for a diagonal covariance that is too large for one.
+    /// The full matrix, unless there are too many variables for one.
     pub fn matrix(&self) -> Result<Cow<'_, Array2<f64>>> {
-        check_matrix_size(self.dim())?;
-        Ok(match &self.0 {
-            Storage::Diagonal(_) => Cow::Owned(Array2::from_diag(&self.variances())),
-            Storage::Dense(dense) => Cow::Borrowed(&dense.matrix),
-        })
-    }
-
-    /// The factor to write beside the matrix, where that alone would lose a direction's digits.
-    pub fn travelling_factor(&self) -> Option<Array2<f64>> {
         match &self.0 {
-            Storage::Dense(dense) if dense.root_travels => dense.root.as_deref().map(linalg::round),
-            _ => None,
+            Storage::Dense(dense) => Ok(Cow::Borrowed(&dense.matrix)),
+            Storage::Factor(factor) => factor.matrix(),
         }
     }
 
-    /// Whether both would be written with the same numbers.
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        match (&self.0, &other.0) {
-            (Storage::Diagonal(_), Storage::Diagonal(_)) => self.variances() == other.variances(),
-            (Storage::Dense(a), Storage::Dense(b)) => {
-                let both_travel = a.root_travels && b.root_travels;
-                a.matrix == b.matrix && a.rank.count == b.rank.count && (!both_travel || a.root == b.root)
-            }
-            _ => false,
-        }
+    /// The full matrix, and a factor where the matrix alone would lose a narrow direction or an exact relation.
+    pub fn matrix_with_factor(&self) -> Result<(Cow<'_, Array2<f64>>, Option<Cow<'_, Array2<f64>>>)> {
+        let matrix = self.matrix()?;
+        let Storage::Factor(factor) = &self.0 else { return Ok((matrix, None)) };
+        let columns = factor.beside(&matrix);
+        Ok((matrix, columns))
     }
 
-    pub(crate) fn as_diagonal(&self) -> Option<&Vector> {
-        match &self.0 {
-            Storage::Diagonal(variances) => Some(variances),
-            Storage::Dense(_) => None,
-        }
+    /// F and d with Σ = F Fᵀ + diag(d), if it is held that way and F has under half as many columns as rows.
+    pub fn low_rank(&self) -> Option<(&Array2<f64>, &[f64])> {
+        self.factor_and_residual().filter(|(columns, _)| is_low_rank(columns.dim()))
     }
 
-    /// An n × rank matrix L with L Lᵀ = Σ.
-    pub(crate) fn root(&self) -> Result<Cow<'_, Matrix>> {
-        match &self.0 {
-            Storage::Dense(dense) => Ok(dense.root()),
-            Storage::Diagonal(_) => {
-                check_matrix_size(self.dim())?;
-                Ok(Cow::Owned(self.colour(&linalg::identity(self.dim()))))
-            }
-        }
-    }
-
-    /// The root in lower triangular form. The rank must be full.
-    pub(crate) fn cholesky(&self) -> Result<Matrix> {
-        let root = self.root()?;
-        Ok(match &self.0 {
-            Storage::Dense(dense) if dense.root.is_some() => linalg::lq(&root, None, Pivots::InOrder).lower,
-            _ => root.into_owned(),
-        })
+    /// The same for any number of columns.
+    pub fn factor_and_residual(&self) -> Option<(&Array2<f64>, &[f64])> {
+        let Storage::Factor(factor) = &self.0 else { return None };
+        Some((&factor.columns, &factor.residual))
     }
 
     /// The covariance of the variables at these positions, with their digits unchanged.
-    pub(crate) fn select(&self, positions: &[usize]) -> Result<Self> {
-        let dense = match &self.0 {
-            Storage::Diagonal(all) => return Ok(Self(Storage::Diagonal(all.select(Axis(0), positions)))),
-            Storage::Dense(dense) => dense,
+    pub(crate) fn select(&self, positions: &[usize]) -> Self {
+        match &self.0 {
+            _ if positions.iter().copied().eq(0..self.dim()) => self.clone(),
+            Storage::Dense(dense) => Self::of_matrix(linalg::submatrix(&dense.matrix, positions, positions)),
+            Storage::Factor(factor) => factor.select(positions),
+        }
+    }
+
+    /// The same variables at these positions among `dim`, of which the others are constants.
+    pub(crate) fn embedded(&self, positions: &[usize], dim: usize) -> Result<Self> {
+        if positions.len() == dim {
+            return Ok(self.select(&linalg::inverse_order(positions)));
+        }
+        let mut keep = vec![self.dim(); dim];
+        positions.iter().enumerate().for_each(|(own, &position)| keep[position] = own);
+        let (constant, overlap) = (Self::of_variances(vec![0.0]), Overlap { first: &[], second: &[], keep: &keep });
+        in_precision!(self.affords_extended(), T => Ok(self.fuse::<T>(None, &constant, &overlap)?.1))
+    }
+
+    /// The working form, in the precision `T`.
+    pub(crate) fn root<T: Real>(&self) -> Root<T> {
+        match &self.0 {
+            Storage::Dense(dense) => dense.decomposition().root(),
+            Storage::Factor(factor) => factor.root(),
+        }
+    }
+
+    /// The map from all variables to independent standard normals.
+    pub(crate) fn whitener<T: Real>(&self) -> Whitener<T> {
+        match &self.0 {
+            Storage::Dense(dense) => dense.decomposition().whitener(),
+            Storage::Factor(factor) => factor.root().eliminate(self.dim()).0,
+        }
+    }
+
+    /// An n × rank root. At full rank it is the Cholesky factor.
+    pub(crate) fn triangular_root<T: Real>(&self) -> Result<Array2<T>> {
+        let root = match &self.0 {
+            Storage::Dense(dense) => dense.decomposition().columns.to(),
+            Storage::Factor(factor) => factor.root().expanded()?.triangular().values,
         };
-        let matrix = linalg::submatrix(&dense.matrix, positions, positions);
-        match &dense.root {
-            Some(root) if dense.root_travels => {
-                Ok(Self::from_root(root.select(Axis(0), positions), 0)?.keeping_faint_links().written_as(matrix))
-            }
-            _ => Self::full(matrix),
+        Ok(if root.is_square() { linalg::lower_triangle(root) } else { root })
+    }
+
+    /// Groups `positions` into blocks that are independent of each other, as indices into it.
+    pub(crate) fn blocks(&self, positions: &[usize]) -> Vec<Vec<usize>> {
+        match self.as_diagonal() {
+            Some(_) => (0..positions.len()).map(|index| vec![index]).collect(),
+            None => dense::blocks(positions.len(), |i, j| self.entry(positions[i], positions[j]) != 0.0),
         }
     }
 
-    /// The same variables in another order, with nothing decided anew.
-    pub(crate) fn permuted(&self, order: &[usize]) -> Self {
-        Self(match &self.0 {
-            Storage::Diagonal(variances) => Storage::Diagonal(variances.select(Axis(0), order)),
-            Storage::Dense(dense) => Storage::Dense(Box::new(Dense {
-                matrix: linalg::submatrix(&dense.matrix, order, order),
-                root: dense.root.as_ref().map(|root| root.select(Axis(0), order)),
-                ..**dense
-            })),
-        })
+    /// Whether a verb should work on the matrices of these operands rather than on their roots.
+    fn prefer_matrices<T: Real>(operands: &[&Self]) -> bool {
+        let correlated = || operands.iter().filter(|operand| operand.as_diagonal().is_none());
+        let decomposition = |operand: &&'_ Self| match &operand.0 {
+            Storage::Dense(dense) => Some(dense.decomposition()).filter(|own| !own.is_singular).map(|own| own.condition),
+            Storage::Factor(_) => None,
+        };
+        let Some(conditions) = correlated().map(decomposition).collect::<Option<Vec<f64>>>() else { return false };
+        let worst = linalg::largest(conditions.iter().copied());
+        // A root of a matrix that is nearly singular holds more only in double-double, and only if it exists.
+        let root_holds_more = T::IS_EXTENDED && worst > tolerance::WELL_CONDITIONED && worst.is_finite();
+        !root_holds_more && correlated().any(|own| operands.iter().all(|other| other.dim() <= 2 * own.dim()))
     }
 }
 
-impl Dense {
-    fn lacks_factor_for_link(&self) -> bool {
-        let root = self.root.as_ref().filter(|_| !self.root_travels && self.rank.cutoff > 0.0);
-        root.is_some_and(|root| rank::has_faint_link(root, self.rank.count))
-    }
-
-    fn root(&self) -> Cow<'_, Matrix> {
-        match &self.root {
-            Some(root) if root.ncols() == self.rank.count => Cow::Borrowed(root),
-            Some(root) => Cow::Owned(rank::triangular(root, self.rank.count)),
-            None => Cow::Owned(safe_cholesky(self.matrix.clone())),
-        }
-    }
-}
-
-/// For a matrix that the rank decision has found to be far from singular.
-fn safe_cholesky(matrix: Array2<f64>) -> Matrix {
-    linalg::cholesky(matrix).expect("the rank decision allows a Cholesky factor")
-}
-
-/// A computed covariance matrix in doubles, with its exact zeros restored.
-pub(crate) fn round_off(computed: &Matrix) -> Array2<f64> {
-    let mut matrix = linalg::round(computed);
-    let sd = matrix.diag().mapv(f64::sqrt);
-    for (mut row, own) in matrix.rows_mut().into_iter().zip(&sd) {
-        row.zip_mut_with(&sd, |entry, other| *entry = linalg::unless_residue(*entry, own * other));
-    }
-    matrix
+fn is_low_rank((dim, columns): (usize, usize)) -> bool {
+    2 * columns < dim
 }
 
 pub(crate) fn check_matrix_size(dim: usize) -> Result<()> {
     if dim > MAX_MATRIX_VARIABLES { Err(Error::TooLargeForMatrix(dim)) } else { Ok(()) }
 }
 
-/// For a matrix from `columns` variables to `rows` others.
-pub(crate) fn check_map_size(rows: usize, columns: usize) -> Result<()> {
+/// For a factor or a map of this shape.
+pub(crate) fn check_entries(rows: usize, columns: usize) -> Result<()> {
     let is_large = rows.saturating_mul(columns) > MAX_MATRIX_VARIABLES.pow(2);
     if is_large { Err(Error::TooManyEntries(rows, columns)) } else { Ok(()) }
 }

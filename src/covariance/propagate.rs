@@ -1,113 +1,129 @@
 //! The covariance of linear combinations plus independent noise.
 
-use ndarray::Axis;
+use ndarray::{Array2, Axis};
 
-use super::rank::scale_free_rank;
-use super::{Covariance, Storage, check_matrix_size};
-use crate::linalg::{self, Matrix, Pivots, Vector, Wide};
-use crate::{Error, Result};
+use super::{Covariance, Root, check_entries, check_matrix_size};
+use crate::Result;
+use crate::linalg::{self, Real, Stored, in_precision};
 
-impl Covariance {
-    /// factor² Σ
-    pub(crate) fn scaled(&self, factor: Wide) -> Result<Self> {
-        match self.as_diagonal() {
-            Some(variances) => Self::scaled_variances(variances, factor, &Vector::zeros(self.dim())),
-            None => {
-                let scaled = Self::from_root(self.root()?.mapv(|entry| entry * factor), 0)?;
-                Ok(if factor.size() == 1.0 { scaled.written_as(self.matrix()?.into_owned()) } else { scaled })
-            }
+impl<T: Real> Root<T> {
+    /// A x, after x itself if `append`.
+    pub fn propagate(&self, matrix: &Array2<T>, append: bool) -> Result<Self> {
+        let (dim, width) = self.values.dim();
+        let mut outputs = self.combined(matrix);
+        // The residual of a variable that the matrix reads is no longer its own.
+        let is_read = |&i: &usize| self.residual[i] != T::ZERO && matrix.column(i).iter().any(|&entry| entry != T::ZERO);
+        let read = Vec::from_iter((0..dim).filter(is_read));
+        if !read.is_empty() {
+            let mut shared = Self::of_input(linalg::submatrix(matrix, &Vec::from_iter(0..matrix.nrows()), &read));
+            let sd = ndarray::Array1::from_iter(read.iter().map(|&i| self.residual[i].sqrt()));
+            shared.values.zip_mut_with(&sd, |value, &sd| *value = *value * sd);
+            shared.errors.zip_mut_with(&sd, |error, sd| *error *= sd.abs());
+            outputs = outputs.plus(&shared);
         }
+        if !append {
+            return Ok(outputs);
+        }
+        check_entries(dim, outputs.width())?;
+        let mut joint = self.stacked(&outputs);
+        for (i, column) in read.into_iter().zip(width..) {
+            joint.set((i, column), self.residual[i].sqrt());
+            joint.residual[i] = T::ZERO;
+        }
+        Ok(joint)
     }
 
-    /// factor² Σ + noise
-    pub(crate) fn scaled_plus(&self, factor: f64, noise: &Self) -> Result<Self> {
-        if let (Some(own), Some(added)) = (self.as_diagonal(), noise.as_diagonal()) {
-            return Self::scaled_variances(own, factor.into(), added);
-        }
-        let root = linalg::beside(&[&self.root()?.mapv(|entry| entry * factor), &*noise.root()?]);
-        Self::from_root(root, noise.rank().max(if factor == 0.0 { 0 } else { self.rank() }))
-    }
-
-    fn scaled_variances(variances: &Vector, factor: Wide, added: &Vector) -> Result<Self> {
-        let scaled = variances.mapv(|variance| variance * factor * factor) + added;
-        let is_lost = |&i: &usize| scaled[i].round() < f64::MIN_POSITIVE && scaled[i] < variances[i];
-        match (0..scaled.len()).find(is_lost).filter(|_| factor != Wide::ZERO) {
-            Some(position) => Err(Error::Underflow(position.into())),
-            None => Self::from_variances(scaled),
-        }
-    }
-
-    /// A Σ Aᵀ, with noise added to its last variables.
-    pub(crate) fn propagate(&self, matrix: &Matrix, noise: Option<&Self>) -> Result<Self> {
-        check_matrix_size(matrix.nrows())?;
-        let noise_root = match noise {
-            Some(noise) => {
-                let above = Matrix::zeros((matrix.nrows() - noise.dim(), noise.rank()));
-                linalg::stack(&[&above, &*noise.root()?])
-            }
-            None => Matrix::zeros((matrix.nrows(), 0)),
-        };
-        let root = linalg::beside(&[&self.colour_without_noise(matrix), &noise_root]);
-        let most = root.ncols().min(root.nrows());
-        let result = Self::from_root(root, noise_root.ncols())?;
-        if result.rank() < most {
-            // The result is singular. Is that the doing of the matrix, or only of a vague input?
-            let varying: Vec<usize> = (0..self.dim()).filter(|&i| self.entry(i, i) > 0.0).collect();
-            let reach = scale_free_rank(&linalg::beside(&[&matrix.select(Axis(1), &varying), &noise_root]));
-            let known = reach.saturating_sub(varying.len() - self.rank());
-            if result.rank() < known {
-                return Err(Error::LostDirection { known, kept: result.rank() });
-            }
-        }
-        Ok(result.keeping_links_from([self].into_iter().chain(noise)))
-    }
-
-    /// A L: the root of the combinations of the variables in the rows of A.
-    pub(super) fn colour(&self, combinations: &Matrix) -> Matrix {
-        match &self.0 {
-            Storage::Dense(dense) => linalg::multiply(combinations, &dense.root()),
-            Storage::Diagonal(variances) => {
-                let varying = variances.iter().enumerate().filter(|(_, variance)| **variance != Wide::ZERO);
-                let sd: Vec<(usize, Wide)> = varying.map(|(i, variance)| (i, variance.sqrt())).collect();
-                let shape = (combinations.nrows(), sd.len());
-                Matrix::from_shape_fn(shape, |(i, j)| combinations[[i, sd[j].0]] * sd[j].1)
-            }
-        }
-    }
-
-    /// The same without the directions that are only the noise of a singular root.
-    fn colour_without_noise(&self, combinations: &Matrix) -> Matrix {
-        let (coloured, noise) = (self.colour(combinations), self.decision().noise);
-        if noise == 0.0 {
-            return coloured;
-        }
-        let scales = linalg::row_norms(&(combinations * &linalg::widen(&self.sd())));
-        if scales.iter().any(|scale| !scale.is_finite()) {
-            return coloured;
-        }
-        let pivots = Pivots::Largest { scales: &scales, tolerance: noise, steps: usize::MAX };
-        let mut rotated = linalg::lq(&coloured, None, pivots);
-        drop_magnified_rounding(&mut rotated.lower, |row| scales[rotated.order[row]]);
-        let mut cleaned = rotated.in_given_order();
-        for (mut row, scale) in cleaned.rows_mut().into_iter().zip(scales) {
-            if linalg::norm(row.view()) <= noise * scale {
-                row.fill(Wide::ZERO);
-            }
-        }
-        cleaned
+    fn scaled(mut self, factor: T) -> Self {
+        self.values.mapv_inplace(|value| value * factor);
+        self.errors *= factor.abs();
+        self.residual.iter_mut().for_each(|variance| *variance = *variance * factor * factor);
+        self.slack.iter_mut().for_each(|slack| *slack *= factor.abs());
+        self
     }
 }
 
-/// Where terms of this `scale` cancel, their rounding ties a dependent row faintly to rows that it
-/// has nothing to do with. The next command could not tell that from a real link.
-fn drop_magnified_rounding(lower: &mut Matrix, scale: impl Fn(usize) -> f64) {
-    let (rank, sd) = (lower.ncols(), linalg::row_norms(lower));
-    let mut weights = linalg::dependent_weights(lower);
-    for ((i, j), weight) in weights.indexed_iter_mut() {
-        if weight.size() * sd[j] <= (4.0 * f64::EPSILON * scale(rank + i)).min(1e-9 * sd[rank + i]) {
-            *weight = Wide::ZERO;
+impl Covariance {
+    /// factor² Σ + noise
+    pub(crate) fn scaled_plus(&self, factor: f64, noise: Option<&Self>) -> Result<Self> {
+        let noise = noise.filter(|noise| !noise.is_zero());
+        let operands = Vec::from_iter([self].into_iter().chain(noise));
+        if factor.abs() == 1.0 && noise.is_none() {
+            return Ok(self.clone());
         }
+        in_precision!(operands.iter().all(|operand| operand.affords_extended()), T => {
+            if Self::prefer_matrices::<T>(&operands) {
+                let scaled = self.matrix()?.mapv(|entry| T::from(entry) * factor * factor);
+                return Self::of_computed_matrix(with_noise(scaled, noise), Self::doubt(&operands).map(|_| vec![0.0; self.dim()]));
+            }
+            let scaled = self.root::<T>().scaled(factor.into());
+            noise.into_iter().fold(scaled, |sum, noise| sum.plus(&noise.root())).finish()
+        })
     }
-    let (independent, mut dependent) = lower.view_mut().split_at(Axis(0), rank);
-    dependent.assign(&linalg::multiply(&weights, &independent));
+
+    /// A Σ Aᵀ + noise; or if `append`, the joint covariance of x and A x + noise.
+    pub(crate) fn propagate(&self, matrix: &Stored, noise: Option<&Self>, append: bool) -> Result<Self> {
+        let ((count, dim), width) = (matrix.dim(), self.shape().1.max(noise.map_or(0, |noise| noise.shape().1)));
+        let is_extended = linalg::affords_extended(count.max(dim), width.max(count.min(dim)));
+        in_precision!(is_extended, T => {
+            let matrix = matrix.to::<T>();
+            if let Some(positions) = as_selection(&matrix).filter(|_| !append) {
+                return self.select(&positions).scaled_plus(1.0, noise);
+            }
+            if self.is_unresolved() {
+                return self.propagate_matrix(&matrix, noise, append);
+            }
+            let outputs = self.root::<T>().propagate(&matrix, append)?;
+            let before = Root::zeros(outputs.dim() - count, 0);
+            noise.into_iter().fold(outputs, |sum, noise| sum.plus(&before.stacked(&noise.root()))).finish()
+        })
+    }
+
+    /// For a matrix that has no root.
+    pub(super) fn propagate_matrix<T: Real>(&self, matrix: &Array2<T>, noise: Option<&Self>, append: bool) -> Result<Self> {
+        let (own, sd) = (linalg::cast::<f64, T, _>(&*self.matrix()?), self.sd());
+        check_matrix_size(matrix.nrows() + if append { self.dim() } else { 0 })?;
+        let cross = linalg::multiply(matrix, &own);
+        let mut outputs = linalg::multiply(&cross, &matrix.t());
+        linalg::mirror(&mut outputs);
+        outputs = with_noise(outputs, noise);
+        let doubt = Self::doubt(&[self]).unwrap_or(0.0);
+        let error = |row: ndarray::ArrayView1<T>| doubt * linalg::norm(&(row.mapv(Real::abs) * &sd)).powi(2);
+        let mut errors = Vec::from_iter(matrix.rows().into_iter().map(error));
+        if append {
+            let above = linalg::join(Axis(1), &[&own, &linalg::transposed(&cross)]);
+            outputs = linalg::join(Axis(0), &[&above, &linalg::join(Axis(1), &[&cross, &outputs])]);
+            errors.splice(..0, vec![0.0; self.dim()]);
+        }
+        Self::of_computed_matrix(outputs, Some(errors))
+    }
+
+    /// Whether this is a matrix whose spectrum slides into rounding, so that no root holds all of it.
+    pub(crate) fn is_unresolved(&self) -> bool {
+        let super::Storage::Dense(dense) = &self.0 else { return false };
+        dense.decomposition().condition.is_infinite() && !dense.decomposition().is_singular
+    }
+
+    pub(crate) fn is_zero(&self) -> bool {
+        self.as_diagonal().is_some_and(|variances| variances.iter().all(|&variance| variance == 0.0))
+    }
+}
+
+fn with_noise<T: Real>(mut matrix: Array2<T>, noise: Option<&Covariance>) -> Array2<T> {
+    match noise.map(|noise| (noise, noise.as_diagonal())) {
+        Some((_, Some(variances))) => matrix.diag_mut().iter_mut().zip(variances).for_each(|(own, &added)| *own += added.into()),
+        Some((noise, None)) => matrix.indexed_iter_mut().for_each(|((i, j), entry)| *entry += noise.entry(i, j).into()),
+        None => {}
+    }
+    matrix
+}
+
+/// The variables that the rows pick, if each picks another.
+fn as_selection<T: Real>(matrix: &Array2<T>) -> Option<Vec<usize>> {
+    let mut is_picked = vec![false; matrix.ncols()];
+    let pick = |i: usize| {
+        let mut used = linalg::row(matrix, i).iter().enumerate().filter(|(_, entry)| **entry != T::ZERO);
+        let (position, _) = used.next().filter(|(_, entry)| **entry == T::ONE && used.next().is_none())?;
+        (!std::mem::replace(&mut is_picked[position], true)).then_some(position)
+    };
+    (0..matrix.nrows()).map(pick).collect()
 }

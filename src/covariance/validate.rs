@@ -1,15 +1,13 @@
 //! Checks on the entries of a covariance, all on the correlation scale so that units never matter.
 
-use ndarray::{Array2, ArrayView1};
+use ndarray::{Array2, ArrayView1, s};
 
-use super::{Covariance, check_matrix_size};
+use super::check_matrix_size;
+use super::tolerance::VALIDITY;
 use crate::error::require;
-use crate::linalg::{self, Vector, Wide};
+use crate::linalg::{self, Real};
 use crate::variables::check_count;
 use crate::{Error, Result};
-
-/// Asymmetry or negativity up to this is taken for rounding.
-pub const FORGIVEN: f64 = 1e-8;
 
 /// Variances or standard deviations as a user gave them.
 pub fn scales(values: ArrayView1<f64>, what: &'static str) -> Result<()> {
@@ -24,20 +22,20 @@ pub fn scales(values: ArrayView1<f64>, what: &'static str) -> Result<()> {
 }
 
 /// Computed values.
-pub fn finite(values: &Vector, what: &'static str) -> Result<()> {
-    match values.iter().position(|value| !value.round().is_finite()) {
+pub fn finite<T: Real>(values: ArrayView1<T>, what: &'static str) -> Result<()> {
+    match values.iter().position(|value| !value.to_f64().is_finite()) {
         Some(position) => Err(Error::Overflow { what, variable: position.into() }),
         None => Ok(()),
     }
 }
 
-/// The variances for these standard deviations, if doubles can hold all their digits.
-pub fn squares(sd: &Vector) -> Result<Vector> {
-    let variances = sd.mapv(|sd| sd * sd);
-    finite(&variances, "variance")?;
-    match (0..sd.len()).find(|&i| sd[i] != Wide::ZERO && variances[i].round() < f64::MIN_POSITIVE) {
+/// The variances for these given standard deviations, if doubles can hold all their digits.
+pub fn squares(sd: ArrayView1<f64>) -> Result<Vec<f64>> {
+    let variances = sd.pow2();
+    finite(variances.view(), "variance")?;
+    match (0..sd.len()).find(|&i| sd[i] != 0.0 && variances[i] < f64::MIN_POSITIVE) {
         Some(position) => Err(Error::Underflow(position.into())),
-        None => Ok(variances),
+        None => Ok(variances.to_vec()),
     }
 }
 
@@ -69,12 +67,12 @@ fn average_pair((i, j): (usize, usize), below: f64, above: f64, sd: [f64; 2]) ->
     }
     let (row, column) = (j.into(), i.into());
     let gap = (below - above).abs() / sd[0] / sd[1];
-    if gap > FORGIVEN {
+    if gap > VALIDITY {
         return Err(Error::Asymmetric { row, column, below, above, gap });
     }
     let average = below.midpoint(above);
     let value = average / sd[0] / sd[1];
-    if value.abs() > 1.0 + FORGIVEN {
+    if value.abs() > 1.0 + VALIDITY {
         return Err(Error::Correlation { row, column, value });
     }
     Ok(average)
@@ -86,7 +84,7 @@ pub fn correlation(mut matrix: Array2<f64>, dim: usize) -> Result<Array2<f64>> {
     require!((rows, columns) == (dim, dim), "expected {dim}×{dim} correlations, but found {rows}×{columns}");
     for (position, entry) in matrix.diag_mut().into_iter().enumerate() {
         require!(
-            (*entry - 1.0).abs() <= FORGIVEN,
+            (*entry - 1.0).abs() <= VALIDITY,
             "a correlation matrix has ones on its diagonal, but at position {position} this has {entry:?}"
         );
         *entry = 1.0;
@@ -94,9 +92,72 @@ pub fn correlation(mut matrix: Array2<f64>, dim: usize) -> Result<Array2<f64>> {
     symmetric(matrix)
 }
 
-/// The tolerance lets a spec pass through a tool that keeps 15 digits. An edit smaller than that
-/// would be below what a matrix can resolve anyway.
-pub fn equal_to_rounding(matrix: &Array2<f64>, other: &Covariance) -> bool {
-    let sd = other.sd();
-    matrix.indexed_iter().all(|((i, j), entry)| (entry - other.entry(i, j)).abs() <= 2e-14 * sd[i] * sd[j])
+/// The matrix scaled to a diagonal of ones, with 0 beside a constant.
+pub fn standardised<T: Real>(mut matrix: Array2<T>) -> Array2<T> {
+    let scales = matrix.diag().mapv(|variance| if variance == T::ZERO { variance } else { T::ONE / variance.sqrt() });
+    for i in 0..scales.len() {
+        for (entry, &scale) in linalg::row_mut(&mut matrix, i).iter_mut().zip(&scales).take(i) {
+            let value = *entry * scales[i] * scale;
+            *entry = if value.abs() > 1.0 { value.to_f64().signum().into() } else { value };
+        }
+        matrix[[i, i]] = T::ONE;
+    }
+    linalg::mirror(&mut matrix);
+    matrix
+}
+
+fn scaled(matrix: &Array2<f64>, shift: f64) -> Array2<f64> {
+    let scales = matrix.diag().mapv(|variance| linalg::reciprocal(variance.sqrt()));
+    let mut correlation = linalg::scale_rows(matrix * &scales, |i| scales[i]);
+    correlation.diag_mut().fill(1.0 + shift);
+    correlation
+}
+
+/// Whether no eigenvalue of the correlation matrix is below −`negativity`.
+pub fn is_valid(matrix: &Array2<f64>, negativity: f64) -> bool {
+    linalg::cholesky(scaled(matrix, negativity)).is_some()
+}
+
+pub fn semidefinite(matrix: &Array2<f64>) -> Result<()> {
+    if is_valid(matrix, VALIDITY) {
+        return Ok(());
+    }
+    let positions = Vec::from_iter(0..matrix.nrows() - 1);
+    let first = positions.partition_point(|&last| is_valid(&matrix.slice(s![..=last, ..=last]).to_owned(), VALIDITY));
+    let eigenvalue = linalg::eigenvalues(scaled(matrix, 0.0)).pop().unwrap_or_default();
+    Err(Error::Indefinite { variable: first.into(), eigenvalue })
+}
+
+/// The valid covariance with the same variances and the nearest correlations, and the largest
+/// change of a correlation. It alternates between the semidefinite matrices and those with a unit
+/// diagonal (Higham 2002).
+pub fn nearest_valid(matrix: Array2<f64>) -> Result<(Array2<f64>, f64)> {
+    let (dim, columns) = matrix.dim();
+    require!(dim == columns, "the matrix must be square, but it is {dim}×{columns}");
+    check_matrix_size(dim)?;
+    scales(matrix.diag(), "variance")?;
+    let given = scaled(&matrix.as_standard_layout().into_owned(), 0.0);
+    require!(given.iter().all(|entry| entry.abs() < 1e100), "every entry must be finite, and near a correlation");
+    let mut shifted = (&given + &given.t()) / 2.0;
+    if shifted == given && symmetric(matrix.clone()).is_ok() && is_valid(&given, dim as f64 * f64::EPSILON) {
+        return Ok((matrix, 0.0));
+    }
+    // Only the diagonal is left to find: the answer is the positive part of the matrix with it.
+    let (mut nearest, mut previous) = (shifted.clone(), shifted.diag().to_owned());
+    for round in 0..1000 {
+        let (values, vectors) = linalg::eigh(shifted.clone(), dim);
+        nearest = linalg::gram(&linalg::scale_rows(vectors, |i| values[i].max(0.0).sqrt()).t());
+        let misses = 1.0 - &nearest.diag();
+        if misses.iter().all(|miss| miss.abs() <= 1e-10) {
+            break;
+        }
+        // Momentum cuts hundreds of rounds to dozens.
+        let (next, momentum) = (&shifted.diag() + &misses, f64::from(round % 20) / f64::from(round % 20 + 3));
+        shifted.diag_mut().assign(&(&next + &((&next - &previous) * momentum)));
+        previous = next;
+    }
+    let (nearest, sd) = (standardised(nearest), matrix.diag().mapv(f64::sqrt));
+    let change = linalg::largest(nearest.iter().zip(&given).map(|(a, b)| (a - b).abs()));
+    let entry = |(i, j): (usize, usize)| if i == j { matrix[[i, i]] } else { nearest[[i, j]] * (sd[i] * sd[j]) };
+    Ok((Array2::from_shape_fn((dim, dim), entry), change))
 }

@@ -1,198 +1,318 @@
 //! Whitening: from variables to independent standard normals, on a support that may be flat.
+//!
+//! Eliminating the observed variables rotates a root until it reads
+//!
+//! ```text
+//! independent = [ lower      0    ] z
+//! dependent   = [ below      0    ] z
+//! others      = [ explained  rest ] z
+//! ```
+//!
+//! An observation then fixes the first part of z, and `rest` is the root of what stays unknown.
+//! Points are columns here.
 
-use ndarray::{Array1, ArrayRef2, Axis, s};
+use ndarray::{Array2, Axis, s};
 
-use super::Rank;
-use crate::linalg::{self, Matrix, Vector, Wide};
+use super::Root;
+use super::tolerance::ROUNDING;
+use crate::linalg::{self, DoubleDouble, Real};
 
-/// Divides variables into independent ones, which it whitens, and dependent ones, which those fix.
-pub struct Whitener {
-    /// The positions of the independent variables, then of the dependent ones.
-    order: Vec<usize>,
-    /// The standard deviations, in that order.
-    sd: Vec<f64>,
-    rank: usize,
-    root: Root,
+#[derive(Clone)]
+pub struct Whitener<T> {
+    count: usize,
+    /// A position from `count` on is a combination of the pool.
+    independent: Vec<usize>,
+    lower: Array2<T>,
+    /// For many points, multiplying by this is faster than solving.
+    inverse: Option<Array2<T>>,
+    pool: Option<Box<Pool<T>>>,
+    relations: Option<Box<Relations<T>>>,
 }
 
-enum Root {
-    /// The variances of the independent variables. The dependent ones are constants.
-    Diagonal(Vector),
-    Triangular {
-        /// Lower trapezoidal: a row per variable and a column per independent one.
-        lower: Matrix,
-        /// dependent = weights · independent
-        weights: Matrix,
-    },
+/// Variables with a residual of their own. However many they are, they say no more about z than a
+/// few combinations of them do, and what those leave over is plain noise.
+#[derive(Clone)]
+struct Pool<T> {
+    members: Vec<usize>,
+    sd: Vec<T>,
+    /// The combinations, as orthonormal rows over the standardised members.
+    basis: Array2<T>,
+}
+
+/// dependent = weights · independent
+#[derive(Clone)]
+struct Relations<T> {
+    dependent: Vec<usize>,
+    weights: Array2<T>,
+    /// How far each may be off: by its slack, and by its errors for each unit of z.
+    slack: Vec<f64>,
+    errors: Array2<f64>,
 }
 
 /// A dependent variable that is not where the independent ones put it.
+#[derive(Clone, Copy, Debug)]
 pub struct Violation {
+    pub point: usize,
     pub position: usize,
     /// Its value minus the one that it should have.
     pub excess: f64,
 }
 
-impl Whitener {
-    pub(super) fn diagonal(variances: &Vector) -> Self {
-        let (mut order, constant): (Vec<_>, Vec<_>) = (0..variances.len()).partition(|&i| variances[i] != Wide::ZERO);
-        let (rank, root) = (order.len(), Root::Diagonal(variances.select(Axis(0), &order)));
-        order.extend(constant);
-        Self { sd: order.iter().map(|&i| variances[i].round().sqrt()).collect(), order, rank, root }
-    }
+pub struct Whitened<T> {
+    pub z: Array2<T>,
+    /// The squared Mahalanobis distance of each point.
+    pub distances: Vec<T>,
+    /// At most one for each point, in their order.
+    pub violations: Vec<Violation>,
+}
 
-    pub(super) fn triangular(order: Vec<usize>, lower: Matrix) -> Self {
-        let rank = lower.ncols();
-        let weights = linalg::dependent_weights(&lower);
-        Self { order, sd: linalg::row_norms(&lower), rank, root: Root::Triangular { lower, weights } }
-    }
-
-    /// Zeroes the weights that are noise. In mixed units they would tilt the support.
-    pub(super) fn drop_noise(&mut self, rank: &Rank) {
-        if let Root::Triangular { weights, .. } = &mut self.root {
-            for ((i, j), weight) in weights.indexed_iter_mut() {
-                if weight.size() * self.sd[j] <= rank.noise * self.sd[self.rank + i] {
-                    *weight = Wide::ZERO;
-                }
-            }
+impl<T: Real> Root<T> {
+    /// Splits at the first `count` variables. Gives their whitener, then `explained` and `rest`.
+    pub fn eliminate(mut self, count: usize) -> (Whitener<T>, Array2<T>, Self) {
+        let (members, exact): (Vec<usize>, Vec<usize>) = (0..count).partition(|&i| self.residual[i] != T::ZERO);
+        let (mut pool, mut observed) = (None, count);
+        if !members.is_empty() {
+            let (width, sd) = (self.width(), Vec::from_iter(members.iter().map(|&i| self.residual[i].sqrt())));
+            let mut standard = Self::zeros(members.len(), width);
+            members.iter().enumerate().for_each(|(k, &i)| standard.put((k, 0), T::ONE / sd[k], &self, i));
+            let (values, errors) = (linalg::transposed(&standard.values), linalg::transposed(&standard.errors));
+            let basis = Self { values, errors, ..Self::zeros(width, 0) }.orthonormal_rows();
+            let pooled = standard.combined(&basis).plus(&Self::new(linalg::identity(basis.nrows()), 0.0));
+            let others = self.part(&Vec::from_iter(count..self.dim()), 0..width);
+            (self, observed) = (self.part(&exact, 0..width).stacked(&pooled).stacked(&others), exact.len() + basis.nrows());
+            pool = Some(Box::new(Pool { members, sd, basis }));
         }
+        let pivots = linalg::lq(&mut self.values, &mut self.errors, observed);
+        let (rank, others) = (pivots.len(), Vec::from_iter(observed..self.dim()));
+        let mut whitener = Whitener { count, pool, ..Whitener::new(&self, observed, pivots) };
+        let dependent = whitener.relations.iter_mut().flat_map(|relations| &mut relations.dependent);
+        for position in whitener.independent.iter_mut().chain(dependent) {
+            *position = exact.get(*position).copied().unwrap_or_else(|| count + *position - exact.len());
+        }
+        (whitener, linalg::rows_of(&self.values, &others, 0..rank), self.part(&others, rank..self.width()))
+    }
+}
+
+impl<T: Real> Whitener<T> {
+    pub(super) fn of_cholesky(lower: Array2<T>) -> Self {
+        let count = lower.nrows();
+        Self { count, independent: (0..count).collect(), lower, inverse: None, pool: None, relations: None }
+    }
+
+    /// For the first `count` rows of a root that is triangular in those of `pivots`.
+    pub(super) fn new(root: &Root<T>, count: usize, pivots: Vec<usize>) -> Self {
+        let rank = pivots.len();
+        let lower = linalg::rows_of(&root.values, &pivots, 0..rank);
+        let mut whitener = Self { count, independent: pivots, lower, inverse: None, pool: None, relations: None };
+        if rank < count {
+            let dependent = crate::variables::complement(count, &whitener.independent);
+            let Root { values, errors, mut slack, .. } = root.part(&dependent, 0..rank);
+            let weights = whitener.weights_of(values, &errors);
+            let inherited = Vec::from_iter(whitener.independent.iter().map(|&i| root.slack[i]));
+            for (slack, weights) in slack.iter_mut().zip(weights.rows()) {
+                *slack += weights.iter().zip(&inherited).map(|(weight, slack)| weight.abs() * slack).sum::<f64>();
+            }
+            whitener.relations = Some(Box::new(Relations { dependent, weights, slack, errors }));
+        }
+        whitener
+    }
+
+    /// Lets each dependent variable stray by this much more, for each unit of z.
+    pub(super) fn with_doubt(mut self, doubt: impl Fn(usize) -> f64) -> Self {
+        if let Some(relations) = &mut self.relations {
+            relations.errors.rows_mut().into_iter().zip(&relations.dependent).for_each(|(mut row, &i)| row += doubt(i));
+        }
+        self
+    }
+
+    /// The same in doubles, for many points.
+    pub fn for_points(&self) -> Whitener<f64> {
+        let pool = |pool: &Pool<T>| {
+            let sd = pool.sd.iter().map(|sd| sd.to_f64()).collect();
+            Box::new(Pool { members: pool.members.clone(), sd, basis: linalg::cast(&pool.basis) })
+        };
+        let relations = |Relations { dependent, weights, slack, errors }: &Relations<T>| {
+            let (dependent, slack, errors) = (dependent.clone(), slack.clone(), errors.clone());
+            Box::new(Relations { dependent, weights: linalg::cast(weights), slack, errors })
+        };
+        Whitener {
+            count: self.count,
+            independent: self.independent.clone(),
+            lower: linalg::cast(&self.lower),
+            inverse: T::IS_EXTENDED.then(|| linalg::convert(linalg::invert_lower(&self.lower))),
+            pool: self.pool.as_deref().map(pool),
+            relations: self.relations.as_deref().map(relations),
+        }
+    }
+
+    /// The multiplications for one point.
+    pub fn cost(&self) -> usize {
+        self.count * (1 + self.independent.len())
     }
 
     pub fn rank(&self) -> usize {
-        self.rank
-    }
-
-    pub fn independent(&self) -> &[usize] {
-        &self.order[..self.rank]
+        self.count - self.dependent().len()
     }
 
     pub fn dependent(&self) -> &[usize] {
-        &self.order[self.rank..]
+        self.relations.as_ref().map_or(&[], |relations| &relations.dependent)
     }
 
-    /// The standard deviation of each variable.
-    pub fn sd(&self) -> Array1<f64> {
-        linalg::inverse_order(&self.order).into_iter().map(|place| self.sd[place]).collect()
-    }
-
-    /// Each variable in terms of the whitened ones.
-    pub fn root(&self) -> Matrix {
-        let lower = match &self.root {
-            Root::Triangular { lower, .. } => lower,
-            Root::Diagonal(variances) => &linalg::stack(&[
-                &Matrix::from_diag(&variances.mapv(Wide::sqrt)),
-                &Matrix::zeros((self.dependent().len(), self.rank)),
-            ]),
+    /// The independent variables and combinations, and what the pool leaves over.
+    fn reduce(&self, columns: Array2<T>) -> (Array2<T>, Array2<T>) {
+        let Some(Pool { members, sd, basis }) = self.pool.as_deref() else {
+            let (is_whole, none) = (self.independent.iter().copied().eq(0..self.count), Array2::zeros((0, columns.ncols())));
+            return (if is_whole { columns } else { linalg::select_rows(&columns, &self.independent) }, none);
         };
-        lower.select(Axis(0), &linalg::inverse_order(&self.order))
+        let mut leftover = linalg::scale_rows(linalg::select_rows(&columns, members), |k| T::ONE / sd[k]);
+        if basis.is_empty() {
+            return (linalg::select_rows(&columns, &self.independent), leftover);
+        }
+        let pooled = linalg::multiply(basis, &leftover);
+        leftover.zip_mut_with(&linalg::multiply(&basis.t(), &pooled), |own, &explained| *own -= explained);
+        (linalg::select_rows(&linalg::join(Axis(0), &[&columns, &pooled]), &self.independent), leftover)
     }
 
-    /// The weights with dependent = weights · independent, unless they are all zero.
-    pub fn weights(&self) -> Option<&Matrix> {
-        match &self.root {
-            Root::Triangular { weights, .. } if weights.iter().any(|&w| w != Wide::ZERO) => Some(weights),
-            _ => None,
+    fn solve(&self, independent: Array2<T>) -> Array2<T> {
+        match &self.inverse {
+            Some(inverse) => linalg::multiply_lower(inverse, independent),
+            None => linalg::solve_lower(&self.lower, independent),
         }
     }
 
-    /// Whitens each column of deviations from the mean.
-    pub fn whiten(&self, columns: &ArrayRef2<Wide>) -> Matrix {
-        let independent = columns.select(Axis(0), self.independent());
-        match &self.root {
-            Root::Diagonal(variances) => linalg::scale_rows(independent, |i| Wide::ONE / variances[i].sqrt()),
-            Root::Triangular { lower, .. } => linalg::solve_lower(&lower.slice(s![..self.rank, ..]), &independent),
+    /// W times the columns, for a W with WᵀW = Σ⁻¹ on the support. It may have more rows than the rank.
+    pub fn whiten(&self, columns: Array2<T>) -> Array2<T> {
+        let (independent, leftover) = self.reduce(columns);
+        let z = self.solve(independent);
+        if leftover.is_empty() { z } else { linalg::join(Axis(0), &[&z, &leftover]) }
+    }
+
+    /// Whitens the deviations of points from `centre`, and holds them against the support.
+    pub fn score(&self, mut points: Array2<T>, centre: &[T]) -> Whitened<T> {
+        let count = points.ncols();
+        let sizes = self.relations.as_ref().map(|_| {
+            Array2::from_shape_fn(points.dim(), |(i, point)| ROUNDING / 2.0 * points[[i, point]].abs().max(centre[i].abs()))
+        });
+        for (row, &centre) in linalg::slice_mut(&mut points).chunks_exact_mut(count).zip(centre) {
+            row.iter_mut().for_each(|value| *value -= centre);
         }
-    }
-
-    pub fn whiten_vector(&self, deviation: &Vector) -> Vector {
-        self.whiten(&deviation.view().insert_axis(Axis(1))).remove_axis(Axis(1))
-    }
-
-    /// Turns rows of coefficients on the whitened variables into coefficients on all variables.
-    pub fn coefficients(&self, rows: &ArrayRef2<Wide>) -> Matrix {
-        let independent = match &self.root {
-            Root::Diagonal(variances) => rows.to_owned() / &variances.mapv(Wide::sqrt),
-            Root::Triangular { lower, .. } => linalg::divide_by_lower(rows, &lower.slice(s![..self.rank, ..])),
-        };
-        self.in_given_order(&independent, &Matrix::zeros((rows.nrows(), self.dependent().len())))
-    }
-
-    /// The whitening as a rank × n matrix.
-    pub fn matrix(&self) -> Matrix {
-        self.coefficients(&linalg::identity(self.rank))
-    }
-
-    /// Like [`Whitener::coefficients`], for the independent variables in units of their sd.
-    pub(super) fn standardised_weights(&self, rows: &Matrix) -> Matrix {
-        self.coefficients(rows) * linalg::widen(&self.sd())
-    }
-
-    /// How far each dependent variable is from where the independent ones put it, for each column.
-    pub fn excess(&self, columns: &ArrayRef2<Wide>) -> Matrix {
-        let dependent = columns.select(Axis(0), self.dependent());
-        match self.weights() {
-            Some(weights) => dependent - linalg::multiply(weights, &columns.select(Axis(0), self.independent())),
-            None => dependent,
-        }
-    }
-
-    /// Turns rows of coefficients on the excesses into coefficients on all variables.
-    pub fn excess_coefficients(&self, rows: &Matrix) -> Matrix {
-        let independent = match self.weights() {
-            Some(weights) => -linalg::multiply(rows, weights),
-            None => Matrix::zeros((rows.nrows(), self.rank)),
-        };
-        self.in_given_order(&independent, rows)
-    }
-
-    fn in_given_order(&self, independent: &Matrix, dependent: &Matrix) -> Matrix {
-        let rows = Vec::from_iter(0..independent.nrows());
-        linalg::submatrix(&linalg::beside(&[independent, dependent]), &rows, &linalg::inverse_order(&self.order))
-    }
-
-    /// The largest excess that errors of `size(position)` in each variable could cause.
-    pub fn excess_bound(&self, size: impl Fn(usize) -> f64) -> Vec<f64> {
-        let mut bounds: Vec<f64> = self.dependent().iter().map(|&i| size(i)).collect();
-        if let Root::Triangular { weights, .. } = &self.root {
-            for ((i, j), weight) in weights.indexed_iter() {
-                bounds[i] += weight.size() * size(self.order[j]);
+        let excess = sizes.as_ref().map(|_| self.excess(&points));
+        let (independent, leftover) = self.reduce(points);
+        let z = self.solve(independent);
+        let distances = linalg::column_squares(&[&z, &leftover]);
+        let mut violations = Vec::new();
+        if let (Some(relations), Some(sizes), Some(excess)) = (&self.relations, sizes, excess) {
+            let stray = |bounds: &Array2<f64>, point: usize| {
+                let k = (0..excess.nrows()).find(|&k| !(excess[[k, point]].abs() <= bounds[[k, point]] + relations.slack[k]))?;
+                Some(Violation { point, position: relations.dependent[k], excess: excess[[k, point]].to_f64() })
+            };
+            let own = linalg::select_rows(&sizes, &relations.dependent);
+            if (0..count).any(|point| stray(&own, point).is_some()) {
+                let bounds = self.excess_bound(&sizes, &z);
+                violations.extend((0..count).filter_map(|point| stray(&bounds, point)));
             }
         }
-        bounds
+        Whitened { z, distances, violations }
     }
 
-    /// Finds a variable that is off the support, if each deviation may be off by its `leeway`.
-    pub fn violation(&self, deviation: &Vector, leeway: impl Fn(usize) -> f64) -> Option<Violation> {
-        let excess = self.excess(&deviation.view().insert_axis(Axis(1)));
-        let checks = self.dependent().iter().zip(excess).zip(self.excess_bound(leeway));
-        checks
-            .map(|((&position, excess), bound)| (Violation { position, excess: excess.round() }, bound))
-            .find(|(violation, bound)| violation.excess.is_nan() || violation.excess.abs() > *bound)
-            .map(|(violation, _)| violation)
-    }
-
-    /// The log determinant of the covariance of the independent variables.
-    pub fn log_det_independent(&self) -> Wide {
-        match &self.root {
-            Root::Diagonal(variances) => Wide::ln_product(variances.iter().copied()),
-            Root::Triangular { lower, .. } => Wide::ln_product(lower.diag().iter().copied()).shift(2.0),
+    /// The rows of the independent variables. A relation gives a combination of the pool no weight.
+    fn independent_rows<A: Real>(&self, columns: &Array2<A>) -> Array2<A> {
+        let mut rows = Array2::zeros((self.independent.len(), columns.ncols()));
+        for (k, &i) in self.independent.iter().enumerate().filter(|&(_, &i)| i < self.count) {
+            linalg::row_mut(&mut rows, k).copy_from_slice(linalg::row(columns, i));
         }
+        rows
     }
 
-    /// What the dependent variables add to that: log det(I + WᵀW), since they tilt the support.
-    pub fn log_det_tilt(&self) -> Wide {
-        let Some(weights) = self.weights() else { return Wide::ZERO };
+    /// How far each dependent variable is from where the independent ones put it, in each column.
+    pub fn excess(&self, columns: &Array2<T>) -> Array2<T> {
+        let mut excess = linalg::select_rows(columns, self.dependent());
+        if let Some(relations) = &self.relations {
+            let expected = linalg::multiply(&relations.weights, &self.independent_rows(columns));
+            excess.zip_mut_with(&expected, |own, &expected| *own -= expected);
+        }
+        excess
+    }
+
+    /// The largest excess that these errors in the variables could cause, with those of the
+    /// relations themselves at the `whitened` points.
+    pub fn excess_bound(&self, errors: &Array2<f64>, whitened: &Array2<T>) -> Array2<f64> {
+        let own = linalg::select_rows(errors, self.dependent());
+        let Some(relations) = &self.relations else { return own };
+        let z = whitened.slice(s![..self.independent.len(), ..]).mapv(Real::abs);
+        own + linalg::multiply(&relations.weights.mapv(Real::abs), &self.independent_rows(errors))
+            + linalg::multiply(&relations.errors, &z)
+    }
+
+    /// How far each dependent variable may stray whatever the point.
+    pub fn slack(&self) -> &[f64] {
+        self.relations.as_ref().map_or(&[], |relations| &relations.slack)
+    }
+
+    /// A weight that is only rounding would tilt the support, and in mixed units by any amount.
+    fn weights_of(&self, rows: Array2<T>, errors: &Array2<f64>) -> Array2<T> {
+        let (mut weights, diagonal) = (linalg::divide_by_lower(rows, &self.lower), self.lower.diag().mapv(Real::abs));
+        ndarray::Zip::from(&mut weights).and(errors).and_broadcast(&diagonal).for_each(|weight, &error, pivot| {
+            *weight = if weight.abs() * pivot <= error { T::ZERO } else { *weight };
+        });
+        weights
+    }
+
+    /// Turns rows of coefficients on z into coefficients on the variables.
+    pub fn coefficients(&self, rows: Array2<T>) -> Array2<T> {
+        let errors = rows.mapv(|entry| ROUNDING * entry.abs());
+        let weights = self.weights_of(rows, &errors);
+        let mut all = Array2::zeros((weights.nrows(), self.count + self.pool.as_ref().map_or(0, |pool| pool.basis.nrows())));
+        for (mut all, weights) in all.rows_mut().into_iter().zip(weights.rows()) {
+            self.independent.iter().zip(weights).for_each(|(&i, &weight)| all[i] = weight);
+        }
+        let Some(Pool { members, sd, basis }) = self.pool.as_deref() else { return all };
+        let spread = linalg::multiply(&all.slice(s![.., self.count..]), basis);
+        spread.indexed_iter().for_each(|((row, k), &weight)| all[[row, members[k]]] = weight / sd[k]);
+        linalg::rows_of(&all, &Vec::from_iter(0..all.nrows()), 0..self.count)
+    }
+
+    /// The same for rows of coefficients on what [`Whitener::whiten`] gives, that are combinations of such columns.
+    pub fn whitened_coefficients(&self, rows: &Array2<T>) -> Array2<T> {
+        let (on_z, on_leftover) = rows.view().split_at(Axis(1), self.independent.len());
+        let mut all = self.coefficients(linalg::cast(&on_z));
+        if let Some(Pool { members, sd, .. }) = self.pool.as_deref() {
+            on_leftover.indexed_iter().for_each(|((row, k), &weight)| all[[row, members[k]]] += weight / sd[k]);
+        }
+        all
+    }
+
+    /// The same for rows of coefficients on the excesses.
+    pub fn excess_coefficients(&self, rows: &Array2<T>) -> Array2<T> {
+        let mut all = Array2::zeros((rows.nrows(), self.count));
+        if let Some(Relations { dependent, weights, .. }) = self.relations.as_deref() {
+            rows.indexed_iter().for_each(|((row, k), &weight)| all[[row, dependent[k]]] = weight);
+            for ((row, k), &weight) in linalg::multiply(rows, weights).indexed_iter() {
+                all.get_mut((row, self.independent[k])).into_iter().for_each(|entry| *entry = -weight);
+            }
+        }
+        all
+    }
+
+    /// The log determinant of the covariance of the variables that are not dependent.
+    pub fn log_det_independent(&self) -> DoubleDouble {
+        let pooled = self.pool.iter().flat_map(|pool| &pool.sd);
+        DoubleDouble::ln_product(self.lower.diag().iter().chain(pooled).map(|&sd| sd.into())).scaled(2.0)
+    }
+
+    /// The log of the product of the nonzero eigenvalues. Relations tilt the support, which adds log det(I + WᵀW).
+    pub fn log_det(&self) -> DoubleDouble {
+        let weights = self.relations.as_ref().map(|relations| &relations.weights);
+        let Some(weights) = weights.filter(|weights| weights.iter().any(|&weight| weight != T::ZERO)) else {
+            return self.log_det_independent();
+        };
         // det(I + WᵀW) = det(I + WWᵀ), so take the smaller.
-        let short = if weights.nrows() < self.rank { weights.clone() } else { weights.t().to_owned() };
-        let rows = linalg::beside(&[&linalg::identity(short.nrows()), &short]);
+        let short = if weights.nrows() < weights.ncols() { weights.clone() } else { linalg::transposed(weights) };
         // Weights may lie next to the largest double, and rotating them needs room.
         const ROOM: f64 = (1_u64 << 32) as f64;
-        let lower = linalg::graded_lq(&rows.mapv(|entry| entry.shift(ROOM.recip())), None).lower;
-        Wide::ln_product(lower.diag().iter().flat_map(|&entry| [entry, ROOM.into()])).shift(2.0)
-    }
-
-    /// The log of the product of the nonzero eigenvalues.
-    pub fn log_det(&self) -> Wide {
-        self.log_det_independent() + self.log_det_tilt()
+        let rows = linalg::join(Axis(1), &[&linalg::identity(short.nrows()), &short]).mapv(|entry| entry.scaled(ROOM.recip()));
+        let lower = linalg::lower_triangle(rows);
+        let tilt = DoubleDouble::ln_product(lower.diag().iter().flat_map(|&entry| [entry.into(), ROOM.into()]));
+        self.log_det_independent() + tilt.scaled(2.0)
     }
 }

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result};
 use ndarray::Array2;
 
 use super::json::Value;
 use super::spec::evidence_entries;
-use crate::{Gaussian, Kind};
+use crate::{Gaussian, MAX_MATRIX_VARIABLES};
 
 /// Every field of a description. The last two are left out unless they are asked for.
 pub const DESCRIPTION_FIELDS: [&str; 16] = [
@@ -29,30 +29,34 @@ pub const DESCRIPTION_FIELDS: [&str; 16] = [
     "factor",
 ];
 
+/// The fields that are n × n, or need such a matrix.
+const SQUARE_FIELDS: [&str; 3] = ["corr", "partial_corr", "axes"];
+
 /// A report of these fields, or of the usual ones if there are none. Nothing else is computed.
-pub fn description<'a>(gaussian: &'a Gaussian, fields: &[&'a str], level: f64) -> Result<Value<'a>> {
-    let usual = DESCRIPTION_FIELDS[..14].iter().filter(|&&name| name != "evidence" || gaussian.evidence().is_some());
-    let names: Vec<&str> = if fields.is_empty() { usual.copied().collect() } else { fields.to_vec() };
-    let compute = |name| match field(gaussian, name, level) {
-        Ok(value) => Ok((name, value)),
-        Err(error @ crate::Error::TooLargeForMatrix(_)) => Err(anyhow!("`{name}`: {error}; pick others with --fields")),
-        Err(error) => Err(error.named(gaussian.variables()).into()),
+/// With `top`, it has only so many axes, each with its share of the variance.
+pub fn description<'a>(gaussian: &'a Gaussian, fields: &[&'a str], level: f64, top: Option<usize>) -> Result<Value<'a>> {
+    let is_usual = |&name: &&str| match name {
+        "evidence" => gaussian.evidence().is_some(),
+        "axes" if top.is_some() => true,
+        _ => gaussian.dim() <= MAX_MATRIX_VARIABLES || !SQUARE_FIELDS.contains(&name),
+    };
+    let mut names = if fields.is_empty() { Vec::from_iter(DESCRIPTION_FIELDS[..14].iter().copied().filter(is_usual)) } else { fields.to_vec() };
+    names.extend(top.filter(|_| !names.contains(&"axes")).map(|_| "axes"));
+    let compute = |name| {
+        let value = field(gaussian, name, level, top).map_err(|error| error.named(gaussian.variables()));
+        Ok((name, value.with_context(|| format!("`{name}`"))?))
     };
     Ok(Value::Object(names.into_iter().map(compute).collect::<Result<_>>()?))
 }
 
-fn field<'a>(gaussian: &'a Gaussian, name: &str, level: f64) -> crate::Result<Value<'a>> {
+fn field<'a>(gaussian: &'a Gaussian, name: &str, level: f64, top: Option<usize>) -> crate::Result<Value<'a>> {
     let (covariance, variables) = (gaussian.covariance(), Some(gaussian.variables()));
     let vector = |values| Value::Vector(values, variables);
     let square = |matrix: Array2<f64>| Value::Matrix(Cow::Owned(matrix), [variables; 2]);
     Ok(match name {
         "dim" => Value::Count(gaussian.dim() as u64),
         "rank" => Value::Count(covariance.rank() as u64),
-        "kind" => Value::Text(match covariance.kind() {
-            Kind::Spherical => "spherical",
-            Kind::Diagonal => "diagonal",
-            Kind::Full => "full",
-        }),
+        "kind" => Value::Text(covariance.kind().name()),
         "parameters" => Value::Count(gaussian.parameters() as u64),
         "mean" => vector(gaussian.mean()),
         "sd" => vector(covariance.sd()),
@@ -69,9 +73,11 @@ fn field<'a>(gaussian: &'a Gaussian, name: &str, level: f64) -> crate::Result<Va
             Value::Object(evidence_entries(&evidence).into_iter().chain([p_value]).collect())
         }),
         "axes" => {
-            let axes = covariance.axes()?;
-            let rotation = Value::Matrix(Cow::Owned(axes.rotation), [None, variables]);
-            Value::Object(vec![("variances", Value::Vector(axes.variances, None)), ("rotation", rotation)])
+            let axes = covariance.axes(top.map_or(gaussian.dim(), |top| top.min(gaussian.dim())))?;
+            let total = covariance.variances().sum();
+            let share = top.map(|_| ("share", Value::Vector(axes.variances.mapv(|own| if own == 0.0 { 0.0 } else { (own / total).min(1.0) }), None)));
+            let rotation = ("rotation", Value::Matrix(Cow::Owned(axes.rotation), [None, variables]));
+            Value::Object([("variances", Value::Vector(axes.variances, None))].into_iter().chain(share).chain([rotation]).collect())
         }
         "precision" => covariance.precision()?.map_or(Value::Null, square),
         "factor" => Value::Matrix(Cow::Owned(covariance.factor()?), [variables, None]),

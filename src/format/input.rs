@@ -108,12 +108,4 @@ pub(super) fn check_is_text(start: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// A piece of the user's text that is short enough for a message.
-pub(super) fn excerpt(text: impl AsRef<[u8]>) -> String {
-    const SHOWN: usize = 40;
-    let text = text.as_ref();
-    let start = String::from_utf8_lossy(&text[..text.len().min(4 * SHOWN + 4)]);
-    let mut shown: String = start.chars().take(SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    shown.extend(start.chars().nth(SHOWN).map(|_| '…'));
-    shown
-}
+pub(super) use crate::wording::excerpt;

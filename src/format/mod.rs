@@ -19,7 +19,7 @@ pub use grid::Grid;
 pub use input::Input;
 pub use json::{Layout, Value};
 pub use rows_out::{RowEncoder, RowFormat, RowWriter};
-pub use spec::{Part, Parts, SCHEMA, Specs, Spread, map_value, read_map, spec_value};
+pub use spec::{Mend, Part, Parts, SCHEMA, Spec, Specs, Spread, Structure, map_value, read_map, spec_value};
 pub use table::{Columns, DecimalMark, Header, Id, RowCount, Rows, Selection, Table, TableOptions};
 pub use text::as_text;
 

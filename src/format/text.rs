@@ -47,7 +47,8 @@ impl<'a> Sections<'a> {
     fn add(&mut self, key: &str, value: &'a Value) {
         let title = match key {
             "radius" => format!("radius {}", self.percent),
-            "interval lower" | "interval upper" => format!("{} {}", &key["interval ".len()..], self.percent),
+            "interval lower" => format!("{} from", self.percent),
+            "interval upper" => "to".to_owned(),
             _ => key.to_owned(),
         };
         let text = match value {
@@ -62,11 +63,13 @@ impl<'a> Sections<'a> {
             }
             Value::Matrix(matrix, labels) => return self.matrices.push(matrix_table(title, matrix.view(), *labels)),
             Value::Object(entries) => {
-                if let [("variances", Value::Vector(variances, _)), (_, Value::Matrix(rotation, labels))] = &entries[..]
-                {
+                if let [columns @ .., ("rotation", Value::Matrix(rotation, labels))] = &entries[..] {
                     let mut table = matrix_table(title, rotation.view(), *labels);
-                    let cells = std::iter::once("variance".to_owned()).chain(variances.iter().map(|&x| rounded(x, 6)));
-                    table.iter_mut().zip(cells).for_each(|(row, cell)| row.insert(1, cell));
+                    for (key, column) in columns.iter().rev() {
+                        let Value::Vector(values, _) = column else { continue };
+                        let cells = [key.trim_end_matches('s').to_owned()].into_iter().chain(values.iter().map(|&x| rounded(x, 6)));
+                        table.iter_mut().zip(cells).for_each(|(row, cell)| row.insert(1, cell));
+                    }
                     return self.matrices.push(table);
                 }
                 return entries

@@ -8,28 +8,28 @@ pub struct Function {
     pub rule: Rule,
 }
 
-/// Gives the value, then the derivative by each argument. NaN marks a corner.
+/// The function, then its derivative by each argument. NaN marks a corner.
 #[derive(Debug)]
 pub enum Rule {
-    One(fn(f64) -> [f64; 2]),
-    Two(fn(f64, f64) -> [f64; 3]),
+    One(fn(f64) -> f64, fn(f64) -> f64),
+    Two(fn(f64, f64) -> f64, fn(f64, f64) -> [f64; 2]),
 }
 
 impl Function {
     pub fn arity(&self) -> usize {
         match self.rule {
-            Rule::One(_) => 1,
-            Rule::Two(_) => 2,
+            Rule::One(..) => 1,
+            Rule::Two(..) => 2,
         }
     }
 }
 
-const fn one(name: &'static str, rule: fn(f64) -> [f64; 2]) -> Function {
-    Function { name, rule: Rule::One(rule) }
+const fn one(name: &'static str, value: fn(f64) -> f64, slope: fn(f64) -> f64) -> Function {
+    Function { name, rule: Rule::One(value, slope) }
 }
 
-const fn two(name: &'static str, rule: fn(f64, f64) -> [f64; 3]) -> Function {
-    Function { name, rule: Rule::Two(rule) }
+const fn two(name: &'static str, value: fn(f64, f64) -> f64, slopes: fn(f64, f64) -> [f64; 2]) -> Function {
+    Function { name, rule: Rule::Two(value, slopes) }
 }
 
 /// 1 if `a` is the larger, 0 if the smaller.
@@ -38,41 +38,40 @@ fn step(a: f64, b: f64) -> f64 {
 }
 
 pub static FUNCTIONS: &[Function] = &[
-    one("sqrt", |x| [x.sqrt(), 0.5 / x.sqrt()]),
-    one("cbrt", |x| [x.cbrt(), x.cbrt().powi(-2) / 3.0]),
-    one("abs", |x| [x.abs(), 2.0 * step(x, 0.0) - 1.0]),
-    one("exp", |x| [x.exp(), x.exp()]),
-    one("expm1", |x| [x.exp_m1(), x.exp()]),
-    one("ln", |x| [x.ln(), x.recip()]),
-    one("log", |x| [x.ln(), x.recip()]),
-    one("log1p", |x| [x.ln_1p(), (1.0 + x).recip()]),
-    one("log2", |x| [x.log2(), x.recip() / LN_2]),
-    one("log10", |x| [x.log10(), x.recip() / LN_10]),
-    one("sin", |x| [x.sin(), x.cos()]),
-    one("cos", |x| [x.cos(), -x.sin()]),
-    one("tan", |x| [x.tan(), x.cos().powi(-2)]),
-    one("asin", |x| [x.asin(), (-x).mul_add(x, 1.0).sqrt().recip()]),
-    one("acos", |x| [x.acos(), -(-x).mul_add(x, 1.0).sqrt().recip()]),
-    one("atan", |x| [x.atan(), x.mul_add(x, 1.0).recip()]),
-    one("sinh", |x| [x.sinh(), x.cosh()]),
-    one("cosh", |x| [x.cosh(), x.sinh()]),
-    one("tanh", |x| [x.tanh(), x.cosh().recip().powi(2)]),
-    one("asinh", |x| [libm::asinh(x), x.hypot(1.0).recip()]),
-    one("acosh", |x| [libm::acosh(x), ((x - 1.0).sqrt() * (x + 1.0).sqrt()).recip()]),
-    one("atanh", |x| [libm::atanh(x), (-x).mul_add(x, 1.0).recip()]),
-    one("erf", |x| [libm::erf(x), FRAC_2_SQRT_PI * (-x * x).exp()]),
-    one("erfc", |x| [libm::erfc(x), -FRAC_2_SQRT_PI * (-x * x).exp()]),
-    two("atan2", |y, x| [y.atan2(x), x / x.hypot(y) / x.hypot(y), -y / x.hypot(y) / x.hypot(y)]),
-    two("hypot", |x, y| [x.hypot(y), x / x.hypot(y), y / x.hypot(y)]),
-    two("min", |a, b| [a.min(b), step(b, a), step(a, b)]),
-    two("max", |a, b| [a.max(b), step(a, b), step(b, a)]),
-    two("pow", power),
+    one("sqrt", f64::sqrt, |x| 0.5 / x.sqrt()),
+    one("cbrt", f64::cbrt, |x| x.cbrt().powi(-2) / 3.0),
+    one("abs", f64::abs, |x| 2.0 * step(x, 0.0) - 1.0),
+    one("exp", f64::exp, f64::exp),
+    one("expm1", f64::exp_m1, f64::exp),
+    one("ln", f64::ln, f64::recip),
+    one("log", f64::ln, f64::recip),
+    one("log1p", f64::ln_1p, |x| (1.0 + x).recip()),
+    one("log2", f64::log2, |x| x.recip() / LN_2),
+    one("log10", f64::log10, |x| x.recip() / LN_10),
+    one("sin", f64::sin, f64::cos),
+    one("cos", f64::cos, |x| -x.sin()),
+    one("tan", f64::tan, |x| x.cos().powi(-2)),
+    one("asin", f64::asin, |x| (-x).mul_add(x, 1.0).sqrt().recip()),
+    one("acos", f64::acos, |x| -(-x).mul_add(x, 1.0).sqrt().recip()),
+    one("atan", f64::atan, |x| x.mul_add(x, 1.0).recip()),
+    one("sinh", f64::sinh, f64::cosh),
+    one("cosh", f64::cosh, f64::sinh),
+    one("tanh", f64::tanh, |x| x.cosh().recip().powi(2)),
+    one("asinh", libm::asinh, |x| x.hypot(1.0).recip()),
+    one("acosh", libm::acosh, |x| ((x - 1.0).sqrt() * (x + 1.0).sqrt()).recip()),
+    one("atanh", libm::atanh, |x| (-x).mul_add(x, 1.0).recip()),
+    one("erf", libm::erf, |x| FRAC_2_SQRT_PI * (-x * x).exp()),
+    one("erfc", libm::erfc, |x| -FRAC_2_SQRT_PI * (-x * x).exp()),
+    two("atan2", f64::atan2, |y, x| [x / x.hypot(y) / x.hypot(y), -y / x.hypot(y) / x.hypot(y)]),
+    two("hypot", f64::hypot, |x, y| [x / x.hypot(y), y / x.hypot(y)]),
+    two("min", f64::min, |a, b| [step(b, a), step(a, b)]),
+    two("max", f64::max, |a, b| [step(a, b), step(b, a)]),
+    two("pow", f64::powf, power_slopes),
 ];
 
-pub fn power(base: f64, exponent: f64) -> [f64; 3] {
-    let value = base.powf(exponent);
+pub fn power_slopes(base: f64, exponent: f64) -> [f64; 2] {
     let by_base = if exponent == 0.0 { 0.0 } else { exponent * base.powf(exponent - 1.0) };
-    [value, by_base, if base == 0.0 && exponent > 0.0 { 0.0 } else { value * base.ln() }]
+    [by_base, if base == 0.0 && exponent > 0.0 { 0.0 } else { base.powf(exponent) * base.ln() }]
 }
 
 pub fn constant(name: &str) -> Option<f64> {

@@ -3,15 +3,20 @@
 mod evaluate;
 mod functions;
 mod parse;
+mod rows;
+mod scope;
 
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::covariance::check_map_size;
-use crate::gaussian::ROUNDING;
-use crate::linalg::{Matrix, Vector, Wide};
+use ndarray::{Array1, Array2};
+
+use crate::covariance::check_entries;
+use crate::linalg::Real;
 use crate::{Error, Gaussian, Map, Result, Variables};
 use functions::Function;
+pub use rows::RowFormulas;
+use scope::Scope;
 
 /// A named formula in the variables of a Gaussian.
 ///
@@ -63,32 +68,34 @@ impl FromStr for Formula {
 impl Formula {
     /// The map with one output for each formula. Each must be affine.
     pub fn affine(formulas: &[Self], gaussian: &Gaussian) -> Result<Map> {
-        to_map(formulas, gaussian, false)
+        tangent_map(formulas, gaussian.variables(), None)
     }
 
     /// The map that matches each formula's value and derivatives at the mean.
     pub fn linearized(formulas: &[Self], gaussian: &Gaussian) -> Result<Map> {
-        to_map(formulas, gaussian, true)
+        match Self::affine(formulas, gaussian) {
+            Err(Error::NotAffine { .. }) => tangent_map(formulas, gaussian.variables(), Some(gaussian.mean())),
+            affine => affine,
+        }
     }
 }
 
-fn to_map(formulas: &[Formula], gaussian: &Gaussian, linearize: bool) -> Result<Map> {
-    check_map_size(formulas.len(), gaussian.dim())?;
+/// Without a point to touch, the formulas must be affine.
+fn tangent_map(formulas: &[Formula], variables: &Variables, point: Option<Array1<f64>>) -> Result<Map> {
+    check_entries(formulas.len(), variables.count())?;
     let outputs = Variables::named(formulas.iter().map(|formula| &formula.output))?;
-    let mean = gaussian.mean();
-    let scope = evaluate::Scope { variables: gaussian.variables(), values: &mean, outputs: &outputs };
-    let mut matrix = Matrix::zeros((formulas.len(), gaussian.dim()));
-    let mut offset = Vector::zeros(formulas.len());
-    for (row, formula) in formulas.iter().enumerate() {
-        let tangent = formula.tangent(&scope, linearize)?;
-        offset[row] = tangent.value;
-        for (column, slope) in tangent.slopes {
-            // Terms that cancel leave rounding, which must not become a variance.
-            if slope.value.size() > ROUNDING * slope.terms {
-                matrix[[row, column]] = slope.value;
-                offset[row] -= slope.value * Wide::from(mean[column]);
-            }
+    let mut tangents = Vec::with_capacity(formulas.len());
+    for formula in formulas {
+        let scope = Scope { variables, outputs: &outputs, known: tangents.len() };
+        tangents.push(formula.tangent(&scope, point.as_ref(), &tangents)?);
+    }
+    let mut matrix = Array2::zeros((formulas.len(), variables.count()));
+    for (row, tangent) in tangents.iter().enumerate() {
+        // Terms that cancel leave rounding, which must not become a variance.
+        for (&column, slope) in tangent.slopes.iter().filter(|(_, slope)| slope.value.abs() > 2.0 * f64::EPSILON * slope.terms) {
+            matrix[[row, column]] = slope.value;
         }
     }
-    Map::computed((gaussian.variables().clone(), outputs), matrix, offset, None)
+    let map = Map::computed((variables.clone(), outputs), matrix, tangents.iter().map(|tangent| tangent.value).collect(), None)?;
+    Ok(point.into_iter().fold(map, Map::around))
 }

@@ -1,15 +1,15 @@
 //! The normalising constants that operations produce, added up along a pipe.
 
 use crate::error::require;
-use crate::linalg::{self, Vector, Wide};
+use crate::linalg::{DoubleDouble, Real};
 use crate::special::ChiSquared;
 use crate::{Error, Result};
 
 /// How well observations and operands agreed with each other.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Evidence {
-    log: Wide,
-    chi2: Wide,
+    log: DoubleDouble,
+    chi2: DoubleDouble,
     dof: u64,
 }
 
@@ -22,15 +22,14 @@ impl Evidence {
     }
 
     /// The density of a mismatch with this squared distance, rank and log determinant.
-    pub(super) fn of_mismatch(chi2: Wide, dof: usize, log_det: Wide) -> Self {
-        let log = (chi2 + log_det + Wide::LN_2PI * dof as f64).shift(-0.5);
+    pub(super) fn of_mismatch(chi2: DoubleDouble, dof: usize, log_det: DoubleDouble) -> Self {
+        let log = (chi2 + log_det + DoubleDouble::LN_2PI * dof as f64).scaled(-0.5);
         Self { log, chi2, dof: dof as u64 }
     }
 
-    /// The same for a whitened mismatch.
-    pub(super) fn of_whitened(mismatch: &Vector, log_det: Wide) -> Self {
-        let values = mismatch.to_vec();
-        Self::of_mismatch(linalg::dot(&values, &values), values.len(), log_det)
+    /// The factor √(2π) for each of these directions, which a density without its constant has more.
+    pub(super) fn of_missing_constant(rank: usize) -> Self {
+        Self { log: (DoubleDouble::LN_2PI * rank as f64).scaled(0.5), ..Self::default() }
     }
 
     /// This step's evidence added to that of its inputs.
@@ -48,12 +47,12 @@ impl Evidence {
 
     /// The log density of all that was observed.
     pub fn log(&self) -> f64 {
-        self.log.round()
+        self.log.to_f64()
     }
 
     /// The summed squared Mahalanobis distances of the mismatches.
     pub fn chi2(&self) -> f64 {
-        self.chi2.round()
+        self.chi2.to_f64()
     }
 
     /// The degrees of freedom of [`Evidence::chi2`].

@@ -1,12 +1,11 @@
 //! Affine maps with noise: output = matrix · inputs + offset + noise.
 
-use std::borrow::Cow;
+use ndarray::{Array1, Array2, ArrayRef2, Axis};
 
-use ndarray::{Array1, Array2};
-
-use crate::covariance::{check_matrix_size, finite};
+use super::points::in_groups;
+use crate::covariance::{check_entries, check_matrix_size, finite, tolerance};
 use crate::error::require;
-use crate::linalg::{self, Matrix, Vector, Wide};
+use crate::linalg::{self, DoubleDouble, Real, Stored, in_precision};
 use crate::wording::plural;
 use crate::{Covariance, Error, Result, Variables};
 
@@ -16,14 +15,16 @@ pub struct Map {
     pub(super) inputs: Variables,
     pub(super) outputs: Variables,
     pub(super) linear: Linear,
-    pub(super) offset: Vector,
+    pub(super) offset: Array1<DoubleDouble>,
+    /// The inputs that give `offset`, if not zero. A tangent needs this, far from zero.
+    pub(super) origin: Option<Array1<f64>>,
     pub(super) noise: Option<Covariance>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Linear {
     Scale(f64),
-    Matrix(Matrix),
+    Matrix(Stored),
 }
 
 impl Map {
@@ -35,8 +36,9 @@ impl Map {
         Ok(Self {
             inputs: Variables::unnamed(columns),
             outputs: Variables::unnamed(rows),
-            linear: Linear::Matrix(linalg::widen(matrix)),
-            offset: Vector::zeros(rows),
+            linear: Linear::Matrix(Stored::Double(linalg::cast(matrix))),
+            offset: Array1::zeros(rows),
+            origin: None,
             noise: None,
         })
     }
@@ -48,24 +50,30 @@ impl Map {
             inputs: variables.clone(),
             outputs: variables.clone(),
             linear: Linear::Scale(factor),
-            offset: Vector::zeros(variables.count()),
+            offset: Array1::zeros(variables.count()),
+            origin: None,
             noise: None,
         })
     }
 
     /// The result of an operation, unless a part of it failed or overflowed.
-    pub(crate) fn computed(
+    pub(crate) fn computed<T: Real>(
         (inputs, outputs): (Variables, Variables),
-        matrix: Matrix,
-        offset: Vector,
+        matrix: Array2<T>,
+        offset: Array1<DoubleDouble>,
         noise: Option<Result<Covariance>>,
     ) -> Result<Self> {
-        let overflow = matrix.rows().into_iter().position(|row| row.iter().any(|x| !x.round().is_finite()));
+        let overflow = matrix.rows().into_iter().position(|row| row.iter().any(|x| !x.to_f64().is_finite()));
         if let Some(row) = overflow {
             return Err(Error::Overflow { what: "coefficient", variable: outputs.label(row) });
         }
-        let noise = finite(&offset, "offset").and(noise.transpose()).map_err(|error| error.named(&outputs))?;
-        Ok(Self { inputs, outputs, linear: Linear::Matrix(matrix), offset, noise })
+        let noise = finite(offset.view(), "offset").and(noise.transpose()).map_err(|error| error.named(&outputs))?;
+        Ok(Self { inputs, outputs, linear: Linear::Matrix(Stored::new(matrix)), offset, origin: None, noise })
+    }
+
+    /// The same map with its offset as the value at `origin`.
+    pub(crate) fn around(self, origin: Array1<f64>) -> Self {
+        Self { origin: Some(origin), ..self }
     }
 
     /// The same map from these variables. If they are named, the map picks its inputs by name.
@@ -85,14 +93,14 @@ impl Map {
     pub fn with_offset(self, offset: &Array1<f64>) -> Result<Self> {
         self.check_outputs(offset.len(), "offset")?;
         require!(offset.iter().all(|value| value.is_finite()), "the offset must be finite");
-        Ok(Self { offset: linalg::widen(offset), ..self })
+        Ok(Self { offset: linalg::cast(offset), ..self })
     }
 
     /// The same map with this noise added to any that it has.
     pub fn with_noise(self, noise: Covariance) -> Result<Self> {
         self.check_outputs(noise.dim(), "noise variance")?;
         let noise = match &self.noise {
-            Some(own) => own.scaled_plus(1.0, &noise).map_err(|error| error.named(&self.outputs))?,
+            Some(own) => own.scaled_plus(1.0, Some(&noise)).map_err(|error| error.named(&self.outputs))?,
             None => noise,
         };
         Ok(Self { noise: Some(noise), ..self })
@@ -104,8 +112,8 @@ impl Map {
             check_matrix_size(self.inputs.count())?;
         }
         let inputs = Variables::named(["intercept"].into_iter().chain(self.inputs.or_default_names()?.names()))?;
-        let ones = Matrix::from_elem((self.outputs.count(), 1), Wide::ONE);
-        let linear = Linear::Matrix(linalg::beside(&[&ones, &self.wide_matrix()]));
+        let ones = Array2::ones((self.outputs.count(), 1));
+        let linear = Linear::Matrix(Stored::Double(linalg::join(Axis(1), &[&ones, &self.matrix()])));
         Ok(Self { inputs, linear, ..self })
     }
 
@@ -127,19 +135,98 @@ impl Map {
 
     /// The matrix, with a row for each output.
     pub fn matrix(&self) -> Array2<f64> {
-        linalg::round(&self.wide_matrix())
+        self.matrix_in()
     }
 
-    pub(super) fn wide_matrix(&self) -> Cow<'_, Matrix> {
+    pub(super) fn matrix_in<T: Real>(&self) -> Array2<T> {
         match &self.linear {
-            Linear::Scale(factor) => Cow::Owned(Matrix::from_diag_elem(self.inputs.count(), (*factor).into())),
-            Linear::Matrix(matrix) => Cow::Borrowed(matrix),
+            Linear::Scale(factor) => Array2::from_diag_elem(self.inputs.count(), (*factor).into()),
+            Linear::Matrix(matrix) => matrix.to(),
         }
     }
 
     /// The offset.
     pub fn offset(&self) -> Array1<f64> {
-        linalg::round(&self.offset)
+        let Some(origin) = &self.origin else { return linalg::cast(&self.offset) };
+        self.at(&Array1::zeros(origin.len()), |_| false).into_iter().map(Real::to_f64).collect()
+    }
+
+    /// Where the inputs stand among these variables: by name if both have names.
+    pub fn input_positions(&self, variables: &Variables) -> Result<Vec<usize>> {
+        if variables.is_named() && self.inputs.is_named() {
+            return self.inputs.names().map(|name| variables.find_name(name)).collect();
+        }
+        let (rows, columns, dim) = (self.outputs.count(), self.inputs.count(), variables.count());
+        require!(
+            columns == dim,
+            "the matrix is {rows}×{columns}, but for {} it must be m×{dim}: one column for each",
+            plural(dim, "variable")
+        );
+        Ok((0..dim).collect())
+    }
+
+    /// The same map with all these variables as its inputs.
+    pub(super) fn over(&self, variables: &Variables) -> Result<Self> {
+        let (positions, dim) = (self.input_positions(variables)?, variables.count());
+        if positions.iter().copied().eq(0..dim) {
+            return Ok(self.clone());
+        }
+        check_entries(self.outputs.count(), dim)?;
+        let mut matrix = Array2::zeros((self.outputs.count(), dim));
+        self.matrix().indexed_iter().for_each(|((i, j), &entry)| matrix[[i, positions[j]]] = entry);
+        let origin = self.origin.as_ref().map(|own| {
+            let mut origin = Array1::zeros(dim);
+            own.iter().zip(&positions).for_each(|(&value, &i)| origin[i] = value);
+            origin
+        });
+        Ok(Self { inputs: variables.clone(), linear: Linear::Matrix(Stored::Double(matrix)), origin, ..self.clone() })
+    }
+
+    /// The outputs at one point. Those that are constants drop the rounding of terms that cancel.
+    pub(super) fn at(&self, point: &Array1<f64>, is_constant: impl Fn(usize) -> bool) -> Vec<DoubleDouble> {
+        let inputs = Array1::from_shape_fn(point.len(), |j| DoubleDouble::from(point[j]) - self.origin.as_ref().map_or(0.0, |origin| origin[j]));
+        let output = |i: usize| {
+            let (row, inputs) = match &self.linear {
+                Linear::Scale(factor) => (vec![(*factor).into()], &linalg::slice(&inputs)[i..=i]),
+                Linear::Matrix(matrix) => (matrix.row(i), linalg::slice(&inputs)),
+            };
+            let (value, offset) = (linalg::sum_of_products(&row, inputs) + self.offset[i], self.offset[i].to_f64());
+            let terms = || row.iter().zip(inputs).map(|(slope, input)| (slope.abs(), input.abs()));
+            if !is_constant(i) || self.origin.is_some() {
+                return tolerance::without_residue(value, offset.abs() + terms().map(|(slope, input)| slope * input).sum::<f64>());
+            }
+            let error = |(slope, input): (f64, f64)| slope * tolerance::input_error(input) + tolerance::input_error(slope) * input;
+            tolerance::constant(value, tolerance::input_error(offset) + terms().map(error).sum::<f64>())
+        };
+        (0..self.outputs.count()).map(output).collect()
+    }
+
+    /// Prepares to apply the map to rows of its inputs, without noise.
+    pub fn on_rows(&self) -> impl Fn(&ArrayRef2<f64>) -> Array2<f64> + Sync + use<'_> {
+        let matrix = match &self.linear {
+            Linear::Scale(_) => Array2::zeros((0, 0)),
+            Linear::Matrix(matrix) => matrix.to::<f64>(),
+        };
+        move |rows| {
+            let mut outputs = Array2::zeros((rows.nrows(), self.outputs.count()));
+            in_precision!(matrix.len() <= super::points::FEW_MULTIPLICATIONS, T => {
+                let own = T::IS_EXTENDED.then(|| linalg::cast::<f64, T, _>(&matrix));
+                let own = own.as_ref().or_else(|| (&matrix as &dyn std::any::Any).downcast_ref()).expect("one of two precisions");
+                in_groups::<T>(rows, matrix.len(), |taken, mut points| {
+                    for (mut row, &origin) in points.rows_mut().into_iter().zip(self.origin.iter().flatten()) {
+                        row.mapv_inplace(|value| value - origin);
+                    }
+                    let images = match self.linear {
+                        Linear::Scale(factor) => points.mapv_into(|value| value * factor),
+                        Linear::Matrix(_) => linalg::multiply(own, &points),
+                    };
+                    for (i, offset) in self.offset.iter().map(|&offset| T::from_extended(offset)).enumerate() {
+                        taken.clone().zip(linalg::row(&images, i)).for_each(|(row, &image)| outputs[[row, i]] = (image + offset).to_f64());
+                    }
+                });
+            });
+            outputs
+        }
     }
 
     /// The covariance of the noise, if there is any.

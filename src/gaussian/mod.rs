@@ -1,17 +1,19 @@
 //! The Gaussian, with one file for each operation on it.
 
+mod align;
 mod compare;
 mod condition;
 mod density;
 mod describe;
 mod evidence;
 mod fit;
-mod fuse;
+mod information;
 mod map;
-mod mean;
+mod points;
 mod product;
 mod regress;
 mod sample;
+mod sensor;
 mod solve;
 mod transform;
 
@@ -19,26 +21,37 @@ use ndarray::{Array1, Axis};
 
 use crate::covariance::finite;
 use crate::error::require;
-use crate::linalg::{self, Vector};
 use crate::wording::plural;
-use crate::{Covariance, Result, Variables};
+use crate::{Covariance, Kind, Result, Variables};
 pub use compare::Comparison;
 pub use density::Density;
-pub use describe::Axes;
 pub use evidence::Evidence;
-pub use fit::Fit;
+pub use fit::{Estimate, Fit};
+pub use information::Information;
 pub use map::Map;
-pub(crate) use mean::ROUNDING;
 pub use sample::Sampler;
+pub use sensor::Sensor;
 pub use solve::Solution;
 
 /// A multivariate normal distribution, which may be singular.
 #[derive(Clone, Debug)]
 pub struct Gaussian {
     variables: Variables,
-    mean: Vector,
+    mean: Array1<f64>,
     covariance: Covariance,
     evidence: Option<Evidence>,
+    fitted: Option<Fitted>,
+}
+
+/// How a Gaussian was estimated from rows, and so how far off it may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fitted {
+    /// The number of rows.
+    pub rows: u64,
+    /// The summed squares were divided by that number less this.
+    pub ddof: u64,
+    /// The structure that was fitted.
+    pub kind: Kind,
 }
 
 impl Gaussian {
@@ -50,7 +63,7 @@ impl Gaussian {
         for (position, value) in mean.iter().enumerate() {
             require!(value.is_finite(), "the mean must be finite, but at position {position} it is {value}");
         }
-        Ok(Self { variables: Variables::unnamed(dim), mean: linalg::widen(&mean), covariance, evidence: None })
+        Ok(Self { variables: Variables::unnamed(dim), mean, covariance, evidence: None, fitted: None })
     }
 
     /// The same Gaussian over other variables, in the same order.
@@ -66,17 +79,23 @@ impl Gaussian {
         Self { evidence, ..self }
     }
 
+    /// The same Gaussian as an estimate from rows, or with `None` as exactly known.
+    #[must_use]
+    pub fn with_fitted(self, fitted: Option<Fitted>) -> Self {
+        Self { fitted, ..self }
+    }
+
     /// The result of an operation, unless a part of it failed or overflowed.
     fn computed(
         variables: Variables,
-        mean: Vector,
+        mean: Array1<f64>,
         covariance: Result<Covariance>,
         evidence: Option<Evidence>,
     ) -> Result<Self> {
-        let covariance = covariance.and_then(|covariance| finite(&mean, "mean").map(|()| covariance));
-        let covariance = covariance.map_err(|error| error.named(&variables))?;
         evidence.as_ref().map_or(Ok(()), Evidence::check_finite)?;
-        Ok(Self { variables, mean, covariance, evidence })
+        let covariance = covariance.and_then(|covariance| finite(mean.view(), "mean").map(|()| covariance));
+        let covariance = covariance.map_err(|error| error.named(&variables))?;
+        Ok(Self { variables, mean, covariance, evidence, fitted: None })
     }
 
     /// The number of variables.
@@ -91,7 +110,7 @@ impl Gaussian {
 
     /// The mean of each variable.
     pub fn mean(&self) -> Array1<f64> {
-        linalg::round(&self.mean)
+        self.mean.clone()
     }
 
     /// The covariance.
@@ -104,23 +123,15 @@ impl Gaussian {
         self.evidence
     }
 
+    /// How it was estimated from rows, if it was and that still holds.
+    pub fn fitted(&self) -> Option<Fitted> {
+        self.fitted
+    }
+
     /// The distribution of the variables at these positions, in that order. No digit changes.
     pub fn marginal(&self, keep: &[usize]) -> Result<Self> {
         require!(!keep.is_empty(), "no variable is left");
         let variables = self.variables.subset(keep)?;
-        Self::computed(variables, self.mean.select(Axis(0), keep), self.covariance.select(keep), self.evidence)
-    }
-
-    /// The same Gaussian with its variables in another order.
-    fn permuted(self, order: &[usize]) -> Result<Self> {
-        if order.is_sorted() {
-            return Ok(self);
-        }
-        Ok(Self {
-            variables: self.variables.subset(order)?,
-            mean: self.mean.select(Axis(0), order),
-            covariance: self.covariance.permuted(order),
-            evidence: self.evidence,
-        })
+        Ok(Self { variables, mean: self.mean.select(Axis(0), keep), covariance: self.covariance.select(keep), ..*self })
     }
 }

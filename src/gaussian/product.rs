@@ -1,13 +1,12 @@
-//! The product of any number of densities: lining up their variables.
+//! The product of any number of densities.
 
-use indexmap::IndexSet;
+use std::collections::HashMap;
 
 use super::Gaussian;
-use super::fuse::{Shared, fuse};
-use crate::covariance::{Violation, check_matrix_size};
-use crate::error::require;
-use crate::wording::plural;
-use crate::{Error, Kind, Result, Variables};
+use super::align::align;
+use crate::covariance::Overlap;
+use crate::linalg::{self, in_precision};
+use crate::{Error, Result, Variables};
 
 impl Gaussian {
     /// The normalised product of densities, with its constant in the evidence.
@@ -26,98 +25,62 @@ impl Gaussian {
     /// # Ok::<(), gauss::Error>(())
     /// ```
     pub fn product(operands: Vec<Self>) -> Result<Self> {
-        multiply_all(operands, false)
+        Self::aligned_product(operands, false)
     }
 
     /// The same, but over all names in order of first appearance.
     pub fn product_over_union(operands: Vec<Self>) -> Result<Self> {
-        multiply_all(operands, true)
+        Self::aligned_product(operands, true)
+    }
+
+    fn aligned_product(operands: Vec<Self>, union: bool) -> Result<Self> {
+        let (all, positions) = align(&Vec::from_iter(operands.iter().map(Self::variables)), union)?;
+        let (product, positions) = multiply_all(operands.into_iter().zip(positions).collect(), &all)?;
+        product.marginal(&linalg::inverse_order(&positions))?.with_variables(all)
     }
 }
 
-fn multiply_all(mut operands: Vec<Gaussian>, union: bool) -> Result<Gaussian> {
-    require!(!operands.is_empty(), "a product needs at least one operand");
-    let variables = if operands.iter().all(|operand| operand.variables.is_named()) {
-        common_names(&operands, union)?
-    } else {
-        let variables = common_positions(&operands)?;
-        operands.iter_mut().for_each(|operand| operand.variables = variables.clone());
-        variables
-    };
-    if operands.iter().any(|operand| operand.covariance.kind() == Kind::Full) {
-        check_matrix_size(variables.count())?;
-    }
+/// A Gaussian, and where its variables stand among all.
+pub(super) type Placed = (Gaussian, Vec<usize>);
+
+/// There must be at least one operand.
+pub(super) fn multiply_all(mut operands: Vec<Placed>, all: &Variables) -> Result<Placed> {
     // Pairing neighbours keeps many small operands beside a large one from costing their product.
     while operands.len() > 1 {
         let mut rest = std::mem::take(&mut operands).into_iter();
         while let Some(first) = rest.next() {
             operands.push(match rest.next() {
-                Some(second) => multiply(&first, &second)?,
+                Some(second) => multiply(first, &second, all)?,
                 None => first,
             });
         }
     }
-    let product = operands.remove(0);
-    let order = variables.order_in(&product.variables)?;
-    product.permuted(&order)
+    Ok(operands.remove(0))
 }
 
-fn common_names(operands: &[Gaussian], union: bool) -> Result<Variables> {
-    let all: IndexSet<&str> = operands.iter().flat_map(|operand| operand.variables.names()).collect();
-    if union {
-        return Variables::named(all);
-    }
-    let largest = operands.iter().rev().max_by_key(|operand| operand.dim()).unwrap_or(&operands[0]);
-    match all.iter().find(|name| largest.variables.position(name).is_none()) {
-        Some(name) => Err(Error::NoCommonNames { name: (*name).to_owned(), others: largest.variables.summary() }),
-        None => Ok(largest.variables.clone()),
-    }
-}
-
-fn common_positions(operands: &[Gaussian]) -> Result<Variables> {
-    let lead = operands.iter().position(|operand| operand.variables.is_named()).unwrap_or(0);
-    let variables = &operands[lead].variables;
-    for (index, operand) in operands.iter().enumerate() {
-        let (own, numbers) = (&operand.variables, (lead + 1, index + 1));
-        require!(
-            own.count() == variables.count(),
-            "spec {} has {}, but spec {} has {}; name the variables of every spec to combine different sets",
-            numbers.0,
-            plural(variables.count(), "variable"),
-            numbers.1,
-            own.count()
-        );
-        require!(
-            !own.is_named() || own.names().eq(variables.names()),
-            "a spec without names makes all align by position, but spec {} has the names {} and spec {} has {}; \
-             name the variables of every spec",
-            numbers.0,
-            variables.summary(),
-            numbers.1,
-            own.summary()
-        );
-    }
-    Ok(variables.clone())
-}
-
-/// Both operands are named, or both are unnamed and of one size.
-fn multiply(first: &Gaussian, second: &Gaussian) -> Result<Gaussian> {
-    let mut shared = Shared { first: Vec::new(), second: Vec::new() };
-    let mut own = Vec::new();
-    for j in 0..second.dim() {
-        match second.variables.name(j).map_or(Ok(j), |name| first.variables.position(name).ok_or(name)) {
-            Ok(i) => {
-                shared.first.push(i);
-                shared.second.push(j);
-            }
-            Err(name) => own.push(name),
+pub(super) fn multiply((first, mut positions): Placed, (second, others): &Placed, all: &Variables) -> Result<Placed> {
+    let is_same = positions == *others;
+    let places: HashMap<usize, usize> = positions.iter().copied().zip(0..).filter(|_| !is_same).collect();
+    let (mut shared, mut keep) = ([Vec::new(), Vec::new()], Vec::from_iter(0..first.dim()));
+    for (j, position) in others.iter().enumerate() {
+        if let Some(i) = if is_same { Some(j) } else { places.get(position).copied() } {
+            shared[0].push(i);
+            shared[1].push(j);
+        } else {
+            keep.push(first.dim() + j);
+            positions.push(*position);
         }
     }
-    let variables =
-        if own.is_empty() { first.variables.clone() } else { Variables::named(first.variables.names().chain(own))? };
-    let disjoint = |violation: Violation| Error::Disjoint {
-        variable: first.variables.label(shared.first[violation.position]),
-        gap: violation.excess.abs(),
-    };
-    fuse(first, second, &shared, variables, disjoint)
+    let variables = all.subset(&positions)?;
+    let overlap = Overlap { first: &shared[0], second: &shared[1], keep: &keep };
+    let width = first.covariance.shape().1.max(second.covariance.shape().1);
+    in_precision!(linalg::affords_extended(first.dim().max(second.dim()), width), T => {
+        let (update, covariance) = first.covariance.fuse::<T>(None, &second.covariance, &overlap).map_err(|error| error.named(&variables))?;
+        let before = keep.iter().map(|&i| first.mean.get(i).copied().unwrap_or_else(|| second.mean[i - first.dim()]));
+        let expected = Vec::from_iter(shared[0].iter().map(|&i| T::from(first.mean[i])));
+        let (mean, evidence) = Gaussian::updated(&update, before, &expected, shared[1].iter().map(|&j| second.mean[j]))
+            .map_err(|violation| Error::Disjoint { variable: variables.label(shared[0][violation.position]), gap: violation.excess.abs() })?;
+        let evidence = evidence.after(&[first.evidence, second.evidence]);
+        Ok((Gaussian::computed(variables, mean, Ok(covariance), evidence)?, positions))
+    })
 }

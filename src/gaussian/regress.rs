@@ -1,45 +1,40 @@
 //! The conditional of some variables as a function of the others.
 
-use ndarray::Axis;
+use ndarray::{Array1, Axis};
 
-use super::{Gaussian, Map, mean};
-use crate::covariance::{Rank, check_map_size};
+use super::{Gaussian, Map, Sensor};
+use crate::covariance::check_entries;
 use crate::error::require;
-use crate::linalg::{self, Matrix, Wide};
-use crate::{Covariance, Error, Result};
+use crate::linalg::{self, in_precision};
+use crate::{Error, Result};
 
 impl Gaussian {
     /// The map from the variables at the positions `on` to the distribution of the others.
     pub fn regress(&self, on: &[usize]) -> Result<Map> {
-        let inputs = self.variables.subset(on)?;
+        let sensor = Sensor::of_variables(&self.variables, on, None)?;
         let others = self.variables.complement(on);
         require!(!on.is_empty(), "there is no variable to regress on");
         require!(!others.is_empty(), "every variable is an input, so none is left to predict");
-        let sd = self.covariance.sd();
-        let check_independent = |dependent: &[usize]| match dependent.first() {
-            Some(&k) => Err(Error::DependentInputs(self.variables.label(on[k]))),
-            None => Ok(()),
-        };
-        let (mut matrix, noise) = if self.covariance.as_diagonal().is_some() {
-            check_independent(self.covariance.select(on)?.whitener().dependent())?;
-            check_map_size(others.len(), on.len())?;
-            (Matrix::zeros((others.len(), on.len())), self.covariance.select(&others))
-        } else {
-            let split = self.covariance.split(on)?;
-            check_independent(split.observed.dependent())?;
-            (split.observed.coefficients(&split.explained), Covariance::from_root(split.residual, 0))
-        };
-        let outputs = self.variables.subset(&others)?;
-        let noise = noise.map_err(|error| error.named(&outputs))?;
-        for ((i, j), slope) in matrix.indexed_iter_mut() {
-            let (effect, scale) = (slope.size() * sd[on[j]], sd[others[i]]);
-            let is_noise = noise.entry(i, i) == 0.0 && effect <= Rank::ROUNDED.noise * scale;
-            if is_noise || linalg::unless_residue(effect, scale) == 0.0 {
-                *slope = Wide::ZERO;
+        check_entries(others.len(), on.len())?;
+        let variables = (sensor.readings().clone(), self.variables.subset(&others)?);
+        let map = in_precision!(self.covariance.affords_extended(), T => {
+            let updated = sensor.update::<T>(&self.covariance, &Vec::from_iter(0..on.len()), &others);
+            let (update, noise) = updated.map_err(|error| error.named(&variables.1))?;
+            if let Some(&k) = update.innovation.dependent().first() {
+                return Err(Error::DependentInputs(self.variables.label(on[k])));
             }
-        }
-        let own_mean = self.mean.select(Axis(0), &others);
-        let offset = mean::affine(&matrix, &-self.mean.select(Axis(0), on), &own_mean, &noise);
-        Map::computed((inputs, outputs), matrix, offset, Some(Ok(noise)))
+            let own_mean = linalg::cast(&self.mean.select(Axis(0), &others));
+            Map::computed(variables, update.innovation.coefficients(update.explained), own_mean, Some(Ok(noise)))?
+        });
+        map.with_offset_at(&-self.mean.select(Axis(0), on))
+    }
+}
+
+impl Map {
+    /// The same map with its own outputs at this point as the offset.
+    pub(super) fn with_offset_at(self, point: &Array1<f64>) -> Result<Self> {
+        let offset = Array1::from(self.at(point, |i| self.noise().is_none_or(|noise| noise.entry(i, i) == 0.0)));
+        crate::covariance::finite(offset.view(), "offset").map_err(|error| error.named(&self.outputs))?;
+        Ok(Self { offset, ..self })
     }
 }

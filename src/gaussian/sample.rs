@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use ndarray::{Array1, Array2, ArrayViewMut2, Axis};
+use ndarray::{Array1, Array2};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
 use rand_distr::{Distribution, StandardNormal};
@@ -13,26 +13,14 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::Gaussian;
 use crate::Result;
+use crate::covariance::Colouring;
 use crate::linalg;
-
-/// BLAS may round a row differently at another place in a matrix. So rows are always multiplied in
-/// whole groups of this many, counted from row 0.
-const GROUP: u64 = 128;
 
 /// A source of draws, from [`Gaussian::sampler`].
 pub struct Sampler {
     mean: Array1<f64>,
     colouring: Colouring,
     key: [u8; 32],
-}
-
-/// Both roots are continuous in the covariance. Eigenvectors or pivoting would reshuffle the draws
-/// when two variances swap order.
-enum Colouring {
-    Independent(Array1<f64>),
-    Cholesky(Array2<f64>),
-    /// The symmetric root of a singular correlation matrix, times the standard deviations.
-    Symmetric(Array2<f64>),
 }
 
 impl Gaussian {
@@ -47,16 +35,7 @@ impl Gaussian {
     /// # Ok::<(), gauss::Error>(())
     /// ```
     pub fn sampler(&self, seed: u64) -> Result<Sampler> {
-        let covariance = &self.covariance;
-        let colouring = if covariance.as_diagonal().is_some() {
-            Colouring::Independent(covariance.sd())
-        } else if covariance.is_singular() {
-            let root = covariance.root()?;
-            let rotation = linalg::quick_polar(linalg::normalised(&root, &linalg::row_norms(&root)));
-            Colouring::Symmetric(linalg::round(&linalg::multiply(&root, &linalg::widen(&rotation.t()))))
-        } else {
-            Colouring::Cholesky(linalg::round(&covariance.cholesky()?))
-        };
+        let colouring = self.covariance.colouring()?;
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
         Ok(Sampler { mean: self.mean(), colouring, key })
@@ -67,24 +46,26 @@ impl Sampler {
     /// The draws with these row numbers.
     pub fn rows(&self, rows: Range<u64>) -> Array2<f64> {
         let (dim, group) = (self.mean.len(), self.group());
-        let count = rows.end.saturating_sub(rows.start) as usize;
-        let before = (rows.start % group) as usize;
-        let padded = (before + count).next_multiple_of(group as usize);
-        let mut draws = Array2::zeros((padded, dim));
-        self.fill_with_normals(rows.start, draws.slice_axis_mut(Axis(0), (before..before + count).into()));
-        match &self.colouring {
-            Colouring::Independent(sd) => draws *= sd,
-            Colouring::Cholesky(lower) => draws
-                .axis_chunks_iter_mut(Axis(0), GROUP as usize)
-                .for_each(|mut group| linalg::multiply_rows_by_lower(&mut group, lower)),
-            Colouring::Symmetric(root) => draws.axis_chunks_iter_mut(Axis(0), GROUP as usize).for_each(|mut group| {
-                let coloured = linalg::multiply_rows(&group, root);
-                group.assign(&coloured);
-            }),
+        let mut draws = Vec::with_capacity(rows.end.saturating_sub(rows.start) as usize * dim);
+        let (mut next, mut seeds) = (rows.start, ChaCha8Rng::from_seed(self.key));
+        seeds.set_word_pos(8 * u128::from(next));
+        while next < rows.end {
+            let before = if self.colouring.mixes_rows() { next % group } else { 0 };
+            let used = before as usize..(before + (group - before).min(rows.end - next)) as usize;
+            let height = if self.colouring.mixes_rows() { group as usize } else { used.end };
+            let mut normals = Array2::zeros((height, self.colouring.normals()));
+            for row in used.clone() {
+                let mut generator = Xoshiro256PlusPlus::from_rng(&mut seeds);
+                linalg::row_mut(&mut normals, row).fill_with(|| StandardNormal.sample(&mut generator));
+            }
+            next += used.len() as u64;
+            let coloured = self.colouring.apply(normals);
+            let coloured = if coloured.is_standard_layout() { coloured } else { linalg::transposed(&coloured.t()) };
+            for row in used {
+                draws.extend(linalg::row(&coloured, row).iter().zip(linalg::slice(&self.mean)).map(|(deviation, mean)| deviation + mean));
+            }
         }
-        draws.slice_axis_inplace(Axis(0), (before..before + count).into());
-        draws += &self.mean;
-        draws
+        linalg::from_rows((draws.len() / dim, dim), draws)
     }
 
     /// Cuts a range of rows into pieces of about this many numbers that are cheap to draw.
@@ -94,16 +75,9 @@ impl Sampler {
             .map(move |piece| (piece * size).max(rows.start)..(piece * size).saturating_add(size).min(rows.end))
     }
 
+    /// BLAS may round a row differently at another place in a matrix. So rows are always coloured in
+    /// whole groups of this many, counted from row 0.
     fn group(&self) -> u64 {
-        if matches!(self.colouring, Colouring::Independent(_)) { 1 } else { GROUP }
-    }
-
-    fn fill_with_normals(&self, first: u64, mut rows: ArrayViewMut2<f64>) {
-        let mut seeds = ChaCha8Rng::from_seed(self.key);
-        seeds.set_word_pos(8 * u128::from(first));
-        for row in rows.as_slice_mut().unwrap_or_default().chunks_exact_mut(self.mean.len()) {
-            let mut generator = Xoshiro256PlusPlus::from_rng(&mut seeds);
-            row.fill_with(|| StandardNormal.sample(&mut generator));
-        }
+        1 << ((1 << 19) / self.mean.len()).clamp(1, 128).ilog2()
     }
 }

@@ -1,14 +1,15 @@
 //! The change of variables, or generalised least squares: from a measurement of Ay + b to y.
 //!
-//! Exact measurements confine y to y₀ + N t. The others are whitened, and t follows from splitting
-//! the data at the columns of the design. AᵀΣ⁻¹A is never formed.
+//! Exact measurements confine y to y₀ + N t. The others are whitened, and t follows from
+//! eliminating the columns of the design from the data. AᵀΣ⁻¹A is never formed.
 
-use ndarray::{Array1, Axis};
+use ndarray::{Array1, Array2, Axis};
 
-use super::{Evidence, Gaussian, Map, mean};
-use crate::covariance::{Rank, SD_CUTOFF, Split, Whitener, check_matrix_size, scale_free_rank};
+use super::{Evidence, Gaussian, Map};
+use crate::covariance::tolerance::{self, ROUNDING};
+use crate::covariance::{Overlap, Root, Update, Whitener, check_matrix_size};
 use crate::error::require;
-use crate::linalg::{self, Matrix, Vector, Wide};
+use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::wording::plural;
 use crate::{Covariance, Error, Result};
 
@@ -16,16 +17,26 @@ use crate::{Covariance, Error, Result};
 pub struct Solution<'a> {
     measurement: &'a Gaussian,
     model: &'a Map,
-    whitener: Whitener,
-    /// The whitened matrix.
-    design: Matrix,
-    constraints: Split,
-    root: Matrix,
-    mean: Vector,
-    chi2: Wide,
+    mean: Array1<f64>,
+    chi2: DoubleDouble,
     evidence: Evidence,
     /// What the standard deviations are multiplied by.
-    scale: Wide,
+    scale: DoubleDouble,
+    parts: Box<dyn Parts + 'a>,
+}
+
+/// What is kept in the working precision.
+trait Parts {
+    fn covariance(&self, scale: DoubleDouble) -> Result<Covariance>;
+    fn map(&self, solution: &Solution, noise: Covariance) -> Result<Map>;
+}
+
+struct Solved<T> {
+    whitener: Whitener<T>,
+    /// The whitened matrix.
+    design: Array2<T>,
+    constraints: Update<T>,
+    root: Array2<T>,
 }
 
 impl Gaussian {
@@ -52,97 +63,91 @@ impl Gaussian {
             return Err(Error::TooFewMeasurements { measurements: dim, unknowns });
         }
         check_matrix_size(unknowns)?;
-        let (matrix, whitener) = (model.wide_matrix(), self.covariance.whitener());
-        let deviation = &self.mean - &model.offset;
-        let (design, data) = (whitener.whiten(&matrix), whitener.whiten_vector(&deviation));
-        let lengths = linalg::row_norms(&design.t());
-        if lengths.iter().chain([&linalg::norm(data.view())]).any(|length| !length.is_finite()) {
+        let is_extended = self.covariance.affords_extended() && linalg::affords_extended(dim, unknowns);
+        in_precision!(is_extended, T => self.solve_in::<T>(model))
+    }
+
+    fn solve_in<'a, T: Real>(&'a self, model: &'a Map) -> Result<Solution<'a>> {
+        let (matrix, whitener) = (model.matrix_in::<T>(), self.covariance.whitener::<T>());
+        let unknowns = matrix.ncols();
+        let dependent = |j: usize| Error::DependentColumns(model.inputs.label(j));
+        // Whitening would magnify the rounding of the columns, so they are judged before it.
+        if T::IS_EXTENDED {
+            let (columns, ..) = Root::of_input(linalg::transposed(&matrix)).eliminate(unknowns);
+            columns.dependent().first().map_or(Ok(()), |&j| Err(dependent(j)))?;
+        }
+        let deviation = Array2::from_shape_fn((self.dim(), 1), |(i, _)| T::from_extended(-model.offset[i] + self.mean[i]));
+        let (design, data) = (whitener.whiten(matrix.clone()), whitener.whiten(deviation.clone()));
+        if design.iter().chain(&data).any(|entry| !entry.to_f64().is_finite()) {
             return Err(Error::EvidenceOverflow);
         }
-        let (constraints, start, log_volume) = self.constrain(&whitener, &matrix, model)?;
 
-        let free = &constraints.residual;
-        let columns = linalg::multiply(&free.t(), &design.t());
-        let reach = |k: usize, j: usize| lengths[j] * free[[j, k]].size();
-        let scales: Vec<f64> = (0..free.ncols()).map(|k| (0..unknowns).map(|j| reach(k, j)).sum()).collect();
-        if scales.iter().any(|scale| !scale.is_finite()) {
+        let mut exact = Root::new(whitener.excess(&matrix), 0.0);
+        exact.errors = whitener.excess_bound(&matrix.mapv(|entry| ROUNDING * entry.abs()), &design);
+        exact.values.zip_mut_with(&exact.errors, |value, &error| *value = if value.abs() <= error { T::ZERO } else { *value });
+        let sizes = Array2::from_shape_fn((self.dim(), 1), |(i, _)| ROUNDING / 2.0 * self.mean[i].abs().max(model.offset[i].abs()));
+        exact.slack = whitener.excess_bound(&sizes, &data).iter().zip(whitener.slack()).map(|(own, slack)| own + slack).collect();
+        let count = exact.dim();
+        let (shared, keep) = (Vec::from_iter(0..count), Vec::from_iter(count..count + unknowns));
+        let joint = exact.stacked(&Root::new(linalg::identity(unknowns), tolerance::arithmetic::<T>()));
+        let (constraints, free) = joint.fuse(&Root::zeros(count, 0), &Overlap { first: &shared, second: &shared, keep: &keep })?;
+        let start = constraints.apply(&vec![T::ZERO; unknowns], &vec![T::ZERO; count], &whitener.excess(&deviation));
+        let start = start.map_err(|violation| Error::Contradiction(self.variables.label(whitener.dependent()[violation.position])))?.means;
+
+        let within = |rows: Array2<T>| if count == 0 { rows } else { linalg::multiply(&free.values.t(), &rows) };
+        let Root { values: columns, mut errors, .. } = Root::new(within(linalg::transposed(&design)), tolerance::arithmetic::<T>());
+        let fitted_start = linalg::multiply(&design, &start);
+        let distance = linalg::norm(&data.column(0)) + linalg::norm(&fitted_start.column(0));
+        let (rank, mut rows) = (columns.nrows(), linalg::join(Axis(0), &[&columns, &linalg::transposed(&(data - fitted_start))]));
+        let pivots = linalg::lq(&mut rows, &mut errors, rank);
+        if rows.iter().any(|entry| !entry.to_f64().is_finite()) {
             return Err(Error::Overflow { what: "coefficient", variable: model.inputs.label(0) });
         }
-        let fitted_start = linalg::multiply_vector(&design, &start);
-        let distance = linalg::norm(data.view()) + linalg::norm(fitted_start.view());
-        let fit = Split::of_scaled_rows(&columns, &scales, &(data - fitted_start).insert_axis(Axis(0)), SD_CUTOFF);
-        if let Some(&k) = fit.observed.dependent().first() {
-            if scale_free_rank(&columns) == columns.nrows() {
-                return Err(Error::LostDirection { known: columns.nrows(), kept: fit.observed.rank() });
-            }
-            let most = (0..unknowns).max_by(|&a, &b| free[[a, k]].size().total_cmp(&free[[b, k]].size()));
-            return Err(Error::DependentColumns(model.inputs.label(most.unwrap_or(0))));
+        if let Some(&k) = crate::variables::complement(rank, &pivots).first() {
+            let most = (0..unknowns).max_by(|&a, &b| free.values[[a, k]].abs().total_cmp(&free.values[[b, k]].abs()));
+            return Err(dependent(most.unwrap_or(0)));
         }
-
-        let root = linalg::multiply(free, &fit.observed.matrix().t());
-        let shifts = linalg::multiply_vector(&root, &fit.explained.row(0));
-        let sd = linalg::row_norms(&root);
-        let settle = |j: usize| mean::settle(start[j] + shifts[j], start[j].size() + sd[j] * distance, sd[j]);
-        let misfit = fit.residual.row(0).to_vec();
-        let is_exact = linalg::norm(fit.residual.row(0)) <= (1e-28 * distance).min(1e-12);
-        let chi2 = if is_exact { Wide::ZERO } else { linalg::dot(&misfit, &misfit) };
-        let log_det = whitener.log_det_independent() + fit.observed.log_det() + log_volume;
-        let evidence = Evidence::of_mismatch(chi2, misfit.len(), log_det);
-        let mean = (0..unknowns).map(settle).collect();
+        let (lower, (explained, misfit)) = (linalg::rows_of(&rows, &pivots, 0..rank), linalg::row(&rows, rank).split_at(rank));
+        let inverse = linalg::select_rows(&linalg::transposed(&linalg::invert_lower(&lower)), &linalg::inverse_order(&pivots));
+        let root = if count == 0 { inverse } else { linalg::multiply(&free.values, &inverse) };
+        let mean = |j: usize| {
+            let (start, terms) = (start[[j, 0]], linalg::row(&root, j).iter().zip(explained).map(|(a, z)| a.abs() * z.abs()));
+            tolerance::without_residue(start + linalg::sum_of_products(linalg::row(&root, j), explained), start.abs() + terms.sum::<f64>())
+        };
+        let is_exact = tolerance::without_residue(T::from(linalg::norm(&ndarray::aview1(misfit))), distance.min(1e16)) == T::ZERO;
+        let chi2 = if is_exact { DoubleDouble::ZERO } else { linalg::sum_of_products(misfit, misfit).into() };
+        let fit = DoubleDouble::ln_product(lower.diag().iter().map(|&pivot| pivot.into())).scaled(2.0);
+        let log_det = whitener.log_det_independent() + fit + constraints.innovation.log_det();
         Ok(Solution {
             measurement: self,
             model,
-            whitener,
-            design,
-            constraints,
-            root,
-            mean,
+            mean: (0..unknowns).map(mean).map(Real::to_f64).collect(),
             chi2,
-            evidence,
-            scale: Wide::ONE,
+            evidence: Evidence::of_mismatch(chi2, whitener.rank() - rank, log_det),
+            scale: DoubleDouble::ONE,
+            parts: Box::new(Solved { whitener, design, constraints, root }),
         })
     }
+}
 
-    /// Solves the exact measurements K y = c. Gives a split whose residual is N, a solution y₀,
-    /// and their share of the evidence's log determinant.
-    fn constrain(&self, whitener: &Whitener, matrix: &Matrix, model: &Map) -> Result<(Split, Vector, Wide)> {
-        let rank = self.covariance.decision();
-        let mut exact = whitener.excess(matrix);
-        for (j, mut column) in exact.columns_mut().into_iter().enumerate() {
-            let noise = whitener.excess_bound(|i| rank.noise * matrix[[i, j]].size());
-            column
-                .iter_mut()
-                .zip(noise)
-                .filter(|(entry, noise)| entry.size() <= *noise)
-                .for_each(|(entry, _)| *entry = Wide::ZERO);
-        }
-        // The unknowns' units must not decide which constraints are independent.
-        let balanced = linalg::widen(&linalg::normalised(&exact, &linalg::row_norms(&exact)));
-        let unit = |length: f64| Wide::from(if length > 0.0 { linalg::reciprocal(length).min(1e150) } else { 1.0 });
-        let units: Vector = linalg::row_norms(&balanced.t()).into_iter().map(unit).collect();
-        let mut split = Split::of_rows(&(exact * &units), &Matrix::from_diag(&units), SD_CUTOFF.max(rank.noise));
-        split.drop_noise(&rank.worst(&Rank::ROUNDED));
+impl<T: Real> Parts for Solved<T> {
+    fn covariance(&self, scale: DoubleDouble) -> Result<Covariance> {
+        Root::new(self.root.mapv(|entry| entry * T::from_extended(scale)), tolerance::arithmetic::<T>()).finish()
+    }
 
-        let deviation = (&self.mean - &model.offset).insert_axis(Axis(1));
-        let values = whitener.excess(&deviation).remove_axis(Axis(1));
-        let sd: Array1<f64> = whitener.sd();
-        let leeway = whitener
-            .excess_bound(|i| rank.slack() * sd[i] + mean::leeway(self.mean[i].round(), model.offset[i].round()));
-        if let Some(violation) = split.observed.violation(&values, |k| leeway[k]) {
-            return Err(Error::Contradiction(self.variables.label(whitener.dependent()[violation.position])));
+    fn map(&self, Solution { measurement, model, .. }: &Solution, noise: Covariance) -> Result<Map> {
+        let Self { whitener, design, constraints, root } = self;
+        // y = y₀ + gain · (data − design · y₀), where y₀ is linear in the exact measurements.
+        let gain = linalg::multiply(root, &linalg::multiply(&root.t(), &design.t()));
+        let start = constraints.innovation.coefficients(constraints.explained.clone());
+        let from_exact = &start - &linalg::multiply(&gain, &linalg::multiply(design, &start));
+        let mut matrix = whitener.whitened_coefficients(&gain) + whitener.excess_coefficients(&from_exact);
+        let (input_sd, output_sd) = (measurement.covariance.sd(), linalg::row_norms(root));
+        for ((i, j), entry) in matrix.indexed_iter_mut() {
+            *entry = tolerance::without_residue(*entry, output_sd[i] * linalg::reciprocal(input_sd[j]));
         }
-        let sizes = whitener.excess_bound(|i| self.mean[i].size() + model.offset[i].size());
-        let whitened = split.observed.whiten_vector(&values);
-        let start = mean::updated(
-            &split.observed,
-            &split.explained,
-            Vector::zeros(units.len()),
-            &whitened,
-            &sizes,
-            &linalg::row_norms(&split.residual),
-        );
-        let log_volume = split.observed.log_det() - Wide::ln_product(units).shift(2.0);
-        Ok((split, start, log_volume))
+        let variables = (measurement.variables.clone(), model.inputs.clone());
+        Map::computed(variables, matrix, Array1::zeros(root.nrows()), Some(Ok(noise)))?.with_offset_at(&-model.offset())
     }
 }
 
@@ -156,32 +161,14 @@ impl Solution<'_> {
         }
     }
 
-    fn covariance(&self) -> Result<Covariance> {
-        Covariance::from_root(self.root.mapv(|entry| entry * self.scale), self.root.ncols())
-    }
-
     /// The distribution of the unknowns.
     pub fn gaussian(&self) -> Result<Gaussian> {
         let evidence = self.evidence.after(&[self.measurement.evidence]);
-        Gaussian::computed(self.model.inputs.clone(), self.mean.clone(), self.covariance(), evidence)
+        Gaussian::computed(self.model.inputs.clone(), self.mean.clone(), self.parts.covariance(self.scale), evidence)
     }
 
     /// The map from any measured value to the distribution of the unknowns.
     pub fn map(&self) -> Result<Map> {
-        let unknowns = self.model.inputs.clone();
-        let noise = self.covariance().map_err(|error| error.named(&unknowns))?;
-        // y = y₀ + gain · (data − design · y₀), where y₀ is linear in the exact measurements.
-        let gain = linalg::multiply(&self.root, &linalg::multiply(&self.root.t(), &self.design.t()));
-        let start = self.constraints.observed.coefficients(&self.constraints.explained);
-        let from_exact = &start - &linalg::multiply(&gain, &linalg::multiply(&self.design, &start));
-        let mut matrix = self.whitener.coefficients(&gain) + self.whitener.excess_coefficients(&from_exact);
-        let (input_sd, output_sd) = (self.whitener.sd(), linalg::row_norms(&self.root));
-        for ((i, j), entry) in matrix.indexed_iter_mut() {
-            if input_sd[j] > 0.0 && linalg::unless_residue(entry.size() * input_sd[j], output_sd[i]) == 0.0 {
-                *entry = Wide::ZERO;
-            }
-        }
-        let offset = mean::affine(&matrix, &-self.model.offset.clone(), &Vector::zeros(unknowns.count()), &noise);
-        Map::computed((self.measurement.variables.clone(), unknowns), matrix, offset, Some(Ok(noise)))
+        self.parts.map(self, self.parts.covariance(self.scale).map_err(|error| error.named(&self.model.inputs))?)
     }
 }

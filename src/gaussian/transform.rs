@@ -1,14 +1,13 @@
 //! Pushing a Gaussian through a map: mean Aμ + b, covariance A Σ Aᵀ + noise.
 
-use std::borrow::Cow;
+use ndarray::{Array1, Array2};
 
+use super::align::align;
 use super::map::Linear;
-use super::{Gaussian, Map, mean};
-use crate::covariance::{check_map_size, check_matrix_size};
-use crate::error::require;
-use crate::linalg::{self, Matrix, Vector, Wide};
-use crate::wording::plural;
-use crate::{Error, Result, Variables};
+use super::{Gaussian, Map};
+use crate::covariance::{check_matrix_size, tolerance};
+use crate::linalg::{self, DoubleDouble, Real, Stored};
+use crate::{Error, Kind, Result, Variables};
 
 impl Gaussian {
     /// The distribution of the map's outputs.
@@ -23,21 +22,12 @@ impl Gaussian {
     /// # Ok::<(), gauss::Error>(())
     /// ```
     pub fn transform(&self, map: &Map) -> Result<Self> {
-        if let Linear::Scale(factor) = map.linear
-            && self.input_positions(map)?.into_iter().eq(0..self.dim())
-        {
-            return self.scaled(factor, map);
-        }
-        self.through(map.outputs.clone(), &*self.matrix_on_all(map)?, &map.offset, map)
+        self.through(map, map.outputs.clone(), false)
     }
 
     /// The joint distribution of these variables and the map's outputs.
     pub fn append(&self, map: &Map) -> Result<Self> {
-        let variables = self.followed_by(&map.outputs)?;
-        check_matrix_size(variables.count())?;
-        let matrix = linalg::stack(&[&linalg::identity(self.dim()), &*self.matrix_on_all(map)?]);
-        let offset = std::iter::repeat_n(Wide::ZERO, self.dim()).chain(map.offset.iter().copied());
-        self.through(variables, &matrix, &offset.collect(), map)
+        self.through(map, self.followed_by(&map.outputs)?, true)
     }
 
     fn followed_by(&self, outputs: &Variables) -> Result<Variables> {
@@ -53,50 +43,72 @@ impl Gaussian {
         Variables::named(own.names().chain(outputs.names()))
     }
 
-    fn input_positions(&self, map: &Map) -> Result<Vec<usize>> {
-        if self.variables.is_named() && map.inputs.is_named() {
-            return map.inputs.names().map(|name| self.variables.find_name(name)).collect();
-        }
-        let (rows, columns, dim) = (map.outputs.count(), map.inputs.count(), self.dim());
-        require!(
-            columns == dim,
-            "the matrix is {rows}×{columns}, but for {} it must be m×{dim}: one column for each",
-            plural(dim, "variable")
-        );
-        Ok((0..dim).collect())
-    }
-
-    /// The map's matrix with a column for each of these variables.
-    fn matrix_on_all<'a>(&self, map: &'a Map) -> Result<Cow<'a, Matrix>> {
-        let positions = self.input_positions(map)?;
-        check_matrix_size(map.outputs.count())?;
-        check_map_size(map.outputs.count(), self.dim())?;
-        let given = map.wide_matrix();
-        if positions.iter().copied().eq(0..self.dim()) {
-            return Ok(given);
-        }
-        let mut matrix = Matrix::zeros((given.nrows(), self.dim()));
-        given.indexed_iter().for_each(|((i, j), &entry)| matrix[[i, positions[j]]] = entry);
-        Ok(Cow::Owned(matrix))
-    }
-
-    fn through(&self, variables: Variables, matrix: &Matrix, offset: &Vector, map: &Map) -> Result<Self> {
-        let covariance = self.covariance.propagate(matrix, map.noise()).map_err(|error| error.named(&variables))?;
-        let mean = mean::affine(matrix, &self.mean, offset, &covariance);
-        Self::computed(variables, mean, Ok(covariance), self.evidence)
-    }
-
-    /// Keeps a diagonal covariance diagonal.
-    fn scaled(&self, factor: f64, map: &Map) -> Result<Self> {
-        let covariance = match &map.noise {
-            Some(noise) => self.covariance.scaled_plus(factor, noise),
-            None => self.covariance.scaled(factor.into()),
+    fn through(&self, map: &Map, variables: Variables, append: bool) -> Result<Self> {
+        let map = map.over(&self.variables)?;
+        let covariance = match &map.linear {
+            Linear::Scale(factor) if !append => self.covariance.scaled_plus(*factor, map.noise()),
+            Linear::Scale(_) => {
+                check_matrix_size(variables.count())?;
+                self.covariance.propagate(&Stored::Double(map.matrix()), map.noise(), true)
+            }
+            Linear::Matrix(matrix) => self.covariance.propagate(matrix, map.noise(), append),
         };
-        let covariance = covariance.map_err(|error| error.named(&map.outputs))?;
-        let mean = Vector::from_shape_fn(self.dim(), |i| {
-            let (product, offset) = (self.mean[i] * factor, map.offset[i]);
-            mean::settle(product + offset, product.size() + offset.size(), covariance.entry(i, i).sqrt())
-        });
-        Self::computed(map.outputs.clone(), mean, Ok(covariance), self.evidence)
+        let covariance = covariance.map_err(|error| error.named(&variables))?;
+        let before = if append { self.dim() } else { 0 };
+        let outputs = map.at(&self.mean, |i| covariance.entry(before + i, before + i) == 0.0);
+        let mean = self.mean.iter().copied().take(before).chain(outputs.into_iter().map(Real::to_f64)).collect();
+        let fitted = self.fitted.filter(|fitted| keeps_fit(&map, fitted.kind, append));
+        Ok(Self::computed(variables, mean, Ok(covariance), self.evidence)?.with_fitted(fitted))
     }
+
+    /// The map onto the first `count` principal axes, from the mean. If `whiten`, each is in its standard deviations.
+    pub fn axes_map(&self, count: usize, whiten: bool) -> Result<Map> {
+        let axes = self.covariance.axes(count)?;
+        if let Some(rank) = axes.variances.iter().position(|&variance| whiten && variance == 0.0) {
+            return Err(Error::FlatAxis { rank });
+        }
+        let matrix = linalg::scale_rows(axes.rotation, |i| if whiten { axes.variances[i].sqrt().recip() } else { 1.0 });
+        let names = Variables::named((0..count).map(|i| format!("axis{i}")))?;
+        Ok(Map::computed((self.variables.clone(), names), matrix, Array1::zeros(count), None)?.around(self.mean()))
+    }
+
+    /// The distribution of that map's outputs, which are exactly independent.
+    pub fn along_axes(&self, count: usize, whiten: bool) -> Result<Self> {
+        let variances = self.covariance.axes(count)?.variances;
+        if let Some(rank) = variances.iter().position(|&variance| whiten && variance == 0.0) {
+            return Err(Error::FlatAxis { rank });
+        }
+        let covariance = crate::Covariance::diagonal(if whiten { Array1::ones(count) } else { variances });
+        Self::computed(Variables::named((0..count).map(|i| format!("axis{i}")))?, Array1::zeros(count), covariance, self.evidence)
+    }
+
+    /// The sum of independent Gaussians. They align as in [`Gaussian::product`], and one that
+    /// lacks a variable adds nothing to it.
+    pub fn sum(operands: Vec<Self>, union: bool) -> Result<Self> {
+        let (variables, positions) = align(&Vec::from_iter(operands.iter().map(Self::variables)), union)?;
+        let dim = variables.count();
+        let mut placed = operands.iter().zip(&positions).map(|(operand, own)| operand.covariance.embedded(own, dim));
+        let first = placed.next().expect("at least one operand");
+        let covariance = placed.fold(first, |sum, next| sum?.scaled_plus(1.0, Some(&next?))).map_err(|error| error.named(&variables))?;
+        let (mut sums, mut errors) = (vec![DoubleDouble::ZERO; dim], vec![0.0; dim]);
+        for (&value, &i) in operands.iter().zip(&positions).flat_map(|(operand, own)| operand.mean.iter().zip(own)) {
+            sums[i] += value;
+            errors[i] += if covariance.entry(i, i) == 0.0 { tolerance::input_error(value) } else { 0.0 };
+        }
+        let mean = sums.into_iter().zip(errors).map(|(sum, error)| tolerance::constant(sum, error).to_f64()).collect();
+        let evidence = Vec::from_iter(operands.iter().map(Self::evidence));
+        let evidence = evidence.iter().any(Option::is_some).then(|| super::Evidence::default().after(&evidence)).flatten();
+        let fitted = operands[0].fitted.filter(|_| operands.len() == 1);
+        Ok(Self::computed(variables, mean, Ok(covariance), evidence)?.with_fitted(fitted))
+    }
+}
+
+/// Whether fitting the mapped rows would give the mapped fit. A map around the mean depends on the rows itself.
+fn keeps_fit(map: &Map, kind: Kind, append: bool) -> bool {
+    let has_one_each = |matrix: Array2<f64>| {
+        let lanes = matrix.rows().into_iter().chain(matrix.columns());
+        lanes.map(|lane| lane.iter().filter(|&&entry| entry != 0.0).count()).all(|used| used < 2)
+    };
+    let keeps_independence = || !append && (matches!(map.linear, Linear::Scale(_)) || has_one_each(map.matrix()));
+    map.noise().is_none_or(crate::Covariance::is_zero) && map.origin.is_none() && (kind == Kind::Full || keeps_independence())
 }

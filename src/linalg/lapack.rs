@@ -1,15 +1,16 @@
 //! LAPACK in doubles, through ndarray-linalg where that has the routine.
 //!
 //! LAPACK reads a row-major matrix as its transpose, so its upper triangles are our lower ones and
-//! its QR is our LQ. Each wrapper returns early on empty input, which LAPACK does not accept.
+//! its QR is our LQ. No input may be empty.
 
 use std::ffi::c_char;
 
-use ndarray::{Array1, Array2, ArrayRef2, s};
-use ndarray_linalg::{Determinant, EigValshInplace, JobSvd, SVDDCInto, Solve, UPLO};
+use ndarray::{Array1, Array2, ArrayRef2, Axis, s};
+use ndarray_linalg::{CholeskyInto, Determinant, JobSvd, SVDDCInto, Solve, UPLO};
 
-use super::blas::{int, threaded};
-use super::{copy, slice, slice_mut};
+use super::openblas::{guarded, int};
+use super::{from_rows, row, row_mut, slice, slice_mut, transposed};
+use crate::parallel;
 
 /// The iterations converge on all finite input, and callers check that it is finite.
 const CONVERGES: &str = "finite input";
@@ -27,180 +28,133 @@ fn succeeded(info: i32) -> bool {
 /// Calls a routine twice: to ask for the size of its workspace, then to do the work.
 fn with_workspace(mut call: impl FnMut(*mut f64, &i32, &mut i32)) {
     let (mut size, mut info) = (0.0, 0);
-    call(&mut size, &-1, &mut info);
+    guarded(|| call(&mut size, &-1, &mut info));
     let mut workspace = vec![0.0; size as usize + 1];
-    call(workspace.as_mut_ptr(), &int(workspace.len()), &mut info);
+    guarded(|| call(workspace.as_mut_ptr(), &int(workspace.len()), &mut info));
     assert!(succeeded(info), "{CONVERGES}");
-}
-
-fn lower_trapezoid(mut matrix: Array2<f64>, columns: usize) -> Array2<f64> {
-    matrix.slice_collapse(s![.., ..columns]);
-    for (i, mut row) in matrix.rows_mut().into_iter().enumerate().take(columns) {
-        row.slice_mut(s![i + 1..]).fill(0.0);
-    }
-    matrix
-}
-
-/// Called directly: ndarray-linalg's version spends as long clearing the other triangle.
-pub(super) fn cholesky(mut matrix: Array2<f64>) -> Option<Array2<f64>> {
-    let size = matrix.nrows();
-    assert!(matrix.is_square() && size > 0);
-    let (n, data, mut info) = (int(size), slice_mut(&mut matrix).as_mut_ptr(), 0);
-    // SAFETY: `data` holds n × n doubles.
-    threaded([size, size, size / 6], || unsafe { lapack_sys::dpotrf_(&flag(b'U'), &n, data, &n, &mut info) });
-    succeeded(info).then(|| lower_trapezoid(matrix, size))
-}
-
-/// For a symmetric matrix with this 1-norm.
-pub(super) fn condition_estimate(matrix: Array2<f64>, norm: f64) -> f64 {
-    let Some(lower) = cholesky(matrix) else { return f64::INFINITY };
-    let size = lower.nrows();
-    let (mut reals, mut integers) = (vec![0.0; 3 * size], vec![0; size]);
-    let (n, mut reciprocal, mut info) = (int(size), 0.0, 0);
-    // SAFETY: the factor is n × n, and the workspaces have the documented sizes 3n and n.
-    unsafe {
-        lapack_sys::dpocon_(
-            &flag(b'U'),
-            &n,
-            slice(&lower).as_ptr(),
-            &n,
-            &norm,
-            &mut reciprocal,
-            reals.as_mut_ptr(),
-            integers.as_mut_ptr(),
-            &mut info,
-        );
-    }
-    if succeeded(info) && reciprocal > 0.0 { reciprocal.recip() } else { f64::INFINITY }
-}
-
-/// The pivot order and the first `steps` columns of the factor, in that order.
-pub(super) fn pivoted_cholesky(mut matrix: Array2<f64>, steps: usize) -> (Vec<usize>, Array2<f64>) {
-    let size = matrix.nrows();
-    assert!(matrix.is_square() && size > 0);
-    let (mut pivots, mut workspace) = (vec![0; size], vec![0.0; 2 * size]);
-    let (n, data, mut rank, mut info) = (int(size), slice_mut(&mut matrix).as_mut_ptr(), 0, 0);
-    // SAFETY: `data` is n × n, and the other arrays have the documented sizes n and 2n.
-    threaded([size, size, steps], || unsafe {
-        lapack_sys::dpstrf_(
-            &flag(b'U'),
-            &n,
-            data,
-            &n,
-            pivots.as_mut_ptr(),
-            &mut rank,
-            &0.0,
-            workspace.as_mut_ptr(),
-            &mut info,
-        );
-    });
-    let rank = if succeeded(info) { size } else { rank as usize };
-    (from_one_based(pivots), lower_trapezoid(matrix, steps.min(rank)))
 }
 
 fn from_one_based(positions: Vec<i32>) -> Vec<usize> {
     positions.into_iter().map(|position| position as usize - 1).collect()
 }
 
-/// The row order and the triangle; rotates `passengers` in place. Pivots if given a tolerance.
-pub(super) fn lq(
-    mut rows: Array2<f64>,
-    passengers: &mut Array2<f64>,
-    tolerance: Option<f64>,
-    steps: usize,
-) -> (Vec<usize>, Array2<f64>) {
-    let (count, width) = rows.dim();
-    assert!(0 < steps && steps <= count.min(width) && passengers.ncols() == width);
-    let (mut pivots, mut weights) = (vec![0; count], vec![0.0; count.min(width)]);
-    let (m, n, data, tau) = (int(width), int(count), slice_mut(&mut rows).as_mut_ptr(), weights.as_mut_ptr());
-    // SAFETY: `data` is m × n to LAPACK, with n pivots and min(m, n) weights.
-    threaded([count, width, steps], || {
-        with_workspace(|work, length, info| unsafe {
-            match tolerance {
-                Some(_) => lapack_sys::dgeqp3_(&m, &n, data, &m, pivots.as_mut_ptr(), tau, work, length, info),
-                None => lapack_sys::dgeqrf_(&m, &n, data, &m, tau, work, length, info),
-            }
-        })
-    });
-    let (order, rank) = match tolerance {
-        Some(tolerance) => {
-            let kept = rows.diag().into_iter().take(steps).take_while(|pivot| pivot.abs() > tolerance);
-            (from_one_based(pivots), kept.count())
-        }
-        None => ((0..count).collect(), steps),
-    };
-    if rank > 0 && !passengers.is_empty() {
-        let lengths = [passengers.nrows(), width, rank];
-        let (others, target) = (int(passengers.nrows()), slice_mut(passengers).as_mut_ptr());
-        let reflections = slice_mut(&mut rows).as_mut_ptr();
-        // SAFETY: `target` is m × others to LAPACK, and `rank` reflections were computed above.
-        threaded(lengths, || {
-            with_workspace(|work, length, info| unsafe {
-                lapack_sys::dormqr_(
-                    &flag(b'L'),
-                    &flag(b'T'),
-                    &m,
-                    &others,
-                    &int(rank),
-                    reflections,
-                    &m,
-                    tau,
-                    target,
-                    &m,
-                    work,
-                    length,
-                    info,
-                );
-            })
+pub(super) fn cholesky(matrix: &ArrayRef2<f64>) -> Option<Array2<f64>> {
+    // As a column-major upper triangle, it needs no transposing on the way.
+    let upper = matrix.as_standard_layout().into_owned().reversed_axes();
+    let lower = guarded(|| upper.cholesky_into(UPLO::Upper)).ok()?.reversed_axes();
+    lower.diag().iter().all(|pivot| pivot.is_finite()).then_some(lower)
+}
+
+/// The pivot order, and the factor's rows in that order, for as long as the pivots are over `least`.
+pub(super) fn pivoted_cholesky(mut matrix: Array2<f64>, least: f64) -> (Vec<usize>, Array2<f64>) {
+    let size = matrix.nrows();
+    assert!(matrix.is_square());
+    let (mut pivots, mut workspace) = (vec![0; size], vec![0.0; 2 * size]);
+    let (n, data, mut rank, mut info) = (int(size), slice_mut(&mut matrix).as_mut_ptr(), 0, 0);
+    let (order, work) = (pivots.as_mut_ptr(), workspace.as_mut_ptr());
+    // SAFETY: `data` is n × n, and the other arrays have the documented sizes n and 2n.
+    guarded(|| unsafe { lapack_sys::dpstrf_(&flag(b'U'), &n, data, &n, order, &mut rank, &least, work, &mut info) });
+    let rank = if succeeded(info) { size } else { rank as usize };
+    let mut lower = Array2::zeros((size, rank));
+    (0..size).for_each(|i| row_mut(&mut lower, i)[..rank.min(i + 1)].copy_from_slice(&row(&matrix, i)[..rank.min(i + 1)]));
+    (from_one_based(pivots), lower)
+}
+
+/// Rotates the columns until the first `rank` rows are a triangle with a diagonal that is not negative.
+pub(super) fn lq(mut rows: Array2<f64>, rank: usize) -> Array2<f64> {
+    const PANEL: usize = 64;
+    let width = rows.ncols();
+    assert!(rank <= width.min(rows.nrows()));
+    for start in (0..rank).step_by(PANEL) {
+        let count = PANEL.min(rank - start);
+        let (mut panel, mut below) = rows.slice_mut(s![start.., start..]).split_at(Axis(0), count);
+        let (m, k, stride, mut info) = (int(width - start), int(count), int(width), 0);
+        let mut triangle = vec![0.0; count * count];
+        // SAFETY: the panel is m × k to LAPACK, with m ≥ k, and the triangle k × k.
+        guarded(|| unsafe { lapack_sys::dgeqrt3_(&m, &k, panel.as_mut_ptr(), &stride, triangle.as_mut_ptr(), &k, &mut info) });
+        assert!(succeeded(info));
+        let (reflections, work) = (panel.view(), 2 * count * below.len());
+        let tiles = below.axis_chunks_iter_mut(Axis(0), 2 * PANEL);
+        parallel::for_each(work, tiles, |mut tile| {
+            let (n, mut workspace) = (int(tile.nrows()), vec![0.0; tile.nrows() * count]);
+            let [side, transpose, direction, storage] = b"LTFC".map(flag);
+            // SAFETY: the tile is m × n to LAPACK, and the workspace n × k.
+            guarded(|| unsafe {
+                let (v, t, c, work) = (reflections.as_ptr(), triangle.as_ptr(), tile.as_mut_ptr(), workspace.as_mut_ptr());
+                lapack_sys::dlarfb_(&side, &transpose, &direction, &storage, &m, &n, &k, v, &stride, t, &k, c, &stride, work, &n);
+            });
         });
+        (0..count).for_each(|i| panel.slice_mut(s![i, i + 1..]).fill(0.0));
     }
-    (order, lower_trapezoid(rows, rank))
+    let signs = Array1::from_iter(rows.diag().iter().take(rank).map(|pivot| pivot.signum()));
+    rows.slice_mut(s![.., ..rank]).zip_mut_with(&signs, |entry, sign| *entry *= sign);
+    rows
+}
+
+/// The rows from the most to the least independent, and how many keep a length over 1.
+pub(super) fn independent_rows(mut rows: Array2<f64>) -> (Vec<usize>, usize) {
+    let (count, width) = rows.dim();
+    let (mut pivots, mut weights) = (vec![0; count], vec![0.0; count.min(width)]);
+    let (m, n, data) = (int(width), int(count), slice_mut(&mut rows).as_mut_ptr());
+    // SAFETY: `data` is m × n to LAPACK, with n pivots and min(m, n) weights.
+    with_workspace(|work, length, info| unsafe {
+        lapack_sys::dgeqp3_(&m, &n, data, &m, pivots.as_mut_ptr(), weights.as_mut_ptr(), work, length, info);
+    });
+    (from_one_based(pivots), rows.diag().iter().take_while(|pivot| pivot.abs() > 1.0).count())
 }
 
 /// The eigenvalues of a symmetric matrix, falling.
-pub fn eigenvalues(mut matrix: Array2<f64>) -> Vec<f64> {
-    assert!(matrix.is_square() && !matrix.is_empty());
-    let rising = threaded([matrix.nrows(); 3], || matrix.eigvalsh_inplace(UPLO::Lower));
-    rising.expect(CONVERGES).iter().rev().copied().collect()
+pub fn eigenvalues(matrix: Array2<f64>) -> Vec<f64> {
+    eigh(matrix, 0).0
 }
 
-/// The singular values, falling.
-pub fn singular_values(matrix: &ArrayRef2<f64>) -> Vec<f64> {
-    if matrix.is_empty() {
-        return Vec::new();
-    }
-    threaded(svd_lengths(matrix), || copy(matrix).svddc_into(JobSvd::None)).expect(CONVERGES).1.to_vec()
-}
-
-fn svd_lengths(matrix: &ArrayRef2<f64>) -> [usize; 3] {
-    [matrix.nrows(), matrix.ncols(), matrix.nrows().min(matrix.ncols())]
-}
-
-/// The nearest matrix with orthonormal columns.
-pub fn quick_polar(matrix: Array2<f64>) -> Array2<f64> {
-    if matrix.is_empty() {
-        return matrix;
-    }
-    let (left, _, right) = threaded(svd_lengths(&matrix), || matrix.svddc_into(JobSvd::Some)).expect(CONVERGES);
-    left.zip(right).map(|(left, right)| left.dot(&right)).expect("both were asked for")
+/// The same with the first `wanted` eigenvectors, as rows.
+///
+/// ndarray-linalg has only the slow driver. These are the stages of the fast one, so that threads
+/// can share the last.
+pub fn eigh(mut matrix: Array2<f64>, wanted: usize) -> (Vec<f64>, Array2<f64>) {
+    let size = matrix.nrows();
+    assert!(matrix.is_square() && wanted <= size);
+    let scale = super::unit_scale(super::largest(matrix.diag().iter().map(|entry| entry.abs())));
+    matrix *= scale;
+    let [mut values, mut beside, mut weights] = [(); 3].map(|()| vec![0.0; size]);
+    let mut vectors = vec![0.0; if wanted == 0 { 1 } else { size * size }];
+    let (mut integers, job) = (vec![0; 3 + 5 * size], flag(if wanted == 0 { b'N' } else { b'I' }));
+    let (n, data, d, e) = (int(size), slice_mut(&mut matrix).as_mut_ptr(), values.as_mut_ptr(), beside.as_mut_ptr());
+    // SAFETY: the matrices are n × n, and the other arrays have at least the documented sizes.
+    with_workspace(|work, length, info| unsafe {
+        lapack_sys::dsytrd_(&flag(b'L'), &n, data, &n, d, e, weights.as_mut_ptr(), work, length, info);
+    });
+    with_workspace(|work, length, info| unsafe {
+        let (z, count) = (vectors.as_mut_ptr(), int(integers.len()));
+        lapack_sys::dstedc_(&job, &n, d, e, z, &n, work, length, integers.as_mut_ptr(), &count, info);
+    });
+    let mut vectors = from_rows((wanted, size), vectors.chunks_exact(size).rev().take(wanted).flatten().copied().collect());
+    let tiles = vectors.axis_chunks_iter_mut(Axis(0), wanted.div_ceil(4).max(super::TILE));
+    parallel::for_each(wanted * size * size, tiles, |mut tile| {
+        // The routine writes to its reflections for a moment.
+        let (own, count, [side, half, plain]) = (matrix.clone(), int(tile.nrows()), b"LLN".map(flag));
+        // SAFETY: the tile is n × count to LAPACK.
+        with_workspace(|work, length, info| unsafe {
+            let (a, tau, c) = (slice(&own).as_ptr(), weights.as_ptr(), tile.as_mut_ptr());
+            lapack_sys::dormtr_(&side, &half, &plain, &n, &count, a, &n, tau, c, &n, work, length, info);
+        });
+    });
+    (values.into_iter().rev().map(|value| value / scale).collect(), vectors)
 }
 
 /// The left vectors as rows, the values and the right vectors as rows, of a matrix that is not wide.
+/// Errors are relative to the largest value.
 pub(super) fn svd(matrix: Array2<f64>) -> (Array2<f64>, Array1<f64>, Array2<f64>) {
-    let quick = threaded(svd_lengths(&matrix), || matrix.clone().svddc_into(JobSvd::Some));
-    match quick.expect(CONVERGES) {
-        // The quick method's errors are relative to the largest value, which swamps tiny ones.
-        (Some(left), values, Some(right)) if values[values.len() - 1] > 1e-7 * values[0] => {
-            (left.reversed_axes(), values, right)
-        }
-        _ => jacobi_svd(&matrix),
-    }
+    let (left, values, right) = guarded(|| matrix.svddc_into(JobSvd::Some)).expect(CONVERGES);
+    (transposed(&left.unwrap_or_default()), values, right.unwrap_or_default())
 }
 
-fn jacobi_svd(matrix: &Array2<f64>) -> (Array2<f64>, Array1<f64>, Array2<f64>) {
+/// The same, with each value accurate however the rows and columns are scaled.
+pub(super) fn jacobi_svd(matrix: &Array2<f64>) -> (Array2<f64>, Array1<f64>, Array2<f64>) {
     let (count, width) = matrix.dim();
     assert!(count >= width && width > 0);
-    let mut columns = copy(&matrix.t());
+    let mut columns = transposed(matrix);
     let mut left = Array2::zeros((width, count));
     let (mut values, mut right) = (Array1::zeros(width), Array2::zeros((width, width)));
     let mut reals = vec![0.0; 2 * count + 6 * width + 2 * width * width + 7];
@@ -208,7 +162,7 @@ fn jacobi_svd(matrix: &Array2<f64>) -> (Array2<f64>, Array1<f64>, Array2<f64>) {
     let (m, n, mut info) = (int(count), int(width), 0);
     // SAFETY: the input and `left` are m × n to LAPACK and `right` is n × n. The workspaces are at
     // least the documented max(2m + n, 6n + 2n², 7) and m + 3n.
-    threaded(svd_lengths(matrix), || unsafe {
+    guarded(|| unsafe {
         lapack_sys::dgejsv_(
             &flag(b'F'),
             &flag(b'U'),
@@ -239,9 +193,9 @@ fn jacobi_svd(matrix: &Array2<f64>) -> (Array2<f64>, Array1<f64>, Array2<f64>) {
 /// The x with `matrix` x = `right`, unless the matrix is singular.
 pub fn solve_square(matrix: &Array2<f64>, right: &Array1<f64>) -> Option<Array1<f64>> {
     assert!(matrix.dim() == (right.len(), right.len()) && !right.is_empty());
-    matrix.solve(right).ok()
+    guarded(|| matrix.solve(right)).ok()
 }
 
 pub fn determinant_is_negative(matrix: &Array2<f64>) -> bool {
-    threaded([matrix.nrows(); 3], || matrix.sln_det()).is_ok_and(|(sign, _)| sign < 0.0)
+    guarded(|| matrix.sln_det()).is_ok_and(|(sign, _)| sign < 0.0)
 }

@@ -1,142 +1,131 @@
-//! The few matrix operations that everything else is written on.
+//! The few matrix operations that everything else is written on, in either [`Real`] precision.
 //!
-//! Matrices hold [`Wide`] numbers. Each operation works in that precision while it is cheap, and
-//! hands larger problems to OpenBLAS in doubles. Callers do not know which. This is the only
-//! module that names ndarray-linalg or LAPACK.
+//! Large matrices of doubles go to OpenBLAS, in tiles that our own threads share. The tiles depend
+//! only on the sizes, so no result depends on the number of threads. Double-doubles and small
+//! matrices stay in plain loops. No other module names ndarray-linalg or LAPACK.
 
-mod blas;
+mod cholesky;
+mod double_double;
 mod lapack;
-mod orthogonal;
+mod lq;
+mod openblas;
 mod product;
+mod real;
 mod spectral;
 mod triangular;
-mod wide;
 
-use ndarray::{Array, Array1, Array2, ArrayRef, ArrayView1, Axis, Dimension};
+use ndarray::{Array2, ArrayRef, ArrayRef1, ArrayRef2, Axis, Dimension};
 
-pub use blas::{multiply_rows, multiply_rows_by_lower, scatter, set_threads};
-pub use lapack::{determinant_is_negative, eigenvalues, quick_polar, singular_values, solve_square};
-pub use orthogonal::{Pivots, complete_basis, graded_lq, lq};
-pub use product::{dot, gram, multiply, multiply_vector};
+pub use cholesky::{cholesky, condition_number, largest_eigenvalue, pivoted_cholesky};
+pub use double_double::DoubleDouble;
+pub use lapack::{determinant_is_negative, eigenvalues, eigh, solve_square};
+pub use lq::{complete_basis, lower_triangle, lq};
+pub use openblas::out_of_memory;
+pub use product::{column_squares, gram, is_for_blas, multiply, sum_of_products};
+use product::{dot};
+pub(crate) use real::in_precision;
+pub use real::{Real, Stored, affords_extended, cast, convert};
 pub use spectral::{polar, svd};
-pub use triangular::{
-    cholesky, condition_estimate, dependent_weights, divide_by_lower, partial_cholesky, pivoted_cholesky, solve_lower,
-};
-pub use wide::Wide;
+pub use triangular::{divide_by_lower, divide_lower, invert_lower, multiply_lower, solve_lower};
 
-pub type Matrix = Array2<Wide>;
-pub type Vector = Array1<Wide>;
+/// The rows in one tile of a large operation.
+const TILE: usize = 192;
 
-/// Whether an operation with these three loop lengths runs in double-double.
-///
-/// Every step on two specs of 100 variables does, and so do long, thin problems.
-fn affords_wide(lengths: [usize; 3]) -> bool {
-    lengths.iter().any(|&length| length <= 200) && work(lengths) <= 2e8
-}
-
-fn work(lengths: [usize; 3]) -> f64 {
-    lengths.iter().map(|&length| length as f64).product()
-}
-
-/// Copies into row-major order, which the slice kernels and LAPACK rely on.
-fn map_in_order<A: Copy, B, D: Dimension>(array: &ArrayRef<A, D>, convert: impl Fn(A) -> B) -> Array<B, D> {
-    let mut values = Vec::with_capacity(array.len());
-    for row in array.rows() {
-        match row.as_slice() {
-            Some(row) => values.extend(row.iter().map(|&value| convert(value))),
-            None => values.extend(row.iter().map(|&value| convert(value))),
-        }
-    }
-    Array::from_shape_vec(array.raw_dim(), values).expect("one value per element")
-}
-
-pub fn widen<D: Dimension>(array: &ArrayRef<f64, D>) -> Array<Wide, D> {
-    map_in_order(array, Wide::from)
-}
-
-pub fn round<D: Dimension>(array: &ArrayRef<Wide, D>) -> Array<f64, D> {
-    map_in_order(array, Wide::round)
-}
-
-fn copy<A: Copy, D: Dimension>(array: &ArrayRef<A, D>) -> Array<A, D> {
-    map_in_order(array, |value| value)
-}
-
-fn slice<A, D: Dimension>(array: &ArrayRef<A, D>) -> &[A] {
+pub fn slice<A, D: Dimension>(array: &ArrayRef<A, D>) -> &[A] {
     array.as_slice().expect("row-major order")
 }
 
-fn slice_mut<A, D: Dimension>(array: &mut ArrayRef<A, D>) -> &mut [A] {
+pub fn slice_mut<A, D: Dimension>(array: &mut ArrayRef<A, D>) -> &mut [A] {
     array.as_slice_mut().expect("row-major order")
 }
 
-fn row(matrix: &Matrix, index: usize) -> &[Wide] {
+#[inline(always)]
+pub fn row<A>(matrix: &Array2<A>, index: usize) -> &[A] {
     &slice(matrix)[index * matrix.ncols()..][..matrix.ncols()]
 }
 
-fn row_mut(matrix: &mut Matrix, index: usize) -> &mut [Wide] {
+#[inline(always)]
+pub fn row_mut<A>(matrix: &mut Array2<A>, index: usize) -> &mut [A] {
     let width = matrix.ncols();
     &mut slice_mut(matrix)[index * width..][..width]
+}
+
+pub fn from_rows<A>(shape: (usize, usize), values: Vec<A>) -> Array2<A> {
+    Array2::from_shape_vec(shape, values).expect("one value for each entry")
+}
+
+/// These rows, in that order, cut to a range of columns.
+pub fn rows_of<A: Copy>(matrix: &Array2<A>, rows: &[usize], columns: std::ops::Range<usize>) -> Array2<A> {
+    let mut values = Vec::with_capacity(rows.len() * columns.len());
+    rows.iter().for_each(|&index| values.extend_from_slice(&row(matrix, index)[columns.clone()]));
+    from_rows((rows.len(), columns.len()), values)
+}
+
+pub fn select_rows<A: Copy>(matrix: &Array2<A>, rows: &[usize]) -> Array2<A> {
+    rows_of(matrix, rows, 0..matrix.ncols())
 }
 
 /// The entries at these rows and columns, in that order.
 pub fn submatrix<A: Copy>(matrix: &Array2<A>, rows: &[usize], columns: &[usize]) -> Array2<A> {
     let mut values = Vec::with_capacity(rows.len() * columns.len());
     for &index in rows {
-        let row = matrix.row(index);
+        let row = row(matrix, index);
         values.extend(columns.iter().map(|&column| row[column]));
     }
-    Array2::from_shape_vec((rows.len(), columns.len()), values).expect("one value per element")
+    from_rows((rows.len(), columns.len()), values)
+}
+
+/// The transpose in row-major order. Strips of rows keep both sides in the cache.
+pub fn transposed<A: Copy + num_traits::Zero>(matrix: &ArrayRef2<A>) -> Array2<A> {
+    let (count, width) = matrix.dim();
+    let (mut result, matrix) = (Array2::zeros((width, count)), matrix.as_standard_layout());
+    for (strip, rows) in slice(&matrix).chunks(16 * width.max(1)).enumerate() {
+        for j in 0..width {
+            let target = &mut row_mut(&mut result, j)[16 * strip..];
+            target.iter_mut().zip(rows.chunks_exact(width)).for_each(|(entry, row)| *entry = row[j]);
+        }
+    }
+    result
 }
 
 /// The positions that undo a permutation.
 pub fn inverse_order(order: &[usize]) -> Vec<usize> {
     let mut inverse = vec![0; order.len()];
-    for (place, &position) in order.iter().enumerate() {
-        inverse[position] = place;
-    }
+    order.iter().enumerate().for_each(|(place, &position)| inverse[position] = place);
     inverse
 }
 
-pub fn identity(size: usize) -> Matrix {
-    Matrix::from_diag_elem(size, Wide::ONE)
+pub fn identity<T: Real>(size: usize) -> Array2<T> {
+    Array2::from_diag_elem(size, T::ONE)
 }
 
-/// Matrices side by side.
-pub fn beside(blocks: &[&Matrix]) -> Matrix {
-    join(Axis(1), blocks)
-}
-
-/// Matrices one above the other.
-pub fn stack(blocks: &[&Matrix]) -> Matrix {
-    join(Axis(0), blocks)
-}
-
-fn join(axis: Axis, blocks: &[&Matrix]) -> Matrix {
+/// Matrices one above the other (axis 0), or side by side (axis 1).
+pub fn join<A: Copy>(axis: Axis, blocks: &[&Array2<A>]) -> Array2<A> {
     let mut shape = blocks[0].raw_dim();
     shape[axis.0] = blocks.iter().map(|block| block.len_of(axis)).sum();
-    let mut joined = Matrix::zeros(shape);
-    let mut start = 0;
-    for block in blocks {
-        let end = start + block.len_of(axis);
-        joined.slice_axis_mut(axis, (start..end).into()).assign(block);
-        start = end;
+    let mut values = Vec::with_capacity(shape.size());
+    if axis == Axis(0) {
+        blocks.iter().for_each(|block| values.extend_from_slice(slice(block)));
+    } else {
+        (0..shape[0]).for_each(|i| blocks.iter().for_each(|block| values.extend_from_slice(row(block, i))));
     }
-    joined
+    from_rows((shape[0], shape[1]), values)
 }
 
 /// Multiplies row `i` by `factor(i)`.
-pub fn scale_rows<F: Into<Wide>>(mut matrix: Matrix, factor: impl Fn(usize) -> F) -> Matrix {
+pub fn scale_rows<T: Real>(mut matrix: Array2<T>, factor: impl Fn(usize) -> T) -> Array2<T> {
     for (index, mut row) in matrix.rows_mut().into_iter().enumerate() {
-        let factor = factor(index).into();
+        let factor = factor(index);
         row.mapv_inplace(|value| value * factor);
     }
     matrix
 }
 
 /// The power of two that brings `size` near 1, so that squares stay in range.
-fn unit_scale(size: f64) -> f64 {
-    libm::scalbn(1.0, -libm::frexp(size).1.clamp(-1000, 1000))
+#[inline(always)]
+pub fn unit_scale(size: f64) -> f64 {
+    let exponent = (size.to_bits() >> 52 & 0x7ff).clamp(23, 2023);
+    f64::from_bits((2046 - exponent) << 52)
 }
 
 pub fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
@@ -148,38 +137,27 @@ pub fn reciprocal(value: f64) -> f64 {
     if value == 0.0 { 0.0 } else { value.recip().min(f64::MAX) }
 }
 
-/// 0 if `value` is only what double-double arithmetic leaves of an exact zero on this scale.
-pub fn unless_residue(value: f64, scale: f64) -> f64 {
-    if value.abs() <= 1e-24 * scale { 0.0 } else { value }
-}
-
 /// The Euclidean length, with no overflow or underflow on the way.
-pub fn norm(values: ArrayView1<Wide>) -> f64 {
-    let squares = values.fold(0.0, |sum, value| sum + value.round() * value.round());
-    if (1e-280..1e280).contains(&squares) {
-        return squares.sqrt();
-    }
-    let scale = unit_scale(largest(values.iter().map(|value| value.size())));
-    values.fold(0.0, |sum, value| sum + (value.round() * scale).powi(2)).sqrt() / scale
+pub fn norm<T: Real>(values: &ArrayRef1<T>) -> f64 {
+    let length = |scale: f64| values.fold(0.0, |sum, value| sum + (value.to_f64() * scale).powi(2)).sqrt() / scale;
+    let plain = length(1.0);
+    if (1e-140..1e140).contains(&plain) { plain } else { length(unit_scale(largest(values.iter().map(|x| x.abs())))) }
 }
 
-pub fn row_norms(matrix: &ArrayRef<Wide, ndarray::Ix2>) -> Vec<f64> {
-    matrix.rows().into_iter().map(norm).collect()
-}
-
-/// The rows in doubles, each divided by its scale.
-pub fn normalised(matrix: &ArrayRef<Wide, ndarray::Ix2>, scales: &[f64]) -> Array2<f64> {
-    let mut rows = round(matrix);
-    for (mut row, &scale) in rows.rows_mut().into_iter().zip(scales) {
-        row *= reciprocal(scale);
-    }
-    rows
+pub fn row_norms<T: Real>(matrix: &ArrayRef2<T>) -> Vec<f64> {
+    matrix.rows().into_iter().map(|row| norm(&row)).collect()
 }
 
 /// Every (i, j) with j < i, in tiles, so that visiting (j, i) too stays in the cache.
 pub fn pairs_below_diagonal(size: usize) -> impl Iterator<Item = (usize, usize)> {
-    const TILE: usize = 64;
+    const STRIP: usize = 64;
     (0..size)
-        .step_by(TILE)
-        .flat_map(move |left| (left + 1..size).flat_map(move |i| (left..i.min(left + TILE)).map(move |j| (i, j))))
+        .step_by(STRIP)
+        .flat_map(move |left| (left + 1..size).flat_map(move |i| (left..i.min(left + STRIP)).map(move |j| (i, j))))
+}
+
+/// Copies the lower triangle onto the upper one.
+pub fn mirror<A: Copy>(matrix: &mut Array2<A>) {
+    let (size, entries) = (matrix.nrows(), slice_mut(matrix));
+    pairs_below_diagonal(size).for_each(|(i, j)| entries[j * size + i] = entries[i * size + j]);
 }

@@ -1,79 +1,159 @@
 //! Inner products and matrix products.
 
+use cblas_sys::{CBLAS_LAYOUT, CBLAS_TRANSPOSE, CBLAS_UPLO};
 use multiversion::multiversion;
-use ndarray::{ArrayRef1, ArrayRef2, Axis};
+use ndarray::linalg::general_mat_mul;
+use ndarray::{Array2, ArrayRef2, ArrayView2, ArrayViewMut2, Axis, s};
 
-use super::{Matrix, Vector, Wide, affords_wide, blas, copy, largest, round, row, row_mut, unit_scale, widen};
+use super::openblas::{guarded, int};
+use super::{Real, TILE, convert, largest, mirror, row, row_mut, slice, slice_mut, unit_scale};
+use crate::parallel;
 
-#[multiversion(targets("x86_64+avx2+fma"))]
-pub fn dot(left: &[Wide], right: &[Wide]) -> Wide {
+/// Whether a matrix of doubles with this many entries is worth a call of OpenBLAS.
+pub fn is_for_blas(entries: usize) -> bool {
+    entries > 256
+}
+
+#[inline(always)]
+pub fn dot<T: Real>(left: &[T], right: &[T]) -> T {
     // Separate sums let the processor overlap the long chains of additions.
-    const LANES: usize = 4;
-    let mut sums = [Wide::ZERO; LANES];
+    const LANES: usize = 8;
     let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<LANES>(), right.as_chunks::<LANES>());
+    let rest = left_rest.iter().zip(right_rest).fold(T::ZERO, |sum, (&a, &b)| sum.plus_product(a, b));
+    if left.is_empty() {
+        return rest;
+    }
+    let mut sums = [T::ZERO; LANES];
     for (left, right) in left.iter().zip(right) {
         for lane in 0..LANES {
-            sums[lane] += left[lane] * right[lane];
+            sums[lane] = sums[lane].plus_product(left[lane], right[lane]);
         }
     }
-    for (lane, (&left, &right)) in left_rest.iter().zip(right_rest).enumerate() {
-        sums[lane] += left * right;
-    }
-    (sums[0] + sums[1]) + (sums[2] + sums[3])
+    (((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))) + rest
+}
+
+/// The same, for callers outside a vectorised loop.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+pub fn sum_of_products<T: Real>(left: &[T], right: &[T]) -> T {
+    dot(left, right)
 }
 
 /// target += factor · source
-#[multiversion(targets("x86_64+avx2+fma"))]
-pub(super) fn add_multiple(target: &mut [Wide], factor: Wide, source: &[Wide]) {
-    if factor != Wide::ZERO {
+#[inline(always)]
+pub(super) fn add_multiple<T: Real>(target: &mut [T], factor: T, source: &[T]) {
+    if factor != T::ZERO {
         for (target, &source) in target.iter_mut().zip(source) {
-            *target += factor * source;
+            *target = target.plus_product(factor, source);
         }
     }
 }
 
-pub fn multiply(left: &ArrayRef2<Wide>, right: &ArrayRef2<Wide>) -> Matrix {
+/// Only the size of `left` chooses the method, so a column's digits do not depend on its neighbours.
+pub fn multiply<T: Real>(left: &ArrayRef2<T>, right: &ArrayRef2<T>) -> Array2<T> {
     assert_eq!(left.ncols(), right.nrows());
-    let lengths = [left.nrows(), left.ncols(), right.ncols()];
-    if !affords_wide(lengths) {
-        return widen(&blas::threaded(lengths, || round(left).dot(&round(right))));
-    }
-    let right = copy(right);
-    let mut product = Matrix::zeros((left.nrows(), right.ncols()));
-    for ((i, k), &factor) in left.indexed_iter() {
-        add_multiple(row_mut(&mut product, i), factor, row(&right, k));
-    }
-    product
+    let (Some(a), Some(b), true) = (T::doubles(left.view()), T::doubles(right.view()), is_for_blas(left.len())) else {
+        let (left, right) = (left.as_standard_layout(), right.as_standard_layout());
+        let mut product = Array2::zeros((left.nrows(), right.ncols()));
+        multiply_in_loops(slice(&left), slice(&right), left.ncols(), right.ncols(), slice_mut(&mut product));
+        return product;
+    };
+    let mut product = Array2::zeros((a.nrows(), b.ncols()));
+    add_product(1.0, a, b, product.view_mut());
+    convert(product)
 }
 
-pub fn multiply_vector(matrix: &ArrayRef2<Wide>, vector: &ArrayRef1<Wide>) -> Vector {
-    assert_eq!(matrix.ncols(), vector.len());
-    let (matrix, vector) = (matrix.as_standard_layout(), vector.to_vec());
-    matrix.axis_iter(Axis(0)).map(|row| dot(super::slice(&row), &vector)).collect()
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+fn multiply_in_loops<T: Real>(left: &[T], right: &[T], depth: usize, width: usize, product: &mut [T]) {
+    for (factors, target) in left.chunks_exact(depth.max(1)).zip(product.chunks_exact_mut(width.max(1))) {
+        if let ([sum], true) = (&mut *target, T::IS_EXTENDED) {
+            *sum = dot(factors, right);
+            continue;
+        }
+        for (&factor, source) in factors.iter().zip(right.chunks_exact(width)) {
+            add_multiple(target, factor, source);
+        }
+    }
+}
+
+/// target += factor · a b
+pub(super) fn add_product(factor: f64, a: ArrayView2<f64>, b: ArrayView2<f64>, mut target: ArrayViewMut2<f64>) {
+    let work = a.len() * b.ncols();
+    let tiles = a.axis_chunks_iter(Axis(0), TILE).zip(target.axis_chunks_iter_mut(Axis(0), TILE));
+    parallel::for_each(work, tiles, |(a, mut target)| guarded(|| general_mat_mul(factor, &a, &b, 1.0, &mut target)));
 }
 
 /// The inner products of all rows, F Fᵀ. It is exactly symmetric.
-pub fn gram(rows: &ArrayRef2<Wide>) -> Matrix {
+pub fn gram<T: Real>(rows: &ArrayRef2<T>) -> Array2<T> {
+    let mut gram = match T::doubles(rows.view()).filter(|rows| is_for_blas(rows.len())) {
+        Some(rows) if rows.is_standard_layout() || rows.t().is_standard_layout() => convert(lower_gram(rows)),
+        _ => lower_gram_in_loops(rows.as_standard_layout().into_owned()),
+    };
+    mirror(&mut gram);
+    gram
+}
+
+fn lower_gram(rows: ArrayView2<f64>) -> Array2<f64> {
     let (count, width) = rows.dim();
-    let lengths = [count, count, width];
-    if !affords_wide(lengths) {
-        let columns = round(rows).reversed_axes();
-        return widen(&blas::threaded(lengths, || blas::scatter(&columns)));
-    }
-    let mut rows = copy(rows);
-    let mut scales = Vec::with_capacity(count);
-    for mut row in rows.rows_mut() {
-        let scale = unit_scale(largest(row.iter().map(|value| value.size())));
-        row.mapv_inplace(|value| value.shift(scale));
-        scales.push(scale.recip());
-    }
-    let mut gram = Matrix::zeros((count, count));
+    let mut gram = Array2::zeros((count, count));
+    let (transpose, stride) = match rows.is_standard_layout() {
+        true => (CBLAS_TRANSPOSE::CblasNoTrans, width),
+        false => (CBLAS_TRANSPOSE::CblasTrans, count),
+    };
+    // The longest tiles go first, so that the threads end together.
+    let tiles = gram.axis_chunks_iter_mut(Axis(0), TILE).enumerate().rev();
+    parallel::for_each(count * rows.len() / 2, tiles, |(tile, target)| {
+        let (above, own) = rows.slice(s![..TILE * tile + target.nrows(), ..]).split_at(Axis(0), TILE * tile);
+        let (mut before, mut corner) = target.split_at(Axis(1), above.nrows());
+        guarded(|| {
+            general_mat_mul(1.0, &own, &above.t(), 0.0, &mut before);
+            // SAFETY: `own` has `width` entries in each row at that stride, and `corner` starts a square of its size.
+            unsafe {
+                cblas_sys::cblas_dsyrk(
+                    CBLAS_LAYOUT::CblasRowMajor,
+                    CBLAS_UPLO::CblasLower,
+                    transpose,
+                    int(own.nrows()),
+                    int(width),
+                    1.0,
+                    own.as_ptr(),
+                    int(stride),
+                    0.0,
+                    corner.as_mut_ptr(),
+                    int(count),
+                );
+            }
+        });
+    });
+    gram
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+fn lower_gram_in_loops<T: Real>(mut rows: Array2<T>) -> Array2<T> {
+    let count = rows.nrows();
+    let (mut gram, mut scales) = (Array2::zeros((count, count)), Vec::with_capacity(count));
     for i in 0..count {
+        // Near the ends of the range, the low half of a product would underflow.
+        let scale = unit_scale(largest(row(&rows, i).iter().map(|value| value.abs())));
+        row_mut(&mut rows, i).iter_mut().for_each(|value| *value = value.scaled(scale));
+        scales.push(scale.recip());
         for j in 0..=i {
-            let entry = dot(row(&rows, i), row(&rows, j)).shift(scales[i]).shift(scales[j]);
-            gram[[i, j]] = entry;
-            gram[[j, i]] = entry;
+            gram[[i, j]] = dot(row(&rows, i), row(&rows, j)).scaled(scales[i]).scaled(scales[j]);
         }
     }
     gram
+}
+
+/// The sum of the squares in each column of these matrices, one above the other.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+pub fn column_squares<T: Real>(matrices: &[&Array2<T>]) -> Vec<T> {
+    let width = matrices[0].ncols();
+    let (mut totals, mut sums) = (vec![T::ZERO; width], vec![T::ZERO; width]);
+    // Partial sums keep the digits of millions of terms.
+    for rows in matrices.iter().flat_map(|matrix| slice(matrix).chunks(1024 * width.max(1))) {
+        for row in rows.chunks_exact(width) {
+            sums.iter_mut().zip(row).for_each(|(sum, &value)| *sum = sum.plus_product(value, value));
+        }
+        totals.iter_mut().zip(&mut sums).for_each(|(total, sum)| *total += std::mem::take(sum));
+    }
+    totals
 }

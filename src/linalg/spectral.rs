@@ -1,91 +1,119 @@
 //! The singular value decomposition, accurate for each value however the rows are scaled.
 
-use ndarray::{ArrayRef2, ArrayView1, Axis};
+use multiversion::multiversion;
+use ndarray::{Array1, Array2, Axis, aview1, s};
 
-use super::product::add_multiple;
 use super::{
-    Matrix, Vector, Wide, affords_wide, copy, dot, graded_lq, identity, lapack, norm, round, row, row_mut, scale_rows,
-    unit_scale, widen,
+    Real, cast, complete_basis, convert, dot, gram, identity, join, lapack, largest, multiply, norm,
+    reciprocal, row, row_norms, scale_rows, select_rows, slice_mut, transposed, unit_scale,
 };
 
-/// matrix = leftᵀ · diag(values) · right, with falling values.
-pub struct Svd {
-    pub left: Matrix,
-    pub values: Vector,
-    pub right: Matrix,
+/// A fast method serves if its error leaves the smallest value that is wanted about nine digits.
+const FAST_RANGE: f64 = 1e7;
+
+/// matrix = leftᵀ · diag(values) · right, with falling values. The vectors may be only the first few.
+pub struct Svd<T> {
+    pub left: Array2<T>,
+    pub values: Array1<T>,
+    pub right: Array2<T>,
 }
 
-/// Decomposes a matrix whose columns are independent.
-pub fn svd(matrix: &ArrayRef2<Wide>) -> Svd {
-    let (count, width) = matrix.dim();
-    // A sweep costs several matrix products, and about ten sweeps are needed.
-    if !affords_wide([width * 2, width * 10, count * 5]) {
-        let (left, values, right) = lapack::svd(round(matrix));
-        return Svd { left: widen(&left), values: widen(&values), right: widen(&right) };
+/// Decomposes a matrix that is not wide, with at least the first `wanted` vectors.
+pub fn svd<T: Real>(matrix: &Array2<T>, wanted: usize) -> Svd<T> {
+    if matrix.is_empty() || (T::IS_EXTENDED && matrix.len() * matrix.ncols() <= 1_000_000) {
+        return jacobi(matrix);
     }
-    // Taking the largest rows first grades the columns, which is what Jacobi's method needs.
-    let graded = graded_lq(matrix, Some(&identity(width)));
-    let mut left = copy(&graded.in_given_order().t());
-    let mut right = copy(&graded.passengers.t());
-    for _sweep in 0..40 {
-        let pairs = (0..width).flat_map(|i| (i + 1..width).map(move |j| (i, j)));
-        if pairs.filter(|&(i, j)| orthogonalise(&mut left, &mut right, i, j)).count() == 0 {
-            break;
-        }
-    }
-    let values: Vector = (0..width).map(|i| length(row(&left, i))).collect();
-    let left = scale_rows(left, |i| if values[i] == Wide::ZERO { Wide::ZERO } else { Wide::ONE / values[i] });
-    let mut order = Vec::from_iter(0..width);
-    order.sort_by(|&a, &b| values[b].round().total_cmp(&values[a].round()));
-    Svd {
-        left: left.select(Axis(0), &order),
-        values: values.select(Axis(0), &order),
-        right: right.select(Axis(0), &order),
-    }
+    let mut matrix: Array2<f64> = cast(matrix);
+    let scale = unit_scale(largest(row_norms(&matrix)));
+    matrix *= scale;
+    let (squares, right) = lapack::eigh(gram(&matrix.t()), wanted);
+    // The first value that is not wanted is the largest part of what is left over.
+    let (left, values, right) = if FAST_RANGE * squares[wanted.min(squares.len() - 1)] > squares[0] {
+        let values = Array1::from_iter(squares.iter().map(|square| square.max(0.0).sqrt()));
+        (scale_rows(multiply(&right, &matrix.t()), |i| reciprocal(values[i])), values, right)
+    } else {
+        let fast = lapack::svd(matrix.clone());
+        // Rows of one size know their small values no better than the fast method finds them.
+        let sizes = row_norms(&matrix).into_iter().filter(|&size| size > 0.0);
+        let is_level = sizes.fold(f64::MAX, f64::min) > 1e-2 && FAST_RANGE.powi(2) * fast.1[fast.1.len() - 1] > fast.1[0];
+        if is_level || FAST_RANGE * fast.1[fast.1.len() - 1] > fast.1[0] { fast } else { lapack::jacobi_svd(&matrix) }
+    };
+    Svd { left: convert(left), values: cast(&(values / scale)), right: cast(&right) }
 }
 
 /// The nearest matrix with orthonormal columns, to one that is not wide.
-pub fn polar(matrix: &Matrix) -> Matrix {
-    let Svd { left, values, right } = svd(matrix);
+pub fn polar<T: Real>(matrix: &Array2<T>) -> Array2<T> {
+    let Svd { mut left, values, right } = svd(matrix, matrix.ncols());
     // Where a value is zero, any direction that is still free will do.
-    let known = left.slice_axis(Axis(0), (..values.iter().filter(|&&value| value != Wide::ZERO).count()).into());
-    let left = super::stack(&[&known.to_owned(), &super::complete_basis(&known.to_owned())]);
-    super::multiply(&left.slice_axis(Axis(0), (..values.len()).into()).t(), &right)
-}
-
-/// The vector scaled near length 1, and the power of two that did it.
-fn near_unit(vector: &[Wide]) -> (Vec<Wide>, f64) {
-    let scale = unit_scale(norm(ArrayView1::from(vector)));
-    (vector.iter().map(|value| value.shift(scale)).collect(), scale)
-}
-
-fn length(vector: &[Wide]) -> Wide {
-    let (vector, scale) = near_unit(vector);
-    dot(&vector, &vector).sqrt().shift(scale.recip())
-}
-
-/// One Jacobi rotation. Says whether rows `i` and `j` of `left` needed it.
-fn orthogonalise(left: &mut Matrix, right: &mut Matrix, i: usize, j: usize) -> bool {
-    let ((a, scale_a), (b, scale_b)) = (near_unit(row(left, i)), near_unit(row(left, j)));
-    let cross = dot(&a, &b);
-    if cross.size() <= 1e-30 {
-        return false;
+    if let Some(known) = values.iter().position(|&value| value == T::ZERO) {
+        let free = complete_basis(&left.slice(s![..known, ..]).to_owned());
+        left.slice_mut(s![known.., ..]).assign(&free.slice(s![..values.len() - known, ..]));
     }
-    let ratio = scale_a / scale_b;
-    let gap = (dot(&b, &b).shift(ratio) - dot(&a, &a).shift(ratio.recip())).shift(0.5);
-    let tangent = cross / (gap + length(&[gap, cross]) * gap.round().signum());
-    if !tangent.round().is_normal() {
-        return false;
-    }
-    let cosine = Wide::ONE / (tangent * tangent + 1.0).sqrt();
-    for matrix in [left, right] {
-        let (first, second) = (row(matrix, i).to_vec(), row(matrix, j).to_vec());
-        for (index, own, other, sign) in [(i, &first, &second, -1.0), (j, &second, &first, 1.0)] {
-            let target = row_mut(matrix, index);
-            target.fill(Wide::ZERO);
-            add_multiple(target, cosine, own);
-            add_multiple(target, (cosine * tangent).shift(sign), other);
+    multiply(&left.t(), &right)
+}
+
+/// One-sided Jacobi, on the columns of a triangle.
+fn jacobi<T: Real>(matrix: &Array2<T>) -> Svd<T> {
+    let (count, width) = matrix.dim();
+    // Taking the largest rows first grades the columns, which is what the method needs.
+    let mut graded = Vec::from_iter(0..count);
+    let sizes = row_norms(matrix);
+    graded.sort_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
+    let mut all = join(Axis(0), &[&select_rows(matrix, &graded), &identity(width)]);
+    super::lq(&mut all, &mut Array2::zeros((0, 0)), width);
+    graded = super::inverse_order(&graded);
+    graded.extend(count..count + width);
+    // Each row holds a left vector, then the right one that turns with it.
+    let mut pairs = transposed(&select_rows(&all, &graded));
+    for _sweep in 0..40 {
+        if !sweep(&mut pairs, count) {
+            break;
         }
     }
-    true
+    let values = Array1::from_iter((0..width).map(|i| length(&row(&pairs, i)[..count])));
+    let mut order = Vec::from_iter(0..width);
+    order.sort_by(|&a, &b| values[b].to_f64().total_cmp(&values[a].to_f64()));
+    let (values, left) = (values.select(Axis(0), &order), super::rows_of(&pairs, &order, 0..count));
+    let left = scale_rows(left, |i| if values[i] == T::ZERO { T::ZERO } else { T::ONE / values[i] });
+    Svd { left, values, right: super::rows_of(&pairs, &order, count..count + width) }
+}
+
+fn length<T: Real>(vector: &[T]) -> T {
+    let scale = unit_scale(norm(&aview1(vector)));
+    let near_unit = Vec::from_iter(vector.iter().map(|value| value.scaled(scale)));
+    dot(&near_unit, &near_unit).sqrt().scaled(scale.recip())
+}
+
+/// Makes the first `count` entries of each pair of rows orthogonal. Says whether any was not.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+fn sweep<T: Real>(rows: &mut Array2<T>, count: usize) -> bool {
+    let ((height, width), mut has_turned) = (rows.dim(), false);
+    let mut lengths = Vec::from_iter((0..height).map(|i| length(&row(rows, i)[..count])));
+    let mut unit = vec![T::ZERO; count];
+    for (i, j) in (0..height).flat_map(|i| (i + 1..height).map(move |j| (i, j))) {
+        let (scale_a, scale_b) = (unit_scale(lengths[i].to_f64()), unit_scale(lengths[j].to_f64()));
+        unit.iter_mut().zip(row(rows, i)).for_each(|(unit, entry)| *unit = entry.scaled(scale_a));
+        let cross = dot(&unit, &row(rows, j)[..count]).scaled(scale_b);
+        if cross.abs() <= 1e-30 {
+            continue;
+        }
+        let (a, b, ratio) = (lengths[i].scaled(scale_a), lengths[j].scaled(scale_b), scale_a / scale_b);
+        let gap = ((b * b).scaled(ratio) - (a * a).scaled(ratio.recip())).scaled(0.5);
+        let tangent = cross / (gap + length(&[gap, cross]) * gap.to_f64().signum().into());
+        if !tangent.to_f64().is_normal() {
+            continue;
+        }
+        let cosine = T::ONE / (tangent * tangent + T::ONE).sqrt();
+        let (sine, (first, second)) = (cosine * tangent, slice_mut(rows).split_at_mut(j * width));
+        for (a, b) in first[i * width..][..width].iter_mut().zip(second) {
+            (*a, *b) = (cosine * *a - sine * *b, sine * *a + cosine * *b);
+        }
+        let changes = [(i, a * a - (tangent * cross).scaled(ratio), scale_a), (j, b * b + (tangent * cross).scaled(ratio.recip()), scale_b)];
+        for (index, square, scale) in changes {
+            let has_cancelled = square.to_f64() < 1e-4;
+            lengths[index] = if has_cancelled { length(&row(rows, index)[..count]) } else { square.sqrt().scaled(scale.recip()) };
+        }
+        has_turned = true;
+    }
+    has_turned
 }

@@ -1,148 +1,128 @@
-//! Cholesky factors, and solving with them.
+//! Multiplying and dividing by a lower triangular matrix L.
 
-use ndarray::{Array2, ArrayRef2, Axis};
+use cblas_sys::{CBLAS_DIAG, CBLAS_LAYOUT, CBLAS_SIDE, CBLAS_TRANSPOSE, CBLAS_UPLO};
+use multiversion::multiversion;
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, s};
 
-use super::product::add_multiple;
-use super::{
-    Matrix, Wide, affords_wide, blas, copy, dot, identity, inverse_order, lapack, largest, round, row, row_mut,
-    scale_rows, slice_mut, submatrix, unit_scale, widen,
-};
+use super::openblas::{guarded, int};
+use super::product::{add_multiple, dot};
+use super::{Real, TILE, identity, is_for_blas, row, slice, slice_mut};
+use crate::parallel;
 
-/// The lower triangular L with L Lᵀ = `matrix`, if that is positive definite.
-pub fn cholesky(matrix: Array2<f64>) -> Option<Matrix> {
-    let size = matrix.nrows();
-    if !affords_wide([size; 3]) {
-        return lapack::cholesky(matrix).map(|lower| widen(&lower));
-    }
-    let lower = wide_cholesky(&matrix, size, |open, _| open[0]);
-    (lower.ncols() == size).then_some(lower)
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Action {
+    /// L B
+    Multiply,
+    /// L⁻¹ B
+    Solve,
+    /// L⁻ᵀ B
+    SolveTransposed,
 }
 
-/// The Cholesky factor's columns for the `first` variables, as their own rows and those of the
-/// `others`, and the Schur complement that is left. `None` if the matrix is small enough for more
-/// than doubles.
-pub fn partial_cholesky(
-    matrix: &Array2<f64>,
-    first: &[usize],
-    others: &[usize],
-) -> Option<(Matrix, Matrix, Array2<f64>)> {
-    if affords_wide([matrix.nrows(); 3]) {
-        return None;
-    }
-    let corner = lapack::cholesky(submatrix(matrix, first, first))?;
-    let below = blas::solve_lower(&corner, submatrix(matrix, others, first), blas::Side::RightTransposed);
-    let explained = blas::threaded([others.len(), others.len(), first.len()], || blas::scatter(&below.t()));
-    Some((widen(&corner), widen(&below), submatrix(matrix, others, others) - explained))
-}
-
-/// An estimate of a symmetric matrix's condition number, rarely more than 3 times too low.
-/// It is infinite unless the matrix is positive definite.
-pub fn condition_estimate(matrix: Array2<f64>) -> f64 {
-    // Up to this size, the first call of OpenBLAS would cost more than an inverse.
-    const TINY: usize = 10;
-    let (size, norm) =
-        (matrix.nrows(), largest(matrix.rows().into_iter().map(|row| row.fold(0.0, |sum, x| sum + x.abs()))));
-    if size > TINY {
-        return lapack::condition_estimate(matrix, norm);
-    }
-    let trace_of_inverse = |lower: Matrix| round(&solve_lower(&lower, &identity(size))).pow2().sum();
-    cholesky(matrix).map(trace_of_inverse).filter(|trace| trace.is_finite()).map_or(f64::INFINITY, |trace| norm * trace)
-}
-
-/// A root of `matrix` with at most `steps` columns. Each step takes the variable with the largest
-/// share of its variance left. The diagonal must be positive.
-pub fn pivoted_cholesky(matrix: &Array2<f64>, steps: usize) -> Matrix {
-    let size = matrix.nrows();
-    if affords_wide([size, steps, steps]) {
-        return wide_cholesky(matrix, steps, |open, share| {
-            let best = |best, &next| if share(next) > share(best) * (1.0 + 1e-9) { next } else { best };
-            open.iter().fold(open[0], best)
-        });
-    }
-    let sd = matrix.diag().mapv(f64::sqrt);
-    let correlation = Array2::from_shape_fn((size, size), |(i, j)| matrix[[i, j]] / sd[i] / sd[j]);
-    let (order, lower) = lapack::pivoted_cholesky(correlation, steps);
-    scale_rows(widen(&lower.select(Axis(0), &inverse_order(&order))), |i| sd[i])
-}
-
-/// Stops early at a pivot that is not positive.
-fn wide_cholesky(
-    matrix: &Array2<f64>,
-    steps: usize,
-    choose: impl Fn(&[usize], &dyn Fn(usize) -> f64) -> usize,
-) -> Matrix {
-    let size = matrix.nrows();
-    let scales = matrix.diag().mapv(|variance| unit_scale(variance.sqrt()));
-    let entry = |i: usize, j: usize| Wide::from(matrix[[i, j]] * scales[i] * scales[j]);
-    let mut root = Matrix::zeros((size, steps));
-    let mut left: Vec<Wide> = (0..size).map(|i| entry(i, i)).collect();
-    let mut open: Vec<usize> = (0..size).collect();
-    for step in 0..steps {
-        let pivot = choose(&open, &|i| left[i].round() / entry(i, i).round());
-        if left[pivot].round() <= 0.0 {
-            root.slice_axis_inplace(Axis(1), (..step).into());
-            break;
-        }
-        open.retain(|&i| i != pivot);
-        let diagonal = left[pivot].sqrt();
-        root[[pivot, step]] = diagonal;
-        for &i in &open {
-            let known = dot(&row(&root, i)[..step], &row(&root, pivot)[..step]);
-            let value = (entry(i, pivot) - known) / diagonal;
-            root[[i, step]] = value;
-            left[i] -= value * value;
-        }
-    }
-    scale_rows(copy(&root), |i| scales[i].recip())
+/// L B
+pub fn multiply_lower<T: Real>(lower: &Array2<T>, columns: Array2<T>) -> Array2<T> {
+    apply(Action::Multiply, lower, columns)
 }
 
 /// L⁻¹ B
-pub fn solve_lower(lower: &ArrayRef2<Wide>, right: &ArrayRef2<Wide>) -> Matrix {
-    let (size, width) = right.dim();
-    assert_eq!(lower.dim(), (size, size));
-    if !affords_wide([size, size, width]) {
-        return widen(&blas::solve_lower(&round(lower), round(right), blas::Side::Left));
-    }
-    let mut solution = copy(right);
-    for i in 0..size {
-        let (known, rest) = slice_mut(&mut solution).split_at_mut(i * width);
-        let current = &mut rest[..width];
-        if let ([value], Some(coefficients)) = (&mut *current, lower.row(i).as_slice()) {
-            *value -= dot(&coefficients[..i], known);
-        } else {
-            for k in 0..i {
-                add_multiple(current, -lower[[i, k]], &known[k * width..][..width]);
-            }
-        }
-        current.iter_mut().for_each(|value| *value = *value / lower[[i, i]]);
-    }
-    solution
-}
-
-/// The weights that give the rows below a lower trapezoid's triangle from the rows in it.
-pub fn dependent_weights(lower: &Matrix) -> Matrix {
-    let (triangle, below) = lower.view().split_at(Axis(0), lower.ncols());
-    divide_by_lower(&below, &triangle)
+pub fn solve_lower<T: Real>(lower: &Array2<T>, columns: Array2<T>) -> Array2<T> {
+    apply(Action::Solve, lower, columns)
 }
 
 /// B L⁻¹
-pub fn divide_by_lower(left: &ArrayRef2<Wide>, lower: &ArrayRef2<Wide>) -> Matrix {
-    let (count, size) = left.dim();
-    assert_eq!(lower.dim(), (size, size));
-    if left.is_empty() {
-        return Matrix::zeros(left.dim());
+pub fn divide_by_lower<T: Real>(rows: Array2<T>, lower: &Array2<T>) -> Array2<T> {
+    let solved = apply(Action::SolveTransposed, lower, rows.reversed_axes()).reversed_axes();
+    if solved.is_standard_layout() { solved } else { super::transposed(&solved.t()) }
+}
+
+pub fn invert_lower<T: Real>(lower: &Array2<T>) -> Array2<T> {
+    divide_lower(lower, &identity(lower.nrows()))
+}
+
+/// L⁻¹ B for a lower triangular B, whose zeros cost nothing.
+pub fn divide_lower<T: Real>(lower: &Array2<T>, other: &Array2<T>) -> Array2<T> {
+    let (size, mut quotient) = (lower.nrows(), other.clone());
+    let large = T::doubles(lower.view()).zip(T::doubles_mut(quotient.view_mut())).filter(|_| size > TILE);
+    let Some((lower, mut target)) = large else { return solve_lower(lower, quotient) };
+    parallel::for_each(size.pow(3) / 6, target.axis_chunks_iter_mut(Axis(1), TILE).enumerate(), |(tile, mut columns)| {
+        in_tiles(Action::Solve, lower.slice(s![TILE * tile.., TILE * tile..]), columns.slice_mut(s![TILE * tile.., ..]));
+    });
+    quotient
+}
+
+/// `columns` is in row-major or column-major order.
+fn apply<T: Real>(action: Action, lower: &Array2<T>, mut columns: Array2<T>) -> Array2<T> {
+    assert!(lower.is_square() && lower.nrows() == columns.nrows());
+    if columns.is_empty() {
+        return columns;
     }
-    if !affords_wide([count, size, size]) {
-        return widen(&blas::solve_lower(&round(lower), round(left), blas::Side::Right));
+    let for_blas = T::doubles(lower.view()).filter(|lower| is_for_blas(lower.len()));
+    if let Some((lower, target)) = for_blas.zip(T::doubles_mut(columns.view_mut())) {
+        in_tiles(action, lower, target);
+        return columns;
     }
-    let (mut solution, lower) = (copy(left), copy(lower));
-    for i in 0..count {
-        let current = row_mut(&mut solution, i);
-        for k in (0..size).rev() {
-            let value = current[k] / lower[[k, k]];
-            current[k] = value;
-            add_multiple(&mut current[..k], -value, row(&lower, k));
+    let mut columns = if columns.is_standard_layout() { columns } else { super::transposed(&columns.t()) };
+    in_loops(action, lower, &mut columns);
+    columns
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+fn in_loops<T: Real>(action: Action, lower: &Array2<T>, columns: &mut Array2<T>) {
+    let ((size, width), entries) = (columns.dim(), slice_mut(columns));
+    for step in 0..size {
+        let i = if action == Action::Solve { step } else { size - 1 - step };
+        let (earlier, rest) = entries.split_at_mut(i * width);
+        let (current, factors) = (&mut rest[..width], &row(lower, i)[..i]);
+        let diagonal = slice(lower)[i * (size + 1)];
+        let others = factors.iter().zip(earlier.chunks_exact_mut(width));
+        match action {
+            Action::Multiply => {
+                current.iter_mut().for_each(|value| *value = *value * diagonal);
+                others.for_each(|(&factor, other)| add_multiple(current, factor, other));
+            }
+            Action::Solve if width == 1 && T::IS_EXTENDED => current[0] = (current[0] - dot(factors, earlier)) / diagonal,
+            Action::Solve => {
+                others.for_each(|(&factor, other)| add_multiple(current, -factor, other));
+                current.iter_mut().for_each(|value| *value = *value / diagonal);
+            }
+            Action::SolveTransposed => {
+                current.iter_mut().for_each(|value| *value = *value / diagonal);
+                others.for_each(|(&factor, other)| add_multiple(other, -factor, current));
+            }
         }
     }
-    solution
+}
+
+/// The rows of `lower` are contiguous, and so are either the rows or the columns of `columns`.
+pub(super) fn in_tiles(action: Action, lower: ArrayView2<f64>, mut columns: ArrayViewMut2<f64>) {
+    let (size, work) = (lower.nrows(), lower.len() * columns.ncols() / 2);
+    assert!(lower.is_square() && columns.nrows() == size && (size == 1 || lower.strides()[1] == 1));
+    // BLAS sees column-major data as its transpose, and then works from the other side.
+    let is_row_major = columns.strides()[1] == 1 && columns.strides()[0] >= columns.ncols() as isize;
+    assert!(is_row_major || size == 1 || columns.strides()[0] == 1);
+    let stride = if is_row_major { columns.strides()[0] } else { columns.strides()[1].max(size as isize) };
+    let side = if is_row_major { CBLAS_SIDE::CblasLeft } else { CBLAS_SIDE::CblasRight };
+    let is_plain = is_row_major != (action == Action::SolveTransposed);
+    let transpose = if is_plain { CBLAS_TRANSPOSE::CblasNoTrans } else { CBLAS_TRANSPOSE::CblasTrans };
+    let routine = if action == Action::Multiply { cblas_sys::cblas_dtrmm } else { cblas_sys::cblas_dtrsm };
+    parallel::for_each(work, columns.axis_chunks_iter_mut(Axis(1), TILE), |mut tile| {
+        let (m, n) = if is_row_major { (size, tile.ncols()) } else { (tile.ncols(), size) };
+        // SAFETY: both matrices have the sizes and strides that are checked above.
+        guarded(|| unsafe {
+            routine(
+                CBLAS_LAYOUT::CblasRowMajor,
+                side,
+                CBLAS_UPLO::CblasLower,
+                transpose,
+                CBLAS_DIAG::CblasNonUnit,
+                int(m),
+                int(n),
+                1.0,
+                lower.as_ptr(),
+                int(lower.strides()[0].max(1)),
+                tile.as_mut_ptr(),
+                int(stride),
+            );
+        });
+    });
 }

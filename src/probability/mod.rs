@@ -12,13 +12,14 @@ mod separation;
 mod tilt;
 mod unseen;
 
-use ndarray::Array1;
+use ndarray::{Array1, Array2};
 
+use crate::covariance::tolerance::ROUNDING;
 use crate::error::require;
-use crate::linalg::{self, Matrix, Wide};
+use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::special::normal::{FAR, Interval};
 use crate::wording::plural;
-use crate::{Covariance, Gaussian, Result};
+use crate::{Gaussian, Result};
 
 /// Ordering and tilting a block cost the cube of its size.
 const MOST_IN_BLOCK: usize = 2_000;
@@ -39,8 +40,8 @@ pub struct Probability {
 /// The standardised bounds of one variable.
 #[derive(Clone, Copy)]
 struct Bounds {
-    lower: Wide,
-    upper: Wide,
+    lower: DoubleDouble,
+    upper: DoubleDouble,
 }
 
 impl Bounds {
@@ -87,9 +88,9 @@ impl Gaussian {
         let Some((bounded, bounds)) = self.standardise(lower, upper)? else {
             return Ok(Probability::from_parts(f64::NEG_INFINITY, 0.0));
         };
-        let (mut log, mut sampled) = (Wide::ZERO, Vec::new());
+        let (mut log, mut sampled) = (DoubleDouble::ZERO, Vec::new());
         let mut exact_error = 0.0;
-        for block in blocks(self.covariance(), &bounded) {
+        for block in self.covariance().blocks(&bounded) {
             let own: Vec<Bounds> = block.iter().map(|&k| bounds[k]).collect();
             let exact = if let [only] = own[..] {
                 only.interval().log_probability()
@@ -122,14 +123,14 @@ impl Gaussian {
         for (seed, (root, bounds)) in sampled.iter().enumerate() {
             let plan =
                 lattice::Plan { rtol: 0.999 * rtol / count.sqrt(), work_share: count.recip(), seed: seed as u64 };
-            let estimate = lattice::estimate(&linalg::round(root), bounds, &plan);
+            let estimate = lattice::estimate(&linalg::cast(root), bounds, &plan);
             if estimate.log == f64::NEG_INFINITY {
                 return Ok(Probability::from_parts(estimate.log, estimate.error));
             }
             log += estimate.log;
             squares += estimate.error * estimate.error;
         }
-        let log = if log.round().is_nan() { f64::NEG_INFINITY } else { log.round().min(0.0) };
+        let log = if log.to_f64().is_nan() { f64::NEG_INFINITY } else { log.to_f64().min(0.0) };
         Ok(Probability::from_parts(log, exact_error + squares.sqrt()))
     }
 
@@ -139,23 +140,24 @@ impl Gaussian {
         require!(lower.len() == dim && upper.len() == dim, "expected bounds for {}", plural(dim, "variable"));
         let (mut bounded, mut bounds, mut is_possible) = (Vec::new(), Vec::new(), true);
         for (i, mean) in self.mean().into_iter().enumerate() {
-            let (lower, upper, sd) = (lower[i], upper[i], Wide::from(self.covariance().entry(i, i)).sqrt());
+            let (lower, upper, sd) = (lower[i], upper[i], DoubleDouble::from(self.covariance().entry(i, i)).sqrt());
             require!(
                 lower <= upper,
                 "the lower bound of {} is {lower:?}, above its upper bound of {upper:?}",
                 self.variables().label(i)
             );
-            if sd == Wide::ZERO {
-                is_possible &= (lower..=upper).contains(&mean);
+            if sd == DoubleDouble::ZERO {
+                // A constant is at a bound wherever its density would say that it is.
+                is_possible &= (mean - mean.clamp(lower, upper)).abs() <= ROUNDING / 2.0 * mean.abs();
                 continue;
             }
-            let standard = |bound: f64| match (Wide::from(bound) - mean) / sd {
-                z if z.size() < FAR => z,
+            let standard = |bound: f64| match (DoubleDouble::from(bound) - mean) / sd {
+                z if z.abs() < FAR => z,
                 _ => FAR.copysign(bound - mean).into(),
             };
             let own = Bounds { lower: standard(lower), upper: standard(upper) };
             is_possible &= own.lower < own.upper;
-            if own.lower.round() > -FAR || own.upper.round() < FAR {
+            if own.lower.to_f64() > -FAR || own.upper.to_f64() < FAR {
                 bounded.push(i);
                 bounds.push(own);
             }
@@ -164,10 +166,11 @@ impl Gaussian {
     }
 
     /// A root of the correlation matrix of these variables.
-    fn unit_root(&self, positions: &[usize]) -> Result<Matrix> {
-        let root = self.covariance().select(positions)?.root()?.into_owned();
-        let variances = linalg::gram(&root).into_diag();
-        Ok(linalg::scale_rows(root, |i| Wide::ONE / variances[i].sqrt()))
+    fn unit_root(&self, positions: &[usize]) -> Result<Array2<DoubleDouble>> {
+        let covariance = self.covariance().select(positions);
+        let root: Array2<DoubleDouble> = in_precision!(covariance.affords_extended(), T => linalg::convert(covariance.triangular_root::<T>()?));
+        let lengths = linalg::column_squares(&[&linalg::transposed(&root)]);
+        Ok(linalg::scale_rows(root, |i| DoubleDouble::ONE / lengths[i].sqrt()))
     }
 }
 
@@ -188,23 +191,8 @@ impl Probability {
     }
 }
 
-/// Groups `positions` into blocks that are independent of each other, as indices into it.
-fn blocks<'a>(covariance: &'a Covariance, positions: &'a [usize]) -> impl Iterator<Item = Vec<usize>> + 'a {
-    let mut open: Vec<usize> = (0..positions.len()).rev().collect();
-    std::iter::from_fn(move || {
-        let mut block = vec![open.pop()?];
-        let mut visited = if covariance.as_diagonal().is_some() { 1 } else { 0 };
-        while let Some(&member) = block.get(visited) {
-            block.extend(open.extract_if(.., |other| covariance.entry(positions[member], positions[*other]) != 0.0));
-            visited += 1;
-        }
-        block.sort_unstable();
-        Some(block)
-    })
-}
-
 /// Every variable is plus or minus one standard normal.
-fn log_probability_on_line(root: &Matrix, bounds: &[Bounds]) -> f64 {
-    let aligned = bounds.iter().zip(root).map(|(bounds, entry)| bounds.mirrored_if(entry.round() < 0.0));
+fn log_probability_on_line(root: &Array2<DoubleDouble>, bounds: &[Bounds]) -> f64 {
+    let aligned = bounds.iter().zip(root).map(|(bounds, entry)| bounds.mirrored_if(entry.to_f64() < 0.0));
     aligned.reduce(Bounds::intersection).map_or(0.0, |common| common.interval().log_probability())
 }

@@ -45,7 +45,7 @@ fn saddle(separation: &Separation) -> Option<(Vec<f64>, Vec<f64>)> {
         let (means, variances): (Vec<f64>, Vec<f64>) = moments.unzip();
         let means = Array1::from(means);
         let gradient =
-            concatenate![Axis(0), slopes.t().dot(&means) - shifts, &shifts - &point + means.slice(s![..free])];
+            concatenate![Axis(0), linalg::multiply(&means.view().insert_axis(Axis(0)), &slopes).remove_axis(Axis(0)) - shifts, &shifts - &point + means.slice(s![..free])];
         (gradient, Array1::from(variances) - 1.0, means[free])
     };
     let size = |vector: &Array1<f64>| vector.dot(vector).sqrt();
@@ -59,7 +59,7 @@ fn saddle(separation: &Separation) -> Option<(Vec<f64>, Vec<f64>)> {
         let weighted = &slopes * &curvature.view().insert_axis(Axis(1));
         let mixed = &weighted.slice(s![..free, ..]) - &Array2::<f64>::eye(free);
         let own = Array2::from_diag(&(&curvature.slice(s![..free]) + 1.0));
-        let top = concatenate![Axis(1), slopes.t().dot(&weighted), mixed.t()];
+        let top = concatenate![Axis(1), linalg::multiply(&slopes.t(), &weighted), mixed.t()];
         let hessian = concatenate![Axis(0), top, concatenate![Axis(1), mixed, own]];
         let step = linalg::solve_square(&hessian, &gradient)?;
         let mut tries =

@@ -3,13 +3,13 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use super::quadrature;
-use crate::linalg::Wide;
+use crate::linalg::{DoubleDouble, Real};
 
 /// Stands for infinity in standardised bounds: its square overflows, but differences do not.
 pub const FAR: f64 = 1e160;
 
 pub fn log_density(x: f64) -> f64 {
-    -0.5 * x * x - 0.5 * Wide::LN_2PI.round()
+    -0.5 * x * x - 0.5 * DoubleDouble::LN_2PI.to_f64()
 }
 
 fn upper_tail(x: f64) -> f64 {
@@ -34,8 +34,8 @@ pub struct Interval {
 }
 
 impl Interval {
-    pub fn between(lower: Wide, upper: Wide) -> Self {
-        Self { lower: lower.round(), upper: upper.round(), width: (upper - lower).round() }
+    pub fn between(lower: DoubleDouble, upper: DoubleDouble) -> Self {
+        Self { lower: lower.to_f64(), upper: upper.to_f64(), width: (upper - lower).to_f64() }
     }
 
     pub fn shifted(self, shift: f64) -> Self {

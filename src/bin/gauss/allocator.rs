@@ -1,19 +1,22 @@
-//! Asks Linux for huge pages under large matrices, as numpy does. Faulting in small ones takes a
-//! fifth of the time of a large job.
+//! The system's allocator, but running out of memory is an error with a message, not an abort.
+//!
+//! It also asks Linux for huge pages under large matrices, as numpy does. Faulting in small ones
+//! takes a fifth of the time of a large job.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
-const LARGE: usize = 4 << 20;
-const PAGE: usize = 4096;
-
-struct HugePages;
+struct Checked;
 
 #[global_allocator]
-static ALLOCATOR: HugePages = HugePages;
+static ALLOCATOR: Checked = Checked;
 
 fn advised(block: *mut u8, size: usize) -> *mut u8 {
-    if size >= LARGE && !block.is_null() {
-        let offset = block.addr() % PAGE;
+    if block.is_null() {
+        gauss::out_of_memory();
+    }
+    #[cfg(target_os = "linux")]
+    if size >= 2 << 20 {
+        let offset = block.addr() % 4096;
         // SAFETY: the advice changes no content, and it does not matter if it is refused.
         unsafe { libc::madvise(block.wrapping_sub(offset).cast(), size + offset, libc::MADV_HUGEPAGE) };
     }
@@ -21,7 +24,7 @@ fn advised(block: *mut u8, size: usize) -> *mut u8 {
 }
 
 // SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for HugePages {
+unsafe impl GlobalAlloc for Checked {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         advised(unsafe { System.alloc(layout) }, layout.size())
     }

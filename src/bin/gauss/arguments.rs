@@ -3,29 +3,29 @@
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
-use gauss::format::{DecimalMark, Header, RowFormat, TableOptions};
-use gauss::{Covariance, Gaussian, Variables};
+use gauss::format::{DecimalMark, Header, RowFormat, Spec, TableOptions};
+use gauss::{Covariance, Variables};
 
 use crate::failure::usage;
 use crate::source::{Numbers, Source};
 
 #[derive(Args)]
-pub struct Spec {
+pub struct SpecSource {
     /// A path, inline JSON, or - for standard input
     #[arg(value_name = "SPEC", default_value = "-", value_hint = ValueHint::FilePath)]
     spec: Source,
 }
 
-impl Spec {
-    pub fn only(&self) -> Result<Gaussian> {
+impl SpecSource {
+    pub fn only(&self) -> Result<Spec> {
         self.spec.specs()?.only()
     }
 
     /// Answers each spec in turn, and stops at the first bad one.
-    pub fn for_each(&self, mut answer: impl FnMut(&Gaussian) -> Result<()>) -> Result<()> {
+    pub fn for_each(&self, mut answer: impl FnMut(&Spec) -> Result<()>) -> Result<()> {
         let mut specs = self.spec.specs()?;
-        while let Some(gaussian) = specs.next() {
-            specs.about_last(answer(&gaussian?))?;
+        while let Some(spec) = specs.next() {
+            specs.about_last(spec?.proper().and_then(|spec| answer(&spec)))?;
         }
         Ok(())
     }
@@ -99,6 +99,11 @@ pub fn count(text: &str) -> Result<u64, &'static str> {
     let is_whole = |value: &f64| value.fract() == 0.0 && (0.0..=1e19).contains(value);
     let scientific = || text.parse().ok().filter(is_whole).map(|value: f64| value as u64);
     text.parse().ok().or_else(scientific).ok_or("expected a whole number that is not negative, such as 1000 or 1e6")
+}
+
+pub fn positive(text: &str) -> Result<usize, &'static str> {
+    let count = Some(count(text)?).filter(|&count| count > 0).ok_or("expected at least 1")?;
+    Ok(usize::try_from(count).unwrap_or(usize::MAX))
 }
 
 pub fn probability(text: &str) -> Result<f64, &'static str> {

@@ -41,17 +41,29 @@ pub fn note(message: &str) {
     let _ = io::stderr().write_all(format!("gauss: {message}\n").as_bytes());
 }
 
+/// About the most that printing correlations with two decimals can do to a matrix.
+const PRINTED_ROUNDING: f64 = 0.05;
+const ROUNDED: &str = "exports that are rounded to a few decimals cause this; write more digits (in R digits = NA, in pandas \
+                       to_csv), or take the nearest valid matrix with `gauss new --repair`";
+
 fn hint(error: &Error) -> Option<&'static str> {
     Some(match error {
-        Error::Asymmetric { .. }
-        | Error::Correlation { .. }
-        | Error::Indefinite { .. }
-        | Error::CovarianceOfConstant { .. } => {
-            "exports that are rounded to a few decimals cause this; write more digits (in R digits = NA, in pandas to_csv)"
+        Error::Asymmetric { gap: excess, .. } if *excess < PRINTED_ROUNDING => ROUNDED,
+        Error::Correlation { value, .. } if value.abs() - 1.0 < PRINTED_ROUNDING => ROUNDED,
+        Error::Indefinite { eigenvalue, .. } if -eigenvalue < PRINTED_ROUNDING => ROUNDED,
+        Error::Asymmetric { below, above, .. } if *below == 0.0 || *above == 0.0 => {
+            "if this is one triangle, leave the other blank; if it is a Cholesky factor, give it as `factor`"
         }
-        Error::SingularPrecision { .. } => "for a vague direction give a large variance in `cov`, such as 1e20",
+        Error::Asymmetric { .. } | Error::Correlation { .. } | Error::CovarianceOfConstant { .. } => {
+            "check the entries, and that the diagonal holds variances, not standard deviations"
+        }
+        Error::Indefinite { .. } => {
+            "correlations that were guessed or estimated in pairs can conflict; `gauss new --repair` takes the nearest valid ones"
+        }
+        Error::Flat(_) => "multiply it by a prior, with `gauss product`",
+        Error::FlatAxis { .. } => "ask for fewer --axes",
         Error::TooLargeForMatrix(_) => {
-            "only independent variables go beyond that: give `cov` as a list, pick fewer with --keep, or fit --kind diagonal"
+            "only independent variables and low ranks go beyond that: give `cov` as a list, pick fewer with --keep or --fields, or use --top or fit --rank"
         }
         Error::TooManyEntries(..) => "first keep only the variables that matter, with `gauss marginal`",
         Error::TooFewMeasurements { .. } => "leave out a column, or add measurements, such as a prior for each unknown",
@@ -67,7 +79,6 @@ fn hint(error: &Error) -> Option<&'static str> {
         Error::DependentColumns(_) => "leave out a column, centre and scale the columns, or add measurements",
         Error::DependentInputs(_) => "leave it out of --on, or fit the model with `gauss solve`",
         Error::NoDegreesOfFreedom => "add measurements, or leave out --rescale",
-        Error::LostDirection { .. } => "use a narrower prior, or centre the data",
         Error::Overflow { .. } | Error::Underflow(_) => "change the units, so that the values lie nearer to 1",
         _ => return None,
     })

@@ -1,11 +1,10 @@
 //! `gauss`: a command-line calculator for multivariate Gaussians.
 
-#[cfg(target_os = "linux")]
 mod allocator;
 mod arguments;
 mod commands;
 mod failure;
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod openblas;
 mod output;
 mod progress;
@@ -35,17 +34,25 @@ struct Cli {
     command: Command,
     #[command(flatten)]
     output: Output,
-    /// Use at most N threads [default: one for each processor]
+    /// Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]
     #[arg(long, global = true, value_name = "N", help_heading = "Common options")]
     threads: Option<NonZero<usize>>,
 }
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    openblas::release_processors();
     let matches = Cli::command().get_matches();
     let Cli { command, output, threads } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    gauss::set_threads(threads.map_or(0, NonZero::get));
+    gauss::set_threads(threads.or_else(threads_from_environment).map_or(0, NonZero::get));
     match source::check_standard_input(&matches).and_then(|()| command.run(&output)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => failure::report(&error),
     }
+}
+
+/// Clusters set these for each job. OpenMP's may list a count for each level.
+fn threads_from_environment() -> Option<NonZero<usize>> {
+    let count = |name| std::env::var(name).ok()?.split(',').next()?.trim().parse().ok();
+    count("OPENBLAS_NUM_THREADS").or_else(|| count("OMP_NUM_THREADS"))
 }

@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use gauss::format::{self, Layout, RowFormat, Value};
-use gauss::{Gaussian, Map};
+use gauss::format::{self, Layout, RowFormat, Spec, Structure, Value};
+use gauss::Map;
 
 use crate::failure::usage;
 
@@ -18,18 +18,27 @@ pub struct Output {
     /// Write one matrix row on each line, as on a terminal
     #[arg(long, global = true)]
     pretty: bool,
-    /// Write a spherical or diagonal `cov` as a number or a list
+    /// Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`
     #[arg(long, global = true)]
     structured: bool,
 }
 
 impl Output {
-    pub fn spec(&self, gaussian: &Gaussian) -> Result<()> {
-        self.document(&format::spec_value(gaussian, self.structured)?, Stdout::default())
+    pub fn spec(&self, spec: &Spec) -> Result<()> {
+        self.spec_as(spec, self.structure(spec))
     }
 
-    pub fn map(&self, map: &Map) -> Result<()> {
-        self.document(&format::map_value(map, self.structured)?, Stdout::default())
+    pub fn spec_as(&self, spec: &Spec, structure: Structure) -> Result<()> {
+        self.document(&format::spec_value(spec, structure)?, Stdout::default())
+    }
+
+    /// For a map that comes from this spec.
+    pub fn map(&self, map: &Map, source: &Spec) -> Result<()> {
+        self.document(&format::map_value(map, self.structure(source))?, Stdout::default())
+    }
+
+    fn structure(&self, spec: &Spec) -> Structure {
+        if self.structured || spec.has_residual { Structure::Simplest } else { Structure::Matrix }
     }
 
     pub fn document(&self, value: &Value, mut out: Stdout) -> Result<()> {

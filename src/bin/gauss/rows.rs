@@ -12,11 +12,11 @@ pub fn pool_rows(
     table: Table,
     selection: &Selection,
     size: Option<u64>,
-    mut push: impl FnMut(&ArrayRef2<f64>) + Send,
+    mut push: impl FnMut(&ArrayRef2<f64>) -> Result<()> + Send,
 ) -> Result<()> {
     let progress = Progress::of_bytes(size);
     let deliver = |rows: &Rows, ()| {
-        push(&rows.values());
+        push(&rows.values())?;
         progress.advance(rows.bytes());
         Ok(())
     };

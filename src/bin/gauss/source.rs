@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 use gauss::Variables;
-use gauss::format::{Grid, Input, Part, Specs};
+use gauss::format::{Grid, Input, Part, Spec, Specs};
 
 use crate::failure::usage;
 
@@ -53,6 +53,12 @@ impl Source {
     pub fn specs_at(&self, index: usize) -> Result<Specs> {
         self.open_as(&format!("inline JSON {}", index + 1)).map(Specs::new)
     }
+}
+
+/// Every spec in each of these arguments.
+pub fn all_specs(sources: &[Source]) -> Result<Vec<Spec>> {
+    let each = sources.iter().enumerate().map(|(index, source)| source.specs_at(index)?.collect::<Result<Vec<_>>>());
+    Ok(each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
 /// A vector, a matrix or values by name.

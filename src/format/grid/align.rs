@@ -5,6 +5,7 @@ use ndarray::{Array1, Array2, Axis};
 
 use super::{Grid, Shape};
 use crate::covariance::check_matrix_size;
+use crate::format::spec::Mend;
 use crate::wording::plural;
 use crate::{Covariance, Variables};
 
@@ -157,10 +158,14 @@ impl Grid {
 
     /// One variance for all, one for each, or a matrix.
     pub fn into_covariance(self, variables: &Variables) -> Result<Covariance> {
+        self.into_mended_covariance(variables, &mut Ok)
+    }
+
+    pub(in crate::format) fn into_mended_covariance(self, variables: &Variables, mend: &mut Mend) -> Result<Covariance> {
         let grid = self.into_list_or_square(Some(variables.count()))?;
         let covariance = match grid.shape {
             Shape::Number | Shape::List => Covariance::diagonal(grid.into_filled_vector(variables)?),
-            Shape::Table | Shape::Matrix => Covariance::full(grid.into_square(variables)?),
+            Shape::Table | Shape::Matrix => mend(grid.into_square(variables)?).and_then(Covariance::full),
         };
         Ok(covariance.map_err(|error| error.named(variables))?)
     }

@@ -17,7 +17,7 @@ pub enum Value<'a> {
     /// Any number.
     Number(f64),
     /// A word.
-    Text(&'static str),
+    Text(&'a str),
     /// The variables' names.
     Names(&'a Variables),
     /// A list, or an object if it has variables with names.

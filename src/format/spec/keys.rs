@@ -100,11 +100,12 @@ impl<'a> Keys<'a> {
         }
         let Some(form) = forms.first() else { return Ok(None) };
         let (corr, factor) = (self.part("corr")?, if forms.len() > 1 { self.part("factor")? } else { None });
+        let residual = if forms == ["factor"] { self.part("residual")? } else { None };
         Ok(self.part(form)?.map(|part| match *form {
             "cov" => Spread::Cov(part, factor),
             "sd" => Spread::Sd(part, corr),
             "precision" => Spread::Precision(part),
-            _ => Spread::Factor(part),
+            _ => Spread::Factor(part, residual),
         }))
     }
 }

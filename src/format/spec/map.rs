@@ -3,12 +3,12 @@
 use anyhow::{Context, Result, bail, ensure};
 use ndarray::Axis;
 
-use super::{Keys, check_ignored, covariance_entries, names_entry};
+use super::{Keys, Spread, Structure, check_ignored, covariance_entries, names_entry};
 use crate::format::json::{self, Documents, Value};
 use crate::format::{Grid, Input};
 use crate::{Map, Variables};
 
-const MAP_KEYS: &[&str] = &["inputs", "names", "matrix", "offset", "cov", "sd", "corr", "precision", "factor"];
+const MAP_KEYS: &[&str] = &["inputs", "names", "matrix", "offset", "cov", "sd", "corr", "precision", "factor", "residual"];
 
 /// Reads an input that holds one map.
 pub fn read_map(input: Input) -> Result<Map> {
@@ -48,18 +48,21 @@ fn from_keys(keys: &Keys) -> Result<Map> {
         map = offset.read(|grid| Ok(map.with_offset(&grid.into_filled_vector(&outputs)?)?))?;
     }
     if let Some(spread) = keys.spread()? {
-        map = map.with_noise(spread.covariance(&outputs)?)?;
+        let is_precision = matches!(spread, Spread::Precision(_));
+        let given = spread.read(&outputs, &mut Ok)?;
+        let noise = if is_precision { given.inverse()?.context("the `precision` of noise must not be singular")? } else { given };
+        map = map.with_noise(noise)?;
     }
     Ok(map)
 }
 
-/// The document for a map. If `structured`, a spherical or diagonal `cov` is a number or a list.
-pub fn map_value(map: &Map, structured: bool) -> Result<Value<'_>> {
+/// The document for a map.
+pub fn map_value(map: &Map, structure: Structure) -> Result<Value<'_>> {
     let mut entries = Vec::from_iter(names_entry("inputs", map.inputs()));
     entries.extend(names_entry("names", map.outputs()));
     entries.extend([("matrix", Value::plain_matrix(map.matrix())), ("offset", Value::Vector(map.offset(), None))]);
     if let Some(noise) = map.noise() {
-        entries.extend(covariance_entries(noise, structured)?);
+        entries.extend(covariance_entries(noise, structure)?);
     }
     Ok(Value::Object(entries))
 }

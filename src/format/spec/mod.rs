@@ -3,28 +3,70 @@
 mod keys;
 mod map;
 mod parts;
+mod write;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
-use super::json::{self, Documents, Node, Position, Shallow, Value};
+use super::json::{self, Documents, Node, Position, Shallow};
 use super::{Grid, Input};
-use crate::{Covariance, Evidence, Gaussian, Kind, Variables};
+use crate::{Covariance, Evidence, Fitted, Gaussian, Information, Kind, Variables};
 use keys::Keys;
 pub use map::{map_value, read_map};
-pub use parts::{Part, Parts, Spread};
+pub use write::{Structure, spec_value};
+use write::{covariance_entries, names_entry};
+pub(super) use write::evidence_entries;
+pub use parts::{Mend, Part, Parts, Spread};
 
 /// A JSON Schema that accepts every spec.
 pub const SCHEMA: &str = include_str!("schema.json");
 
+/// What a spec holds.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    /// The Gaussian; or if `is_flat`, one with the singular precision in place of its covariance.
+    pub gaussian: Gaussian,
+    /// Whether it is a singular precision, which only a product can use.
+    pub is_flat: bool,
+    /// Whether it came as a factor and a residual, so that results should keep that form.
+    pub has_residual: bool,
+    /// The group of rows that it was fitted to.
+    pub group: Option<String>,
+}
+
+impl From<Gaussian> for Spec {
+    fn from(gaussian: Gaussian) -> Self {
+        Self { gaussian, is_flat: false, has_residual: false, group: None }
+    }
+}
+
+impl Spec {
+    /// The same, unless it is flat.
+    pub fn proper(self) -> Result<Self> {
+        if self.is_flat { Err(Information::new(self.gaussian).flatness().into()) } else { Ok(self) }
+    }
+
+    /// A result of these specs: in a group if all are, and with a residual if any has one.
+    pub fn of_several(specs: &[Self], gaussian: Gaussian) -> Self {
+        let group = specs.first().and_then(|first| first.group.clone()).filter(|group| specs.iter().all(|spec| spec.group.as_ref() == Some(group)));
+        Self { gaussian, is_flat: false, has_residual: specs.iter().any(|spec| spec.has_residual), group }
+    }
+
+    /// A result of this spec, in its form and its group.
+    #[must_use]
+    pub fn with(&self, gaussian: Gaussian) -> Self {
+        Self { gaussian, is_flat: false, has_residual: self.has_residual, group: self.group.clone() }
+    }
+}
+
 /// The specs in an input: one, or several as JSON Lines, concatenated or in a list.
 ///
 /// ```
-/// use gauss::format::{Input, Layout, Specs, spec_value};
+/// use gauss::format::{Input, Layout, Specs, Structure, spec_value};
 ///
-/// let gaussian = Specs::new(Input::from_bytes("example", r#"{"mean": [1, 2], "sd": 3}"#)).only()?;
+/// let spec = Specs::new(Input::from_bytes("example", r#"{"mean": [1, 2], "sd": 3}"#)).only()?;
 /// let mut text = Vec::new();
-/// spec_value(&gaussian, true)?.write(&mut text, Layout::Compact)?;
+/// spec_value(&spec, Structure::Simplest)?.write(&mut text, Layout::Compact)?;
 /// assert_eq!(text, b"{\"mean\":[1.0,2.0],\"cov\":9.0}\n");
 /// # Ok::<(), anyhow::Error>(())
 /// ```
@@ -42,8 +84,8 @@ impl Specs {
     }
 
     /// The spec of an input that must hold just one.
-    pub fn only(mut self) -> Result<Gaussian> {
-        let first = self.next().context("no spec is left")??;
+    pub fn only(mut self) -> Result<Spec> {
+        let first = self.next().context("no spec is left")??.proper()?;
         let has_more = self.documents.next().with_context(|| self.name.clone())?.is_some();
         ensure!(
             !has_more,
@@ -62,7 +104,7 @@ impl Specs {
         if self.count > 1 { format!("{}, spec {}", self.name, self.count) } else { self.name.clone() }
     }
 
-    fn read(&mut self) -> Result<Option<Gaussian>> {
+    fn read(&mut self) -> Result<Option<Spec>> {
         self.count += 1;
         let is_other_text = self.count == 1 && self.documents.is_other_text()?;
         let advice =
@@ -78,7 +120,7 @@ impl Specs {
 }
 
 impl Iterator for Specs {
-    type Item = Result<Gaussian>;
+    type Item = Result<Spec>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.has_failed {
@@ -90,9 +132,9 @@ impl Iterator for Specs {
     }
 }
 
-const SPEC_KEYS: &[&str] = &["names", "mean", "cov", "sd", "corr", "precision", "factor", "evidence"];
+const SPEC_KEYS: &[&str] = &["names", "mean", "cov", "sd", "corr", "precision", "factor", "residual", "evidence", "fitted", "group"];
 
-fn read_spec(bytes: &[u8], position: Position) -> Result<Gaussian> {
+fn read_spec(bytes: &[u8], position: Position) -> Result<Spec> {
     let text = json::quote_non_finite(bytes)?;
     let keys = Keys::new(json::parse_object(&text, position)?, SPEC_KEYS, r#"a spec such as {"mean":[0,0],"cov":1}"#)?;
     ensure!(
@@ -115,10 +157,26 @@ fn read_spec(bytes: &[u8], position: Position) -> Result<Gaussian> {
         None => mean.grid.keys().context("`mean`")?,
     };
     let dim = names.is_none().then(|| mean.grid.len()).or(mean.grid.as_number().map(|_| 1));
-    let gaussian = Parts { names, dim, mean: Some(mean), spread: Some(spread) }.build()?;
-    check_ignored(&keys, gaussian.variables())?;
+    let spec = Parts { names, dim, mean: Some(mean), spread: Some(spread) }.build()?;
+    check_ignored(&keys, spec.gaussian.variables())?;
     let evidence = keys.get("evidence").map(read_evidence).transpose().context("`evidence`")?;
-    Ok(gaussian.with_evidence(evidence))
+    let gaussian = spec.gaussian.with_evidence(evidence).with_fitted(keys.get("fitted").and_then(read_fitted));
+    let group = match keys.get("group") {
+        Some(Node::Scalar(group)) => group.as_str().map(str::to_owned),
+        Some(Node::List(boxed)) if boxed.len() == 1 => json::string(boxed[0]),
+        _ => None,
+    };
+    Ok(Spec { gaussian, group, ..spec })
+}
+
+/// A value of any other shape is a note.
+fn read_fitted(node: &Shallow) -> Option<Fitted> {
+    let Node::Object(entries) = node else { return None };
+    let get = |key: &str| entries.iter().find(|(own, _)| own.eq_ignore_ascii_case(key)).map(|(_, value)| json::boxed(value));
+    let count = |key| f64::deserialize(get(key)?).ok().filter(|count| count.fract() == 0.0 && (0.0..=1e15).contains(count));
+    let (rows, ddof, kind) = (count("rows")? as u64, count("ddof")? as u64, json::string(get("kind")?)?);
+    let kind = [Kind::Spherical, Kind::Diagonal, Kind::Full].into_iter().find(|own| own.name() == kind)?;
+    (rows > ddof).then_some(Fitted { rows, ddof, kind })
 }
 
 /// Refuses a key that would be ignored, though it may well be meant as `names` or `corr`.
@@ -159,38 +217,3 @@ fn read_evidence(node: &Shallow) -> Result<Evidence> {
     Ok(Evidence::new(number("log")?, number("chi2")?, dof as u64)?)
 }
 
-/// The document for a spec. If `structured`, a spherical or diagonal `cov` is a number or a list.
-pub fn spec_value(gaussian: &Gaussian, structured: bool) -> Result<Value<'_>> {
-    let mut entries = Vec::from_iter(names_entry("names", gaussian.variables()));
-    entries.push(("mean", Value::Vector(gaussian.mean(), None)));
-    entries.extend(covariance_entries(gaussian.covariance(), structured)?);
-    entries.extend(gaussian.evidence().map(|evidence| ("evidence", Value::Object(evidence_entries(&evidence)))));
-    Ok(Value::Object(entries))
-}
-
-fn names_entry<'a>(key: &'static str, variables: &'a Variables) -> Option<(&'static str, Value<'a>)> {
-    variables.is_named().then_some((key, Value::Names(variables)))
-}
-
-fn covariance_entries(covariance: &Covariance, structured: bool) -> Result<Vec<(&str, Value<'_>)>> {
-    let cov = match covariance.kind() {
-        Kind::Spherical if structured => Value::Number(covariance.entry(0, 0)),
-        Kind::Diagonal if structured => Value::Vector(covariance.variances(), None),
-        _ => Value::Matrix(
-            covariance
-                .matrix()
-                .map_err(|error| anyhow!("{error}; this covariance is diagonal, so --structured can write it"))?,
-            [None; 2],
-        ),
-    };
-    let factor = covariance.travelling_factor().map(|factor| ("factor", Value::plain_matrix(factor)));
-    Ok([("cov", cov)].into_iter().chain(factor).collect())
-}
-
-pub(super) fn evidence_entries(evidence: &Evidence) -> Vec<(&'static str, Value<'static>)> {
-    vec![
-        ("log", Value::Number(evidence.log())),
-        ("chi2", Value::Number(evidence.chi2())),
-        ("dof", Value::Count(evidence.dof())),
-    ]
-}

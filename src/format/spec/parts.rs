@@ -3,10 +3,14 @@
 use anyhow::{Context, Result, ensure};
 use ndarray::{Array1, Array2, Axis};
 
+use super::Spec;
 use crate::format::Grid;
 use crate::variables::check_count;
 use crate::wording::plural;
-use crate::{Covariance, Gaussian, Variables};
+use crate::{Covariance, Error, Gaussian, Variables};
+
+/// Changes a matrix before it is checked.
+pub type Mend<'a> = dyn FnMut(Array2<f64>) -> crate::Result<Array2<f64>> + 'a;
 
 /// Numbers, and the key or flag that gave them.
 pub struct Part {
@@ -24,8 +28,8 @@ pub enum Spread {
     Sd(Part, Option<Part>),
     /// The inverse covariance.
     Precision(Part),
-    /// F, with Σ = F Fᵀ.
-    Factor(Part),
+    /// F and d, with Σ = F Fᵀ + diag(d).
+    Factor(Part, Option<Part>),
 }
 
 /// What is given of a Gaussian. The size and the names come from whichever part has them.
@@ -58,7 +62,12 @@ impl Part {
 
 impl Parts {
     /// Lines the parts up, and checks them.
-    pub fn build(self) -> Result<Gaussian> {
+    pub fn build(self) -> Result<Spec> {
+        self.build_with(&mut Ok)
+    }
+
+    /// The same, after `mend` has seen any full matrix of covariances, correlations or precisions.
+    pub fn build_with(self, mend: &mut Mend) -> Result<Spec> {
         let Self { names, dim, mean, spread } = self;
         dim.map(check_count).transpose()?;
         let count = dim.or(names.as_ref().map(Variables::count));
@@ -97,9 +106,12 @@ impl Parts {
         };
         let mean = mean
             .map_or_else(|| Ok(Array1::zeros(count)), |mean| mean.read(|grid| grid.into_filled_vector(&variables)))?;
-        let covariance =
-            spread.map_or_else(|| Ok(Covariance::spherical(1.0, count)?), |spread| spread.covariance(&variables))?;
-        Ok(Gaussian::new(mean, covariance)?.with_variables(variables)?)
+        let (has_residual, is_precision) = (matches!(spread, Some(Spread::Factor(_, Some(_)))), matches!(spread, Some(Spread::Precision(_))));
+        let given = spread.map_or_else(|| Ok(Covariance::spherical(1.0, count)?), |spread| spread.read(&variables, mend))?;
+        let inverse = if is_precision { given.inverse().map_err(|error| error.named(&variables))? } else { None };
+        let is_flat = is_precision && inverse.is_none();
+        let gaussian = Gaussian::new(mean, inverse.unwrap_or(given))?.with_variables(variables)?;
+        Ok(Spec { gaussian, is_flat, has_residual, group: None })
     }
 }
 
@@ -112,7 +124,7 @@ impl Spread {
             Self::Cov(cov, beside) => Self::Cov(square(cov)?, beside.map(factor).transpose()?),
             Self::Sd(sd, corr) => Self::Sd(sd.try_map(|grid| grid.into_list(count))?, corr.map(square).transpose()?),
             Self::Precision(precision) => Self::Precision(square(precision)?),
-            Self::Factor(part) => Self::Factor(factor(part)?),
+            Self::Factor(part, residual) => Self::Factor(factor(part)?, residual),
         })
     }
 
@@ -123,31 +135,40 @@ impl Spread {
                 sd.variables(Axis(1)),
                 corr.as_ref().filter(|corr| corr.grid.len() > 1).and_then(|corr| corr.variables(Axis(1))),
             ),
-            Self::Factor(part) => (part.variables(Axis(0)), None),
+            Self::Factor(part, _) => (part.variables(Axis(0)), None),
         };
         first.into_iter().chain(second)
     }
 
-    pub(super) fn covariance(self, variables: &Variables) -> Result<Covariance> {
+    /// The covariance; or if this is a precision, that matrix as it stands.
+    pub(super) fn read(self, variables: &Variables, mend: &mut Mend) -> Result<Covariance> {
         let named = |result: crate::Result<Covariance>| Ok(result.map_err(|error| error.named(variables))?);
         match self {
             Self::Cov(cov, Some(factor)) if cov.grid.len() > variables.count() => {
                 // A factor that no longer fits was left behind by an edit of `cov`.
                 let factor = factor_matrix(factor.grid, variables).unwrap_or_default();
-                cov.read(|grid| named(Covariance::with_factor(grid.into_square(variables)?, &factor)))
+                cov.read(|grid| named(Covariance::with_factor(grid.into_square(variables)?, factor)))
             }
-            Self::Cov(cov, _) => cov.read(|grid| grid.into_covariance(variables)),
+            Self::Cov(cov, _) => cov.read(|grid| grid.into_mended_covariance(variables, mend)),
             Self::Sd(sd, corr) => {
                 let source =
                     corr.as_ref().map_or(sd.source.clone(), |corr| format!("{} with {}", sd.source, corr.source));
                 let sd = sd.read(|grid| grid.into_filled_vector(variables))?;
-                let corr = corr.map(|corr| corr.read(|grid| grid.into_correlation(variables))).transpose()?;
+                let read = |grid: Grid| Ok(grid.into_correlation(variables)?.map(mend).transpose()?);
+                let corr = corr.map(|corr| corr.read(read)).transpose()?;
                 named(Covariance::from_sd(&sd, corr.flatten())).context(source)
             }
-            Self::Precision(part) => {
-                part.read(|grid| named(Covariance::from_precision(&grid.into_covariance(variables)?)))
+            Self::Precision(part) => part.read(|grid| {
+                grid.into_mended_covariance(variables, mend).map_err(|error| match error.downcast() {
+                    Ok(Error::Negative { variable, value, .. }) => Error::Negative { variable, what: "precision", value }.into(),
+                    Ok(other) => other.into(),
+                    Err(other) => other,
+                })
+            }),
+            Self::Factor(part, residual) => {
+                let residual = residual.map(|part| part.read(|grid| grid.into_filled_vector(variables))).transpose()?;
+                part.read(|grid| named(Covariance::from_factor(factor_matrix(grid, variables)?, residual)))
             }
-            Self::Factor(part) => part.read(|grid| named(Covariance::from_factor(&factor_matrix(grid, variables)?))),
         }
     }
 }

@@ -3,7 +3,7 @@ use clap::{Args, ValueHint};
 use gauss::format::{Value, rounded};
 use ndarray::Array1;
 
-use crate::arguments::Spec;
+use crate::arguments::SpecSource;
 use crate::failure::Failure;
 use crate::output::{Output, Stdout};
 use crate::progress::Progress;
@@ -22,7 +22,7 @@ Examples:
 #[command(after_help = HELP)]
 pub struct Cdf {
     #[command(flatten)]
-    spec: Spec,
+    spec: SpecSource,
     /// Lower bounds: x=1,y=-2, or 1,2,-inf for all variables. May repeat
     #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     lower: Vec<Numbers>,
@@ -43,7 +43,8 @@ fn tolerance(text: &str) -> Result<f64, &'static str> {
 
 impl Cdf {
     pub fn run(self, output: &Output) -> Result<()> {
-        self.spec.for_each(|gaussian| {
+        self.spec.for_each(|spec| {
+            let gaussian = &spec.gaussian;
             let bounds = |flag, given, open: f64| {
                 let mut bounds = Array1::from_elem(gaussian.dim(), open);
                 assignments(flag, given, gaussian.variables())?

@@ -57,7 +57,7 @@ fn limit(text: &str) -> Result<(usize, f64), String> {
 
 impl Compare {
     pub fn run(self, output: &Output) -> Result<()> {
-        let (a, b) = (self.a.specs_at(0)?.only()?, self.b.specs_at(1)?.only()?);
+        let (a, b) = (self.a.specs_at(0)?.only()?.gaussian, self.b.specs_at(1)?.only()?.gaussian);
         let fields = fields(a.compare(&b).context("the second spec does not match the first")?);
         output.document(&Value::numbers(&fields), Stdout { outlasts_pipe: true })?;
         let over =

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::{Args, ValueHint};
 
-use crate::arguments::{Noise, Spec};
+use crate::arguments::{Noise, SpecSource};
 use crate::output::Output;
 use crate::source::{Numbers, assignments};
 
@@ -18,7 +18,7 @@ Examples:
 #[command(after_help = HELP)]
 pub struct Condition {
     #[command(flatten)]
-    spec: Spec,
+    spec: SpecSource,
     /// What was observed: x=1,y=-2, a JSON object or a file. May repeat
     #[arg(long, value_name = "VALUES", required = true, value_parser = Numbers::with_names)]
     #[arg(allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
@@ -29,13 +29,14 @@ pub struct Condition {
 
 impl Condition {
     pub fn run(self, output: &Output) -> Result<()> {
-        self.spec.for_each(|gaussian| {
+        self.spec.for_each(|spec| {
+            let gaussian = &spec.gaussian;
             let given = assignments("--given", &self.given, gaussian.variables())?;
             let observed = gaussian.variables().subset(&Vec::from_iter(given.iter().map(|&(position, _)| position)))?;
-            output.spec(&match self.noise.covariance(&observed)? {
+            output.spec(&spec.with(match self.noise.covariance(&observed)? {
                 Some(noise) => gaussian.observe(&given, &noise)?,
                 None => gaussian.condition(&given)?,
-            })
+            }))
         })
     }
 }

@@ -3,7 +3,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueEnum};
 use gauss::format::{DESCRIPTION_FIELDS, as_text, description};
 
-use crate::arguments::{Spec, check_distinct, probability};
+use crate::arguments::{SpecSource, check_distinct, positive, probability};
 use crate::output::{Output, Stdout};
 
 const HELP: &str = r#"Formula:
@@ -19,13 +19,16 @@ Examples:
 #[command(after_help = HELP)]
 pub struct Describe {
     #[command(flatten)]
-    spec: Spec,
+    spec: SpecSource,
     /// The probability that `interval` and `radius` hold
     #[arg(long, value_name = "P", default_value = "0.95", value_parser = probability, allow_negative_numbers = true)]
     level: f64,
     /// The fields to compute, in this order [default: all but precision and factor]
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(DESCRIPTION_FIELDS))]
     fields: Vec<String>,
+    /// Give only the first K axes, each with its share of the variance
+    #[arg(long, value_name = "K", value_parser = positive)]
+    top: Option<usize>,
     /// JSON, or aligned tables to read
     #[arg(long, default_value = "json")]
     format: Format,
@@ -42,8 +45,9 @@ impl Describe {
         check_distinct("--fields", &self.fields)?;
         let fields: Vec<&str> = self.fields.iter().map(String::as_str).collect();
         let mut gap = "";
-        self.spec.for_each(|gaussian| {
-            let report = description(gaussian, &fields, self.level)?;
+        self.spec.for_each(|spec| {
+            let gaussian = &spec.gaussian;
+            let report = description(gaussian, &fields, self.level, self.top)?;
             match self.format {
                 Format::Json => output.document(&report, Stdout::default()),
                 Format::Text => {

@@ -32,6 +32,9 @@ pub struct Fit {
     #[arg(long, default_value = "full")]
     #[arg(value_parser = choice(&[("full", Kind::Full), ("diagonal", Kind::Diagonal), ("spherical", Kind::Spherical)]))]
     kind: Kind,
+    /// Keep K principal axes, over one residual variance: probabilistic PCA
+    #[arg(long, value_name = "K", conflicts_with = "kind", value_parser = arguments::positive)]
+    rank: Option<usize>,
     /// Divide by the row count less this: 1 is unbiased, 0 is maximum likelihood
     #[arg(long, value_name = "N", default_value = "1", value_parser = arguments::count)]
     ddof: u64,
@@ -49,7 +52,8 @@ impl Fit {
         let table = Table::open(input, self.reading.options(), None)?;
         let (selection, variables) = table.columns().select(self.keep.as_deref(), self.drop.as_deref())?;
         let mut fit = gauss::Fit::new(variables, self.kind)?;
-        pool_rows(table, &selection, size, |rows| fit.push(rows))?;
-        output.spec(&if self.of_mean { fit.of_mean(self.ddof)? } else { fit.of_rows(self.ddof)? })
+        pool_rows(table, &selection, size, |rows| Ok(fit.push(rows)?))?;
+        let spec = fit.finish(gauss::Estimate { ddof: self.ddof, of_mean: self.of_mean, rank: self.rank })?.into();
+        if self.rank.is_some() { output.spec_as(&spec, gauss::format::Structure::Factor) } else { output.spec(&spec) }
     }
 }

@@ -1,7 +1,7 @@
 use anyhow::{Context, Result};
 use clap::{ArgGroup, Args};
 
-use crate::arguments::Spec;
+use crate::arguments::SpecSource;
 use crate::output::Output;
 
 const HELP: &str = r#"Formula:
@@ -16,7 +16,7 @@ Example:
 #[command(after_help = HELP, group = ArgGroup::new("choice").required(true))]
 pub struct Marginal {
     #[command(flatten)]
-    spec: Spec,
+    spec: SpecSource,
     /// The variables to keep, in this order
     #[arg(long, value_name = "VARS", group = "choice")]
     keep: Option<String>,
@@ -27,7 +27,8 @@ pub struct Marginal {
 
 impl Marginal {
     pub fn run(self, output: &Output) -> Result<()> {
-        self.spec.for_each(|gaussian| {
+        self.spec.for_each(|spec| {
+            let gaussian = &spec.gaussian;
             let variables = gaussian.variables();
             let keep = match &self.keep {
                 Some(keep) => variables.select(keep).context("--keep")?,
@@ -35,7 +36,7 @@ impl Marginal {
                     variables.complement(&variables.select(self.drop.as_deref().unwrap_or_default()).context("--drop")?)
                 }
             };
-            output.spec(&gaussian.marginal(&keep)?)
+            output.spec(&spec.with(gaussian.marginal(&keep)?))
         })
     }
 }

@@ -1,13 +1,14 @@
 use anyhow::Result;
 use clap::{ArgGroup, Args, ValueHint};
-use gauss::format::{Parts, Spread};
+use gauss::format::{Parts, Spread, rounded};
 
 use crate::arguments;
+use crate::failure::note;
 use crate::output::Output;
 use crate::source::Numbers;
 
 const HELP: &str = r#"Formula:
-  Σ = cov = diag(sd) · corr · diag(sd) = precision⁻¹ = factor · factorᵀ
+  Σ = cov = diag(sd) · corr · diag(sd) = precision⁻¹ = factor · factorᵀ + diag(residual)
 
 The size and the names come from whichever flag has them. V is a vector (1,2,3 or x=1,y=2) and M a matrix ('1,0;0,1'). Either may be JSON, or the path of a JSON, npy or table file.
 
@@ -22,7 +23,7 @@ pub struct New {
     #[arg(long, value_name = "V", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     mean: Option<Numbers>,
     /// The number of variables
-    #[arg(long, value_name = "N", value_parser = dim)]
+    #[arg(long, value_name = "N", value_parser = arguments::positive)]
     dim: Option<usize>,
     /// Variances: a number, a list or a matrix [default: 1]
     #[arg(long, value_name = "M", group = "spread", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
@@ -40,15 +41,16 @@ pub struct New {
     /// A matrix F with a row for each variable, and Σ = F Fᵀ
     #[arg(long, value_name = "M", group = "spread", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     factor: Option<Numbers>,
+    /// Beside --factor: variances to add, a number or a list
+    #[arg(long, value_name = "V", requires = "factor", conflicts_with_all = ["cov", "sd", "precision"])]
+    #[arg(allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    residual: Option<Numbers>,
+    /// Take the nearest valid correlations, and keep the variances
+    #[arg(long, conflicts_with = "factor")]
+    repair: bool,
     /// Names for the variables
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     names: Vec<String>,
-}
-
-fn dim(text: &str) -> Result<usize, &'static str> {
-    let count =
-        Some(arguments::count(text)?).filter(|&count| count > 0).ok_or("a Gaussian has at least one variable")?;
-    Ok(usize::try_from(count).unwrap_or(usize::MAX))
 }
 
 impl New {
@@ -58,10 +60,20 @@ impl New {
             numbers.as_ref().map(|numbers| numbers.part(flag, names.as_ref())).transpose()
         };
         let (mean, corr) = (part("--mean", &self.mean)?, part("--corr", &self.corr)?);
+        let residual = part("--residual", &self.residual)?;
         let spread = (part("--cov", &self.cov)?.map(|cov| Spread::Cov(cov, None)))
             .or(part("--sd", &self.sd)?.map(|sd| Spread::Sd(sd, corr)))
             .or(part("--precision", &self.precision)?.map(Spread::Precision))
-            .or(part("--factor", &self.factor)?.map(Spread::Factor));
-        output.spec(&Parts { names, dim: self.dim, mean, spread }.build()?)
+            .or(part("--factor", &self.factor)?.map(|factor| Spread::Factor(factor, residual)));
+        let mut change = 0.0;
+        let spec = Parts { names, dim: self.dim, mean, spread }.build_with(&mut |matrix| {
+            let mended;
+            (mended, change) = if self.repair { gauss::nearest_valid(matrix)? } else { (matrix, 0.0) };
+            Ok(mended)
+        })?;
+        if self.repair {
+            note(&format!("the largest change of a correlation is {}", rounded(change, 3)));
+        }
+        output.spec(&spec)
     }
 }

@@ -69,20 +69,21 @@ impl Plot {
     fn series(&self) -> Result<Vec<Series>> {
         let mut series = Vec::new();
         for (index, source) in self.specs.iter().enumerate() {
-            let gaussians = source.specs_at(index)?.collect::<Result<Vec<_>>>()?;
+            let gaussians = source.specs_at(index)?.map(|spec| spec?.proper()).collect::<Result<Vec<_>>>()?;
             let (count, is_alone) = (gaussians.len(), self.specs.len() == 1 && gaussians.len() == 1);
             let stem = match source {
                 Source::Path(path) if !path.starts_with("/dev") && !path.starts_with("/proc") => path.file_stem(),
                 _ => None,
             };
-            for (gaussian, number) in gaussians.into_iter().zip(1..) {
+            for (spec, number) in gaussians.into_iter().zip(1..) {
                 let label = match stem.map(|stem| stem.display()) {
+                    _ if let Some(group) = spec.group => group,
                     Some(stem) if count == 1 => stem.to_string(),
                     Some(stem) => format!("{stem} {number}"),
                     None if is_alone => String::new(),
                     None => format!("spec {}", series.len() + 1),
                 };
-                series.push(Series { label, gaussian });
+                series.push(Series { label, gaussian: spec.gaussian });
             }
         }
         let (labels, specs) = (self.labels.len(), series.len());
@@ -100,7 +101,10 @@ impl Plot {
         let of_all = columns.select_for(shown.among(), None).map(|all| all.narrowed(shown.positions()));
         let selection = of_all.or_else(|_| columns.select_for(shown.variables(), None))?;
         let mut points = Points::default();
-        pool_rows(table, &selection, size, |rows| points.push(rows))?;
+        pool_rows(table, &selection, size, |rows| {
+ points.push(rows);
+ Ok(())
+ })?;
         Ok(points)
     }
 }

@@ -1,7 +1,7 @@
 use anyhow::{Context, Result};
 use clap::Args;
 
-use crate::arguments::Spec;
+use crate::arguments::SpecSource;
 use crate::output::Output;
 
 const HELP: &str = r#"Formula:
@@ -17,7 +17,7 @@ Example:
 #[command(after_help = HELP)]
 pub struct Regress {
     #[command(flatten)]
-    spec: Spec,
+    spec: SpecSource,
     /// The inputs x: names, positions from 0, ranges (2:5) or globs ('px*')
     #[arg(long, value_name = "VARS")]
     on: String,
@@ -25,8 +25,9 @@ pub struct Regress {
 
 impl Regress {
     pub fn run(self, output: &Output) -> Result<()> {
-        self.spec.for_each(|gaussian| {
-            output.map(&gaussian.regress(&gaussian.variables().select(&self.on).context("--on")?)?)
+        self.spec.for_each(|spec| {
+            let gaussian = &spec.gaussian;
+            output.map(&gaussian.regress(&gaussian.variables().select(&self.on).context("--on")?)?, spec)
         })
     }
 }

@@ -2,7 +2,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use gauss::format::{RowEncoder, RowFormat};
 
-use crate::arguments::{Spec, count, row_format};
+use crate::arguments::{SpecSource, count, row_format};
 use crate::failure::usage;
 use crate::output::{Stdout, check_destination};
 use crate::progress::Progress;
@@ -19,7 +19,7 @@ Example:
 #[command(after_help = HELP)]
 pub struct Sample {
     #[command(flatten)]
-    spec: Spec,
+    spec: SpecSource,
     /// The number of rows, such as 1000 or 1e6
     #[arg(short = 'n', long = "rows", value_name = "N", default_value = "1", value_parser = count, allow_negative_numbers = true)]
     rows: u64,
@@ -39,7 +39,7 @@ impl Sample {
         check_destination(self.format)?;
         let end = self.skip.checked_add(self.rows).filter(|&end| end <= 1 << 63);
         let end = end.ok_or_else(|| usage("-n and --skip together are over the limit of 2^63 rows"))?;
-        let gaussian = self.spec.only()?;
+        let gaussian = self.spec.only()?.gaussian;
         let seed = self.seed.map_or_else(getrandom::u64, Ok).ok().context("the system has no entropy; give --seed")?;
         let sampler = gaussian.sampler(seed)?;
         let progress = Progress::beside_rows(|| Progress::of_rows(self.rows));

@@ -2,7 +2,7 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
 use gauss::{Map, Variables};
 
-use crate::arguments::{self, Spec};
+use crate::arguments::{self, SpecSource};
 use crate::output::Output;
 use crate::source::Numbers;
 
@@ -20,7 +20,7 @@ Example, a straight line through four points:
 #[command(after_help = HELP)]
 pub struct Solve {
     #[command(flatten)]
-    spec: Spec,
+    spec: SpecSource,
     /// A, with a row for each measurement and a column for each unknown
     #[arg(long, value_name = "M", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     matrix: Numbers,
@@ -44,11 +44,12 @@ pub struct Solve {
 impl Solve {
     pub fn run(self, output: &Output) -> Result<()> {
         let names = arguments::names(&self.names)?;
-        self.spec.for_each(|gaussian| {
+        self.spec.for_each(|spec| {
+            let gaussian = &spec.gaussian;
             let model = self.model(gaussian.variables(), names.as_ref())?;
             let solution = gaussian.solve(&model)?;
             let solution = if self.rescale { solution.rescaled()? } else { solution };
-            if self.as_map { output.map(&solution.map()?) } else { output.spec(&solution.gaussian()?) }
+            if self.as_map { output.map(&solution.map()?, spec) } else { output.spec(&spec.with(solution.gaussian()?)) }
         })
     }
 

@@ -3,7 +3,7 @@ use clap::{Args, ValueHint};
 use gauss::format::read_map;
 use gauss::{Formula, Gaussian, Map, Variables};
 
-use crate::arguments::{self, Noise, Spec};
+use crate::arguments::{self, Noise, SpecSource};
 use crate::output::Output;
 use crate::source::{Numbers, Source};
 
@@ -20,7 +20,7 @@ Examples:
 #[command(after_help = HELP)]
 pub struct Transform {
     #[command(flatten)]
-    spec: Spec,
+    spec: SpecSource,
     /// A, with a row for each output, such as '1,0;0,1'. A number scales [default: 1]
     #[arg(long, value_name = "M", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     matrix: Option<Numbers>,
@@ -52,7 +52,8 @@ impl Transform {
         let formulas = self.formulas.iter().map(|text| text.parse()).collect::<Result<Vec<Formula>, _>>();
         let formulas = formulas.map_err(|error| crate::failure::usage(format!("-e: {error}")))?;
         let saved = self.map.as_ref().map(|source| read_map(source.open()?)).transpose().context("--map")?;
-        self.spec.for_each(|gaussian| {
+        self.spec.for_each(|spec| {
+            let gaussian = &spec.gaussian;
             let mut map = match &saved {
                 Some(map) => with_names(map.clone(), names.as_ref())?,
                 None if formulas.is_empty() => self.affine_map(gaussian, names.as_ref())?,
@@ -62,7 +63,7 @@ impl Transform {
             if let Some(noise) = self.noise.covariance(map.outputs())? {
                 map = map.with_noise(noise)?;
             }
-            output.spec(&if self.append { gaussian.append(&map)? } else { gaussian.transform(&map)? })
+            output.spec(&spec.with(if self.append { gaussian.append(&map)? } else { gaussian.transform(&map)? }))
         })
     }
 

@@ -6,7 +6,7 @@ use gauss::format::{RowEncoder, RowFormat, Rows, Table};
 use gauss::{Density, Gaussian, Variables};
 use ndarray::{Array2, ArrayRef2};
 
-use crate::arguments::{Spec, TableFlags, check_distinct, choice, count, probability, row_format};
+use crate::arguments::{SpecSource, TableFlags, check_distinct, choice, count, probability, row_format};
 use crate::failure::usage;
 use crate::output::{Stdout, check_destination};
 use crate::progress::Progress;
@@ -40,7 +40,7 @@ enum Field {
 #[command(after_help = HELP, group = ArgGroup::new("input").required(true))]
 pub struct Pdf {
     #[command(flatten)]
-    spec: Spec,
+    spec: SpecSource,
     /// One point: 1,2 or x=1,y=2. May repeat
     #[arg(long, value_name = "POINT", group = "input", conflicts_with = "TableFlags")]
     #[arg(allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
@@ -81,7 +81,7 @@ impl Pdf {
         let names =
             self.fields.iter().flat_map(|field| FIELDS.iter().find(|(_, own)| own == field)).map(|&(name, _)| name);
         let encoder = RowEncoder::new(self.format, Variables::named(names)?, self.id.is_some());
-        let gaussian = self.spec.only()?;
+        let gaussian = self.spec.only()?.gaussian;
         let out = Stdout { outlasts_pipe: self.alpha.is_some() };
         let outliers = match &self.points {
             Some(table) => self.score_table(table, &gaussian, &encoder, out)?,

@@ -3,55 +3,22 @@
 //! The `twofloat` crate is not used because its division keeps only 16 digits.
 
 use std::iter::Sum;
-use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 /// The unevaluated sum of two doubles. Overflow shows as a value that is not finite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
-pub struct Wide {
-    high: f64,
-    low: f64,
+pub struct DoubleDouble {
+    pub(super) high: f64,
+    pub(super) low: f64,
 }
 
-impl Wide {
-    pub const ZERO: Self = Self::exact(0.0);
-    pub const ONE: Self = Self::exact(1.0);
+impl DoubleDouble {
     pub const LN_2: Self = Self { high: std::f64::consts::LN_2, low: 2.3190468138462996e-17 };
     pub const LN_2PI: Self = Self { high: 1.8378770664093456, low: -7.756588316134483e-17 };
 
-    pub const fn exact(value: f64) -> Self {
-        Self { high: value, low: 0.0 }
-    }
-
-    /// The nearest double.
-    #[inline(always)]
-    pub fn round(self) -> f64 {
-        self.high
-    }
-
-    /// The absolute value, rounded.
-    #[inline(always)]
-    pub fn size(self) -> f64 {
-        self.high.abs()
-    }
-
-    /// Multiplies by a power of two, which is exact.
-    #[inline(always)]
-    pub fn shift(self, power_of_two: f64) -> Self {
-        Self { high: self.high * power_of_two, low: self.low * power_of_two }
-    }
-
-    pub fn sqrt(self) -> Self {
-        if self.high == 0.0 {
-            return Self::ZERO;
-        }
-        let root = self.high.sqrt();
-        let error = (-root).mul_add(root, self.high) + self.low;
-        Self::ordered_sum(root, error / (2.0 * root))
-    }
-
     /// The log of a product of positive numbers, with no overflow and an absolute error of 1e-16.
     pub fn ln_product(factors: impl IntoIterator<Item = Self>) -> Self {
-        let (mut mantissa, mut exponent) = (Self::ONE, 0_i64);
+        let (mut mantissa, mut exponent) = (Self::from(1.0), 0_i64);
         let mut reduce = |value: Self| {
             let power = libm::frexp(value.high * std::f64::consts::FRAC_1_SQRT_2).1;
             exponent += i64::from(power);
@@ -65,20 +32,20 @@ impl Wide {
     }
 
     #[inline(always)]
-    fn ordered_sum(larger: f64, smaller: f64) -> Self {
+    pub(super) fn ordered_sum(larger: f64, smaller: f64) -> Self {
         let high = larger + smaller;
         Self { high, low: smaller - (high - larger) }
     }
 }
 
-impl From<f64> for Wide {
+impl From<f64> for DoubleDouble {
     #[inline(always)]
     fn from(value: f64) -> Self {
-        Self::exact(value)
+        Self { high: value, low: 0.0 }
     }
 }
 
-impl<T: Into<Wide>> Add<T> for Wide {
+impl<T: Into<DoubleDouble>> Add<T> for DoubleDouble {
     type Output = Self;
 
     #[inline(always)]
@@ -91,7 +58,7 @@ impl<T: Into<Wide>> Add<T> for Wide {
     }
 }
 
-impl<T: Into<Wide>> Sub<T> for Wide {
+impl<T: Into<DoubleDouble>> Sub<T> for DoubleDouble {
     type Output = Self;
 
     #[inline(always)]
@@ -100,7 +67,7 @@ impl<T: Into<Wide>> Sub<T> for Wide {
     }
 }
 
-impl<T: Into<Wide>> Mul<T> for Wide {
+impl<T: Into<DoubleDouble>> Mul<T> for DoubleDouble {
     type Output = Self;
 
     #[inline(always)]
@@ -112,7 +79,7 @@ impl<T: Into<Wide>> Mul<T> for Wide {
     }
 }
 
-impl<T: Into<Wide>> Div<T> for Wide {
+impl<T: Into<DoubleDouble>> Div<T> for DoubleDouble {
     type Output = Self;
 
     #[inline(always)]
@@ -124,7 +91,7 @@ impl<T: Into<Wide>> Div<T> for Wide {
     }
 }
 
-impl Neg for Wide {
+impl Neg for DoubleDouble {
     type Output = Self;
 
     #[inline(always)]
@@ -133,36 +100,29 @@ impl Neg for Wide {
     }
 }
 
-impl<T: Into<Wide>> AddAssign<T> for Wide {
+impl<T: Into<DoubleDouble>> AddAssign<T> for DoubleDouble {
     #[inline(always)]
     fn add_assign(&mut self, other: T) {
         *self = *self + other;
     }
 }
 
-impl<T: Into<Wide>> SubAssign<T> for Wide {
+impl<T: Into<DoubleDouble>> SubAssign<T> for DoubleDouble {
     #[inline(always)]
     fn sub_assign(&mut self, other: T) {
         *self = *self - other;
     }
 }
 
-impl<T: Into<Wide>> MulAssign<T> for Wide {
-    #[inline(always)]
-    fn mul_assign(&mut self, other: T) {
-        *self = *self * other;
-    }
-}
-
-impl Sum for Wide {
+impl Sum for DoubleDouble {
     fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
-        terms.fold(Self::ZERO, Add::add)
+        terms.fold(Self::default(), Add::add)
     }
 }
 
-impl num_traits::Zero for Wide {
+impl num_traits::Zero for DoubleDouble {
     fn zero() -> Self {
-        Self::ZERO
+        Self::default()
     }
 
     fn is_zero(&self) -> bool {
@@ -172,20 +132,21 @@ impl num_traits::Zero for Wide {
 
 #[cfg(test)]
 mod tests {
-    use super::Wide;
+    use super::DoubleDouble;
+    use crate::linalg::Real;
 
     #[test]
     fn division_and_roots_keep_thirty_digits() {
-        let third = Wide::ONE / 3.0;
-        assert!((third * 3.0 - 1.0).size() < 1e-31);
-        let root = Wide::from(2.0).sqrt();
-        assert!((root * root - 2.0).size() < 1e-31);
+        let third = DoubleDouble::ONE / 3.0;
+        assert!((third * 3.0 - 1.0).abs() < 1e-31);
+        let root = DoubleDouble::from(2.0).sqrt();
+        assert!((root * root - 2.0).abs() < 1e-31);
     }
 
     #[test]
     fn logs_of_huge_and_tiny_factors_cancel() {
         let factors = [2f64.powi(1000), 2f64.powi(900), 3.0, 2f64.powi(-950), 2f64.powi(-950)];
-        let log = Wide::ln_product(factors.map(Wide::from));
-        assert!((log - 1.0986122886681098).size() < 3e-16);
+        let log = DoubleDouble::ln_product(factors.map(DoubleDouble::from));
+        assert!((log - 1.0986122886681098).abs() < 3e-16);
     }
 }

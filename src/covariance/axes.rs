@@ -1,0 +1,116 @@
+//! The principal axes.
+
+use ndarray::{Array1, Array2, Axis, s};
+
+use super::tolerance::{self, ROUNDING};
+use super::{Covariance, Root, Storage, check_entries, check_matrix_size, validate};
+use crate::error::require;
+use crate::linalg::{self, Real, in_precision};
+use crate::wording::plural;
+use crate::{Error, Result};
+
+/// A covariance as a rotation of a diagonal one: Σ = Rᵀ diag(variances) R.
+#[derive(Clone, Debug)]
+pub struct Axes {
+    /// The variance along each axis, falling.
+    pub variances: Array1<f64>,
+    /// One axis per row. Each row's largest entry is positive, except that the sign of the last of
+    /// all makes the determinant +1.
+    pub rotation: Array2<f64>,
+}
+
+impl Covariance {
+    /// The first `count` principal axes. Each variance has its own relative accuracy, also in mixed units.
+    pub fn axes(&self, count: usize) -> Result<Axes> {
+        let (dim, sd) = (self.dim(), self.sd());
+        require!((1..=dim).contains(&count), "there is no axis {count} among {}", plural(dim, "variable"));
+        if count == dim { check_matrix_size(dim) } else { check_entries(count, dim) }?;
+        let spread = linalg::largest(sd.iter().copied()) / sd.iter().copied().fold(f64::MAX, f64::min);
+        let Axes { variances, mut rotation } = match (&self.0, self.low_rank()) {
+            (_, Some((columns, residual))) if residual.iter().all(|&own| own == residual[0]) && !columns.is_empty() => {
+                let axes = in_precision!(self.affords_extended(), T => axes_of_root(&linalg::cast::<f64, T, _>(columns), count, &sd));
+                let rank = if residual[0] == 0.0 { self.rank() } else { dim };
+                Axes { variances: up_to_rank(axes.variances + residual[0], rank), ..axes }
+            }
+            (_, Some((columns, residual))) if columns.is_empty() => {
+                let order = &by_size(residual)[..count];
+                let rotation = Array2::from_shape_fn((count, dim), |(i, j)| f64::from(order[i] == j));
+                Axes { variances: order.iter().map(|&i| residual[i]).collect(), rotation }
+            }
+            (_, Some((columns, residual))) if dim > 500 && 8 * count < dim => leading_axes(columns, residual, count)?,
+            // With variances of one size, a matrix knows its small axes no better than LAPACK finds them.
+            (Storage::Dense(dense), _) if dim > 100 && spread < 100.0 => {
+                let (variances, rotation) = linalg::eigh(dense.matrix.clone(), count);
+                Axes { variances: up_to_rank(variances[..count].iter().map(|own| own.max(0.0)).collect(), self.rank()), rotation }
+            }
+            _ => in_precision!(self.affords_extended(), T => axes_of_root(&self.triangular_root::<T>()?, count, &sd)),
+        };
+        validate::finite(variances.view(), "largest axis")?;
+        for mut axis in rotation.rows_mut() {
+            // The margin lets the first of equal entries decide.
+            let larger = |best: f64, &next: &f64| if next.abs() > best.abs() * (1.0 + 4.0 * f64::EPSILON) { next } else { best };
+            axis *= axis.iter().fold(0.0, larger).signum();
+        }
+        if count == dim && linalg::determinant_is_negative(&rotation) {
+            rotation.row_mut(dim - 1).mapv_inplace(|entry| -entry);
+        }
+        Ok(Axes { variances, rotation })
+    }
+}
+
+fn up_to_rank(mut variances: Array1<f64>, rank: usize) -> Array1<f64> {
+    variances.iter_mut().skip(rank).for_each(|variance| *variance = 0.0);
+    variances
+}
+
+pub(super) fn by_size(values: &[f64]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..values.len());
+    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+    order
+}
+
+fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Axes {
+    let svd = linalg::svd(root, count.min(root.ncols()));
+    let known = svd.values.iter().take(count).take_while(|&&value| value != T::ZERO).count();
+    let variances = Array1::from_shape_fn(count, |i| if i < known { (svd.values[i] * svd.values[i]).to_f64() } else { 0.0 });
+    let mut rotation = Array2::zeros((count, root.nrows()));
+    rotation.slice_mut(s![..known, ..]).assign(&svd.left.slice(s![..known, ..]));
+    if known < count {
+        // The first variables leave enough directions free.
+        let free = linalg::complete_basis(&linalg::rows_of(&rotation, &Vec::from_iter(0..known), 0..count));
+        rotation.slice_mut(s![known.., ..count]).assign(&free);
+    }
+    if T::IS_EXTENDED {
+        for ((i, j), entry) in rotation.indexed_iter_mut() {
+            // In mixed units a tiny entry still matters, to the wider of variable and axis.
+            let ratio = variances[i].sqrt() / sd[j];
+            *entry = tolerance::without_residue(*entry, if i < known { 100.0 * ratio.min(ratio.recip()) } else { 0.01 });
+        }
+    }
+    Axes { variances, rotation: linalg::convert(rotation) }
+}
+
+/// For F Fᵀ + diag(d), in O(n) memory. Each round finds the best axes in a small subspace, and
+/// widens that by how they miss and how they moved (LOBPCG).
+fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize) -> Result<Axes> {
+    let (dim, kept, diagonal) = (residual.len(), count + 4, ndarray::aview1(residual));
+    let times_covariance = |rows: &Array2<f64>| linalg::multiply(&linalg::multiply(rows, columns), &columns.t()) + rows * &diagonal;
+    let order = by_size(residual);
+    let widest = Array2::from_shape_fn((kept, dim), |(i, j)| f64::from(order[i] == j));
+    let (mut span, mut previous) = (linalg::join(Axis(0), &[&linalg::transposed(columns), &widest]), widest);
+    for _ in 0..300 {
+        let basis = Root::new(span, 1e3 * ROUNDING).orthonormal_rows();
+        let image = times_covariance(&basis);
+        let (variances, turn) = linalg::eigh(linalg::multiply(&basis, &image.t()), kept);
+        let rotation = linalg::multiply(&turn, &basis);
+        let misses = linalg::multiply(&turn, &image) - linalg::scale_rows(rotation.clone(), |i| variances[i]);
+        if linalg::row_norms(&misses).iter().zip(&variances).take(count).all(|(miss, own)| *miss <= 1e-9 * own + 10.0 * ROUNDING * variances[0]) {
+            return Ok(Axes { variances: variances[..count].to_vec().into(), rotation: rotation.slice(s![..count, ..]).to_owned() });
+        }
+        // An axis is (λ − d)⁻¹ F c for some c, so its miss is divided alike.
+        let steps = Array2::from_shape_fn((kept, dim), |(i, j)| misses[[i, j]] / (variances[i] - residual[j]).abs().max(1e-6 * variances[i]));
+        span = linalg::join(Axis(0), &[&rotation, &steps, &previous, &linalg::transposed(columns)]);
+        previous = rotation;
+    }
+    Err(Error::NoConvergence("the principal axes"))
+}

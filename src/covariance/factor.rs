@@ -1,0 +1,134 @@
+//! A covariance held as F Fᵀ + diag(residual): diagonal, of low rank, or a root that holds more than a matrix can.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use ndarray::Array2;
+
+use super::tolerance::{ROUNDING, WELL_CONDITIONED};
+use super::{Covariance, Root, Storage, check_matrix_size, dense};
+use crate::Result;
+use crate::linalg::{self, DoubleDouble, Real, in_precision};
+
+#[derive(Debug)]
+pub struct Factor {
+    pub columns: Array2<f64>,
+    pub residual: Vec<f64>,
+    /// The same covariance with the digits that it was read or computed with.
+    pub matrix: Option<Array2<f64>>,
+}
+
+impl Covariance {
+    pub(super) fn of_variances(variances: Vec<f64>) -> Self {
+        let columns = Array2::zeros((variances.len(), 0));
+        Self(Storage::Factor(Arc::new(Factor { columns, residual: variances, matrix: None })))
+    }
+
+    /// Columns that are all zero go, and so do all of them if no two variables share one.
+    pub(super) fn of_factor(mut factor: Factor) -> Self {
+        let (dim, width) = factor.columns.dim();
+        let mut users = vec![0_usize; width];
+        for i in 0..dim {
+            users.iter_mut().zip(linalg::row(&factor.columns, i)).for_each(|(count, &entry)| *count += usize::from(entry != 0.0));
+        }
+        if users.iter().all(|&count| count < 2) || factor.matrix.as_ref().is_some_and(dense::is_diagonal) {
+            return Self::of_variances((0..dim).map(|i| factor.entry(i, i)).collect());
+        }
+        if users.contains(&0) {
+            let used = Vec::from_iter((0..width).filter(|&j| users[j] > 0));
+            factor.columns = linalg::submatrix(&factor.columns, &Vec::from_iter(0..dim), &used);
+        }
+        Self(Storage::Factor(Arc::new(factor)))
+    }
+}
+
+impl Factor {
+    pub fn entry(&self, i: usize, j: usize) -> f64 {
+        let own = if i == j { self.residual[i] } else { 0.0 };
+        match &self.matrix {
+            Some(matrix) => matrix[[i, j]],
+            None if self.columns.ncols() == 0 => own,
+            None => {
+                let pairs = linalg::row(&self.columns, i).iter().zip(linalg::row(&self.columns, j));
+                (pairs.map(|(&a, &b)| DoubleDouble::from(a) * b).sum::<DoubleDouble>() + own).to_f64()
+            }
+        }
+    }
+
+    pub fn matrix(&self) -> Result<Cow<'_, Array2<f64>>> {
+        if let Some(matrix) = &self.matrix {
+            return Ok(Cow::Borrowed(matrix));
+        }
+        let (dim, width) = self.columns.dim();
+        check_matrix_size(dim)?;
+        let mut matrix = in_precision!(linalg::affords_extended(dim, dim.max(width)), T => {
+            dense::rounded(linalg::gram(&linalg::cast::<f64, T, _>(&self.columns)))
+        });
+        (0..dim).for_each(|i| matrix[[i, i]] = self.entry(i, i));
+        Ok(Cow::Owned(matrix))
+    }
+
+    fn has_residual(&self) -> bool {
+        self.residual.iter().any(|&variance| variance > 0.0)
+    }
+
+    /// The factor to write beside the `matrix`, if that needs one.
+    pub fn beside(&self, matrix: &Array2<f64>) -> Option<Cow<'_, Array2<f64>>> {
+        let (dim, width) = self.columns.dim();
+        let is_plain = width <= dim && !self.has_residual();
+        if is_plain && self.matrix.is_some() {
+            return Some(Cow::Borrowed(&self.columns));
+        }
+        // No direction is narrower than the residual, and none is wider than all variables together.
+        let is_padded = (0..dim).all(|i| WELL_CONDITIONED * self.residual[i] >= dim as f64 * matrix[[i, i]]);
+        if width == 0 || is_padded || dense::is_well_conditioned(matrix) {
+            return None;
+        }
+        if is_plain {
+            return Some(Cow::Borrowed(&self.columns));
+        }
+        in_precision!(linalg::affords_extended(dim, dim), T => {
+            Some(Cow::Owned(linalg::convert(self.root::<T>().expanded().ok()?.triangular().values)))
+        })
+    }
+
+    pub fn select(&self, positions: &[usize]) -> Covariance {
+        let part = Self {
+            columns: linalg::select_rows(&self.columns, positions),
+            residual: positions.iter().map(|&i| self.residual[i]).collect(),
+            matrix: self.matrix.as_ref().map(|matrix| linalg::submatrix(matrix, positions, positions)),
+        };
+        match part.matrix {
+            Some(matrix) if !super::is_low_rank(part.columns.dim()) && dense::is_well_conditioned(&matrix) => {
+                Covariance::of_matrix(matrix)
+            }
+            _ => Covariance::of_factor(part),
+        }
+    }
+
+    pub fn root<T: Real>(&self) -> Root<T> {
+        let mut root = Root::new(linalg::cast(&self.columns), ROUNDING);
+        root.residual = self.residual.iter().map(|&variance| variance.into()).collect();
+        if let Some(matrix) = self.matrix.as_ref().filter(|_| T::IS_EXTENDED) {
+            refine(&mut root, matrix);
+        }
+        root
+    }
+}
+
+/// Gives a triangular root the digits past a double's, wherever Cholesky's recurrence on the
+/// matrix agrees with it. So a √2 in a file squares to exactly the 2 beside it.
+fn refine<T: Real>(Root { values, residual, .. }: &mut Root<T>, matrix: &Array2<f64>) {
+    let ends = Vec::from_iter(values.rows().into_iter().map(|row| row.iter().rposition(|&entry| entry != T::ZERO)));
+    for column in 0..values.ncols() {
+        let Some(pivot) = ends.iter().position(|&end| end == Some(column)) else { return };
+        for i in std::iter::once(pivot).chain((0..values.nrows()).filter(|&i| i != pivot)) {
+            let known = linalg::sum_of_products(&linalg::row(values, i)[..column], &linalg::row(values, pivot)[..column]);
+            let (left, diagonal) = (T::from(matrix[[i, pivot]]) - known, values[[pivot, column]]);
+            let finer = if i == pivot { (left - residual[i]).sqrt() * diagonal.to_f64().signum().into() } else { left / diagonal };
+            if (finer - values[[i, column]]).abs() <= f64::EPSILON * values[[i, column]].abs() {
+                values[[i, column]] = finer;
+            }
+        }
+    }
+}

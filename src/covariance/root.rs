@@ -1,0 +1,232 @@
+//! The working form of a covariance, and the one way back from it.
+
+use ndarray::{Array2, Axis, aview1};
+
+use super::factor::Factor;
+use super::tolerance::{self, ROUNDING, WELL_CONDITIONED};
+use super::{Covariance, Storage, check_entries, check_matrix_size, dense, is_low_rank, validate};
+use crate::linalg::{self, Real};
+use crate::{MAX_MATRIX_VARIABLES, Result};
+
+/// Variables as `values` · z + √`residual` · e, for independent standard normals z and e.
+#[derive(Clone, Debug)]
+pub struct Root<T> {
+    pub values: Array2<T>,
+    /// A bound on the rounding error of each value; see [`linalg::lq`].
+    pub errors: Array2<f64>,
+    pub residual: Vec<T>,
+    /// How far each variable may lie off the support. It is 0 unless it comes from a singular matrix.
+    pub slack: Vec<f64>,
+    /// Whether its relations were found in a rounded matrix, so that they must not pass for exact.
+    pub is_approximate: bool,
+}
+
+impl<T: Real> Root<T> {
+    /// Values with this relative error.
+    pub fn new(values: Array2<T>, error: f64) -> Self {
+        let errors = linalg::from_rows(values.dim(), linalg::slice(&values).iter().map(|value| error * value.abs()).collect());
+        let dim = values.nrows();
+        Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], is_approximate: false }
+    }
+
+    /// Values as a user gave them.
+    pub fn of_input(values: Array2<T>) -> Self {
+        let error = input_error(&values);
+        Self::new(values, error)
+    }
+
+    pub fn zeros(dim: usize, width: usize) -> Self {
+        let (values, errors) = (linalg::from_rows((dim, width), vec![T::ZERO; dim * width]), Array2::zeros((dim, width)));
+        Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], is_approximate: false }
+    }
+
+    pub fn dim(&self) -> usize {
+        self.values.nrows()
+    }
+
+    pub fn width(&self) -> usize {
+        self.values.ncols()
+    }
+
+    pub fn cast<U: Real>(&self) -> Root<U> {
+        let residual = self.residual.iter().map(|&variance| U::from_extended(variance.into())).collect();
+        let mut root = Root::new(linalg::cast(&self.values), tolerance::arithmetic::<U>());
+        root.errors.zip_mut_with(&self.errors, |error, own| *error = error.max(*own));
+        Root { residual, slack: self.slack.clone(), is_approximate: self.is_approximate, ..root }
+    }
+
+    pub fn variance(&self, i: usize) -> T {
+        // The power of two keeps the squares in range.
+        let row = linalg::row(&self.values, i);
+        let scale = linalg::unit_scale(linalg::largest(row.iter().map(|value| value.abs())));
+        let squares = row.iter().map(|value| value.scaled(scale)).map(|value| value * value).sum::<T>();
+        squares.scaled(scale.recip()).scaled(scale.recip()) + self.residual[i]
+    }
+
+    pub fn is_constant(&self, i: usize) -> bool {
+        self.residual[i] == T::ZERO && linalg::row(&self.values, i).iter().all(|&value| value == T::ZERO)
+    }
+
+    /// Writes `factor` times a row of `source` into row `i`, from the column `start` on.
+    #[inline]
+    pub fn put(&mut self, (i, start): (usize, usize), factor: T, source: &Self, row: usize) {
+        let (values, errors) = (linalg::row_mut(&mut self.values, i), linalg::row_mut(&mut self.errors, i));
+        values[start..].iter_mut().zip(linalg::row(&source.values, row)).for_each(|(to, &from)| *to = from * factor);
+        errors[start..].iter_mut().zip(linalg::row(&source.errors, row)).for_each(|(to, from)| *to = from * factor.abs());
+        self.slack[i] += factor.abs() * source.slack[row];
+        self.is_approximate |= source.is_approximate;
+    }
+
+    /// Sets an entry that only arithmetic has rounded.
+    #[inline]
+    pub fn set(&mut self, place: (usize, usize), value: T) {
+        (self.values[place], self.errors[place]) = (value, tolerance::arithmetic::<T>() * value.abs());
+    }
+
+    /// These rows, cut to a range of columns.
+    pub fn part(&self, rows: &[usize], columns: std::ops::Range<usize>) -> Self {
+        Self {
+            values: linalg::rows_of(&self.values, rows, columns.clone()),
+            errors: linalg::rows_of(&self.errors, rows, columns),
+            residual: rows.iter().map(|&i| self.residual[i]).collect(),
+            slack: rows.iter().map(|&i| self.slack[i]).collect(),
+            is_approximate: self.is_approximate,
+        }
+    }
+
+    /// `matrix` times the values, without the residual.
+    pub fn combined(&self, matrix: &Array2<T>) -> Self {
+        let (mut values, sizes) = (linalg::multiply(matrix, &self.values), matrix.mapv(Real::abs));
+        let weighted = |each: Vec<f64>| Vec::from_iter((0..sizes.nrows()).map(|i| linalg::sum_of_products(linalg::row(&sizes, i), &each)));
+        let own = input_error(matrix);
+        let mut errors;
+        if T::IS_EXTENDED || matrix.len() * self.width() <= 1 << 18 {
+            errors = self.errors.clone();
+            errors.zip_mut_with(&self.values, |error, value| *error = error.max(own * value.abs()));
+            errors = linalg::multiply(&sizes, &errors);
+            values.zip_mut_with(&errors, |value, &error| *value = if value.abs() <= error && error.is_finite() { T::ZERO } else { *value });
+        } else {
+            // For a large matrix, one bound serves a whole row.
+            let bounds = weighted(self.errors.rows().into_iter().map(|row| linalg::largest(row.iter().copied())).collect());
+            errors = Array2::zeros(values.dim());
+            for (i, bound) in bounds.into_iter().enumerate().filter(|(_, bound)| bound.is_finite()) {
+                linalg::row_mut(&mut errors, i).fill(bound);
+                if linalg::norm(&values.row(i)) <= bound {
+                    values.row_mut(i).fill(T::ZERO);
+                }
+            }
+        }
+        let has_slack = self.slack.iter().any(|&slack| slack > 0.0);
+        let slack = if has_slack { weighted(self.slack.clone()) } else { vec![0.0; matrix.nrows()] };
+        Self { values, errors, residual: vec![T::ZERO; matrix.nrows()], slack, is_approximate: self.is_approximate }
+    }
+
+    /// The same with a column for each residual.
+    pub fn expanded(self) -> Result<Self> {
+        let own = Vec::from_iter((0..self.dim()).filter(|&i| self.residual[i] != T::ZERO));
+        if own.is_empty() {
+            return Ok(self);
+        }
+        check_matrix_size(own.len())?;
+        let mut wider = Self::zeros(self.dim(), self.width() + own.len());
+        (0..self.dim()).for_each(|i| wider.put((i, 0), T::ONE, &self, i));
+        own.into_iter().zip(self.width()..).for_each(|(i, column)| wider.set((i, column), self.residual[i].sqrt()));
+        Ok(wider)
+    }
+
+    /// The same with as few columns as its rank. Each narrow direction then has its own, and so
+    /// survives being rounded to doubles.
+    pub fn triangular(mut self) -> Self {
+        let dim = self.dim();
+        let rank = linalg::lq(&mut self.values, &mut self.errors, dim).len();
+        if rank == self.width() { self } else { self.part(&Vec::from_iter(0..dim), 0..rank) }
+    }
+
+    /// Orthonormal rows that span these. The second pass removes the rounding of the first.
+    pub fn orthonormal_rows(self) -> Array2<T> {
+        let (mut rotated, count) = (self.clone(), self.dim());
+        let pivots = linalg::lq(&mut rotated.values, &mut rotated.errors, count);
+        let lower = linalg::rows_of(&rotated.values, &pivots, 0..pivots.len());
+        let rough = linalg::solve_lower(&lower, linalg::select_rows(&self.values, &pivots));
+        linalg::solve_lower(&linalg::lower_triangle(rough.clone()), rough)
+    }
+
+    /// The covariance to keep. Every computed root ends here.
+    pub fn finish(mut self) -> Result<Covariance> {
+        let variances = Vec::from_iter((0..self.dim()).map(|i| self.variance(i)));
+        validate::finite(aview1(&variances), "variance")?;
+        // A variance that has decayed out of the range of doubles is zero.
+        for i in (0..self.dim()).filter(|&i| variances[i].to_f64() < f64::MIN_POSITIVE) {
+            self.values.row_mut(i).fill(T::ZERO);
+            self.residual[i] = T::ZERO;
+        }
+        let (dim, width) = self.values.dim();
+        let is_small = linalg::affords_extended(dim, dim);
+        let has_residual = self.residual.iter().any(|&variance| variance != T::ZERO);
+        if width == 0 || dim > MAX_MATRIX_VARIABLES || (is_low_rank((dim, width)) && (has_residual || !self.is_approximate)) {
+            check_entries(dim, width)?;
+            let root = if has_residual { self } else { self.triangular() };
+            let matrix = (is_small && width > 0).then(|| root.matrix());
+            return Ok(root.stored(matrix));
+        }
+        if T::IS_EXTENDED && !is_small {
+            return self.cast::<f64>().finish();
+        }
+        let varying = variances.iter().filter(|variance| variance.to_f64() >= f64::MIN_POSITIVE).count();
+        let plain = (has_residual || width >= varying).then(|| self.matrix());
+        let plain = match plain {
+            Some(matrix) if dense::is_well_conditioned(&matrix) => return Ok(Covariance::of_matrix(matrix)),
+            plain => plain,
+        };
+        let root = self.expanded()?.triangular();
+        let matrix = plain.filter(|_| !T::IS_EXTENDED && root.width() == varying).unwrap_or_else(|| root.matrix());
+        if root.is_approximate {
+            // Without a factor, the next step finds the relations anew, and as leniently.
+            let alone = Covariance::of_matrix(matrix.clone());
+            if let Storage::Dense(dense) = &alone.0
+                && dense.decomposition().condition <= WELL_CONDITIONED
+                && dense.decomposition().pivots.len() == root.width()
+            {
+                return Ok(alone);
+            }
+        }
+        Ok(root.stored(Some(matrix)))
+    }
+
+    fn matrix(&self) -> Array2<f64> {
+        let mut matrix = linalg::gram(&self.values);
+        matrix.diag_mut().iter_mut().zip(&self.residual).for_each(|(variance, &own)| *variance += own);
+        dense::rounded(matrix)
+    }
+
+    fn stored(self, matrix: Option<Array2<f64>>) -> Covariance {
+        let residual = self.residual.iter().map(|variance| variance.to_f64()).collect();
+        Covariance::of_factor(Factor { columns: linalg::convert(self.values), residual, matrix })
+    }
+
+    /// These variables above those of `other`, which is over the same z and may have more.
+    pub fn stacked(&self, other: &Self) -> Self {
+        let mut both = Self::zeros(self.dim() + other.dim(), self.width().max(other.width()));
+        (0..self.dim()).for_each(|i| both.put((i, 0), T::ONE, self, i));
+        (0..other.dim()).for_each(|i| both.put((self.dim() + i, 0), T::ONE, other, i));
+        both.residual = [&self.residual[..], &other.residual].concat();
+        both
+    }
+
+    /// The sum of these variables and those of `other`, which are independent of them.
+    pub fn plus(mut self, other: &Self) -> Self {
+        if other.width() > 0 {
+            self.values = linalg::join(Axis(1), &[&self.values, &other.values]);
+            self.errors = linalg::join(Axis(1), &[&self.errors, &other.errors]);
+        }
+        self.residual.iter_mut().zip(&other.residual).for_each(|(own, &added)| *own += added);
+        self.slack.iter_mut().zip(&other.slack).for_each(|(own, added)| *own += added);
+        Self { is_approximate: self.is_approximate || other.is_approximate, ..self }
+    }
+}
+
+/// The relative error of a matrix that a user gave.
+fn input_error<T: Real>(matrix: &Array2<T>) -> f64 {
+    let is_exact = T::IS_EXTENDED && matrix.iter().all(|entry| tolerance::is_exact(entry.to_f64()));
+    if is_exact { tolerance::arithmetic::<T>() } else { ROUNDING }
+}

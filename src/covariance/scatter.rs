@@ -1,0 +1,104 @@
+//! The summed products of deviations, to the accuracy of a QR factorisation.
+//!
+//! A block of rows whose own sum is well conditioned loses nothing as a matrix, which is fast. Any
+//! other block joins a root. While there are fewer rows than variables, they are that root.
+
+use ndarray::{Array1, Array2, ArrayRef2, Axis};
+
+use super::factor::Factor;
+use super::tolerance::{self, ROUNDING};
+use super::{Covariance, Root, check_entries, dense, validate};
+use crate::linalg::{self, DoubleDouble, Real};
+use crate::{MAX_MATRIX_VARIABLES, Result};
+
+/// The sum is `matrix` + `rows`ᵀ `rows`.
+pub struct Scatter<T> {
+    matrix: Option<Array2<T>>,
+    rows: Array2<T>,
+    /// The relative error of the arithmetic so far.
+    error: f64,
+}
+
+impl<T: Real> Scatter<T> {
+    pub fn new(dim: usize) -> Self {
+        Self { matrix: None, rows: Array2::zeros((0, dim)), error: tolerance::arithmetic::<T>() }
+    }
+
+    /// Adds the products of each row with itself.
+    pub fn add<U: Real>(&mut self, rows: Array2<U>) {
+        let (count, dim) = rows.dim();
+        self.error = self.error.max(tolerance::arithmetic::<U>());
+        let mut rows = rows;
+        if count > dim && !U::IS_EXTENDED {
+            let sum: Array2<f64> = linalg::convert(linalg::gram(&rows.t()));
+            if dense::is_well_conditioned(&sum) {
+                match &mut self.matrix {
+                    Some(matrix) => matrix.zip_mut_with(&sum, |total, &added| *total += added.into()),
+                    None => self.matrix = Some(linalg::convert(sum)),
+                }
+                return;
+            }
+            rows = compressed(&rows);
+        }
+        let rows = linalg::convert(rows);
+        self.rows = if self.rows.is_empty() { rows } else { linalg::join(Axis(0), &[&self.rows, &rows]) };
+        if self.rows.nrows() > 2 * dim + 64 && count <= dim {
+            self.rows = compressed(&self.rows);
+        }
+    }
+
+    /// The sum times `scale`. `errors` are those of the rows' values, summed in the same way.
+    pub fn covariance(mut self, scale: T, errors: &[f64]) -> Result<Covariance> {
+        if let Some(matrix) = &self.matrix {
+            let total = (linalg::gram(&self.rows.t()) + matrix).mapv_into(|entry| entry * scale);
+            validate::finite(total.diag(), "variance")?;
+            let total = dense::rounded(total);
+            if dense::is_well_conditioned(&total) {
+                return Ok(Covariance::of_matrix(total));
+            }
+        }
+        let mut root = Root::new(self.root(scale)?, 0.0);
+        for (i, sd) in linalg::row_norms(&root.values).into_iter().enumerate() {
+            // However coarse a column is, its own variance is real.
+            linalg::row_mut(&mut root.errors, i).fill(self.error * sd + (errors[i] * scale.to_f64().sqrt()).min(0.01 * sd));
+        }
+        root.finish()
+    }
+
+    fn root(&mut self, scale: T) -> Result<Array2<T>> {
+        let mut root = linalg::transposed(&std::mem::take(&mut self.rows));
+        if let Some(matrix) = self.matrix.take() {
+            root = linalg::join(Axis(1), &[&Covariance::of_matrix(linalg::convert(matrix)).root().values, &root]);
+        }
+        if root.nrows() > MAX_MATRIX_VARIABLES {
+            check_entries(root.nrows(), root.ncols())?;
+        }
+        let scale = scale.sqrt();
+        Ok(root.mapv_into(|entry| entry * scale))
+    }
+
+    /// Probabilistic PCA: the first `rank` axes, over the mean of the variances along all others.
+    pub fn principal_part(mut self, scale: T, rank: usize) -> Result<Covariance> {
+        let root = self.root(scale)?;
+        let root = if root.ncols() > root.nrows() { linalg::lower_triangle(root) } else { root };
+        let (dim, kept) = (root.nrows(), rank.min(root.ncols()));
+        validate::finite(Array1::from(linalg::row_norms(&root)).pow2().view(), "variance")?;
+        let svd = linalg::svd(&root, kept);
+        let variance = |&sd: &T| if sd.abs() <= ROUNDING * svd.values[0].abs() { DoubleDouble::ZERO } else { (sd * sd).into() };
+        let variances = svd.values.map(variance);
+        let residual = variances.iter().skip(kept).copied().sum::<DoubleDouble>() / (dim - rank).max(1) as f64;
+        let length = |j: usize| {
+            let largest = svd.left.row(j).fold(0.0_f64, |best, next| if next.abs() > best.abs() { next.to_f64() } else { best });
+            let excess = variances[j] - residual;
+            T::from_extended(if excess > DoubleDouble::ZERO { excess.sqrt() * largest.signum() } else { DoubleDouble::ZERO })
+        };
+        let axes = linalg::scale_rows(linalg::select_rows(&svd.left, &Vec::from_iter(0..kept)), length);
+        let columns = linalg::convert(linalg::transposed(&axes));
+        Ok(Covariance::of_factor(Factor { columns, residual: vec![residual.to_f64(); dim], matrix: None }))
+    }
+}
+
+/// The triangle of a QR factorisation.
+fn compressed<T: Real>(rows: &ArrayRef2<T>) -> Array2<T> {
+    linalg::transposed(&linalg::lower_triangle(linalg::transposed(rows)))
+}

@@ -1,0 +1,64 @@
+//! Every threshold that decides what counts as zero, valid or equal.
+//!
+//! All are relative, and those on matrices are on the correlation scale, so units never matter.
+
+use crate::linalg::Real;
+
+/// The error of a number from a file: 15 digits, with room for the steps that made it.
+pub const ROUNDING: f64 = 2e-14;
+
+/// What double-double arithmetic leaves of an exact zero, with room for a hundred steps.
+pub const RESIDUE: f64 = 1e-28;
+
+/// Asymmetry or negativity up to this is rounding. It covers float32 and six printed digits.
+pub const VALIDITY: f64 = 1e-5;
+
+/// In a matrix, a direction with less than this share of the largest variance may be rounding.
+/// Matrices of 15 digits reach 3e-15.
+pub const NULL_VARIANCE: f64 = 1e-14;
+
+/// It is rounding if the next direction has this many times its variance. In a rounded singular
+/// matrix that is over 1e10, and in a smooth kernel under 1e5.
+pub const GAP: f64 = 1e6;
+
+/// Where there is no gap, doubles resolve a variable that has this share of its variance left.
+pub const RESOLUTION: f64 = 2e-15;
+
+/// Above this condition number, a matrix keeps under ten digits of its narrowest direction.
+pub const WELL_CONDITIONED: f64 = 1e6;
+
+/// How many standard deviations of its widest direction a point may lie off the support of a
+/// singular matrix: twenty times those of a direction that would count as zero.
+pub const SUPPORT_WIDTH: f64 = 2e-6;
+
+/// The error of arithmetic in this precision.
+pub fn arithmetic<T: Real>() -> f64 {
+    if T::IS_EXTENDED { RESIDUE } else { ROUNDING }
+}
+
+/// Whole numbers that doubles hold were not rounded on their way in.
+pub fn is_exact(value: f64) -> bool {
+    value.abs() <= 2_f64.powi(53) && value as i64 as f64 == value
+}
+
+/// How far a typed number may be from its double.
+pub fn input_error(value: f64) -> f64 {
+    if is_exact(value) { 0.0 } else { f64::EPSILON * value.abs() }
+}
+
+/// 0 if the value is only what double-double arithmetic leaves of terms on this scale.
+pub fn without_residue<T: Real>(value: T, scale: f64) -> T {
+    if T::IS_EXTENDED && value.abs() <= RESIDUE * scale && scale.is_finite() { T::ZERO } else { value }
+}
+
+/// A constant that is computed from inputs with this much `error`. A later step holds it to its
+/// last digits, so where its terms cancel it drops their rounding: 100.1 − 100 is 0.1.
+pub fn constant<T: Real>(value: T, error: f64) -> T {
+    if value.abs() <= error && error.is_finite() {
+        return T::ZERO;
+    }
+    let has_cancelled = error > ROUNDING / 2.0 * value.abs();
+    let short = has_cancelled.then(|| crate::wording::to_digits(value.to_f64(), 6));
+    // Further off than this, six digits would match by chance.
+    short.filter(|short| (short - value.to_f64()).abs() <= error.min(1e-10 * value.abs())).map_or(value, T::from)
+}

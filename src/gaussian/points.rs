@@ -1,0 +1,29 @@
+//! Handing rows to the verbs, which take points as columns.
+
+use std::ops::Range;
+
+use ndarray::{Array2, ArrayRef2, s};
+
+use crate::linalg::{self, Real};
+
+/// Up to this many for each point, double-double costs less than reading the point does, and gives textbook answers.
+pub const FEW_MULTIPLICATIONS: usize = 24;
+
+/// Calls `each` with ranges of rows, and those rows as columns.
+///
+/// A point's digits must not depend on which others arrive with it, but BLAS picks its method by
+/// the shape. So if the `cost` of a point is worth BLAS, all groups have one size, and the last is
+/// filled with repeats.
+pub fn in_groups<T: Real>(rows: &ArrayRef2<f64>, cost: usize, mut each: impl FnMut(Range<usize>, Array2<T>)) {
+    let (count, width) = rows.dim();
+    let size = 1 << ((1 << 19) / width.max(cost.isqrt()).max(1)).clamp(1, 128).ilog2();
+    for start in (0..count).step_by(size) {
+        let taken = start..count.min(start + size);
+        let points = if taken.len() < size && linalg::is_for_blas(cost) {
+            Array2::from_shape_fn((width, size), |(j, point)| rows[[(start + point).min(count - 1), j]])
+        } else {
+            linalg::transposed(&rows.slice(s![taken.clone(), ..]))
+        };
+        each(taken, linalg::convert(points));
+    }
+}

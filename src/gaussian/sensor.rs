@@ -1,0 +1,105 @@
+//! What is observed: some of the variables or a function of them, with or without noise.
+
+use ndarray::{Array1, Array2};
+
+use super::{Evidence, Gaussian, Map};
+use crate::covariance::{Overlap, Update, Violation};
+use crate::error::require;
+use crate::linalg::{self, DoubleDouble, Real};
+use crate::wording::{plural, to_digits};
+use crate::{Covariance, Error, Result, Variables};
+
+/// Readings that depend linearly on the variables of a Gaussian. Any of them may be absent.
+#[derive(Clone, Debug)]
+pub struct Sensor {
+    pub(super) source: Source,
+    readings: Variables,
+    pub(super) noise: Covariance,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Source {
+    Variables(Vec<usize>),
+    /// It has a column for every variable.
+    Map(Box<Map>),
+}
+
+impl Sensor {
+    /// Reads the variables at these positions. The `noise` is in their order.
+    pub fn of_variables(variables: &Variables, positions: &[usize], noise: Option<Covariance>) -> Result<Self> {
+        Self::new(Source::Variables(positions.to_vec()), variables.subset(positions)?, noise)
+    }
+
+    /// Reads the outputs of a map of these variables, with the map's noise.
+    pub fn of_map(variables: &Variables, map: &Map) -> Result<Self> {
+        Self::new(Source::Map(Box::new(map.over(variables)?)), map.outputs.clone(), map.noise.clone())
+    }
+
+    fn new(source: Source, readings: Variables, noise: Option<Covariance>) -> Result<Self> {
+        let noise = noise.map_or_else(|| Covariance::spherical(0.0, readings.count()), Ok)?;
+        let (count, size) = (readings.count(), noise.dim());
+        require!(count == size, "the noise is {size}×{size}, for {}", plural(count, "observed variable"));
+        Ok(Self { source, readings, noise })
+    }
+
+    /// What it reads.
+    pub fn readings(&self) -> &Variables {
+        &self.readings
+    }
+
+    /// Whether updating a covariance by this many readings is cheap enough for double-double.
+    pub(super) fn affords_extended(&self, covariance: &Covariance, count: usize) -> bool {
+        let (dim, width) = covariance.shape();
+        let added = if matches!(self.source, Source::Map(_)) { count } else { self.noise.shape().1.min(count) };
+        linalg::affords_extended(dim.max(count), width.max(added))
+    }
+
+    /// The map's rows for the readings that are `present`, and the positions of those among `dim` variables and them.
+    pub(super) fn rows<T: Real>(&self, present: &[usize], dim: usize) -> (Option<Array2<T>>, Vec<usize>) {
+        match &self.source {
+            Source::Variables(positions) => (None, present.iter().map(|&k| positions[k]).collect()),
+            Source::Map(map) => (Some(linalg::select_rows(&map.matrix_in(), present)), (dim..dim + present.len()).collect()),
+        }
+    }
+
+    /// The update by the readings that are `present`, for the variables to `keep`.
+    pub(super) fn update<T: Real>(&self, prior: &Covariance, present: &[usize], keep: &[usize]) -> Result<(Update<T>, Covariance)> {
+        let (matrix, first) = self.rows(present, prior.dim());
+        let overlap = Overlap { first: &first, second: &Vec::from_iter(0..present.len()), keep };
+        prior.fuse(matrix.as_ref(), &self.noise.select(present), &overlap)
+    }
+
+    /// The readings that are `present`, at this mean.
+    pub(super) fn expected<T: Real>(&self, mean: &Array1<f64>, present: &[usize]) -> Vec<T> {
+        match &self.source {
+            Source::Variables(positions) => present.iter().map(|&k| mean[positions[k]].into()).collect(),
+            Source::Map(map) => {
+                let all = map.at(mean, |_| false);
+                present.iter().map(|&k| T::from_extended(all[k])).collect()
+            }
+        }
+    }
+
+    pub(super) fn impossible(&self, reading: usize, found: f64, violation: Violation) -> Error {
+        let expected = found - violation.excess;
+        // The subtraction leaves rounding in the last digits, which would only distract.
+        let expected = Some(to_digits(expected, 13)).filter(|&short| short != found).unwrap_or(expected);
+        Error::Impossible { variable: self.readings.label(reading), expected, found }
+    }
+}
+
+impl Gaussian {
+    /// The mean and the evidence after an update, in which the shared variables of the second operand have these `values`.
+    pub(super) fn updated<T: Real>(
+        update: &Update<T>,
+        before: impl Iterator<Item = f64>,
+        expected: &[T],
+        values: impl Iterator<Item = f64>,
+    ) -> Result<(Array1<f64>, Evidence), Violation> {
+        let values = linalg::from_rows((expected.len(), 1), values.map(T::from).collect());
+        let updated = update.apply(&Vec::from_iter(before.map(T::from)), expected, &values)?;
+        let chi2: DoubleDouble = updated.chi2[0].into();
+        let evidence = Evidence::of_mismatch(chi2, update.innovation.rank(), update.innovation.log_det());
+        Ok((updated.means.iter().map(|mean| mean.to_f64()).collect(), evidence))
+    }
+}

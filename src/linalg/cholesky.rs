@@ -1,0 +1,103 @@
+//! Cholesky factors, and what they tell about the ends of the spectrum.
+
+use multiversion::multiversion;
+use ndarray::{Array2, ArrayRef2, Axis, s};
+
+use super::product::add_product;
+use super::triangular::{Action, in_tiles};
+use super::{
+    Real, TILE, convert, divide_by_lower, dot, is_for_blas, lapack, multiply, norm, reciprocal, row, rows_of,
+    scale_rows, solve_lower, unit_scale,
+};
+
+/// The lower triangular L with L Lᵀ = `matrix`, if that is positive definite.
+pub fn cholesky<T: Real>(matrix: Array2<T>) -> Option<Array2<T>> {
+    if T::IS_EXTENDED || !is_for_blas(matrix.len()) {
+        let (order, lower) = in_loops(&matrix, None);
+        return (lower.ncols() == order.len()).then_some(lower);
+    }
+    let mut lower: Array2<f64> = convert(matrix);
+    for start in (0..lower.nrows()).step_by(TILE) {
+        let width = TILE.min(lower.nrows() - start);
+        let (done, rest) = lower.slice_mut(s![start.., ..]).split_at(Axis(1), start);
+        let (mut panel, mut after) = rest.split_at(Axis(1), width);
+        after.slice_mut(s![..width, ..]).fill(0.0);
+        add_product(-1.0, done.view(), done.slice(s![..width, ..]).t(), panel.view_mut());
+        let (mut corner, below) = panel.split_at(Axis(0), width);
+        let factor = lapack::cholesky(&corner)?;
+        corner.assign(&factor);
+        if !below.is_empty() {
+            in_tiles(Action::Solve, corner.view(), below.reversed_axes());
+        }
+    }
+    Some(convert(lower))
+}
+
+/// Each step takes the variable with the largest share of its variance left, while that is over
+/// `least`. Gives the order of the variables, and the factor's rows in that order. The diagonal
+/// must be positive.
+pub fn pivoted_cholesky<T: Real>(matrix: Array2<T>, least: f64) -> (Vec<usize>, Array2<T>) {
+    if T::IS_EXTENDED || !is_for_blas(matrix.len()) {
+        return in_loops(&matrix, Some(least));
+    }
+    let sd = matrix.diag().mapv(|variance| variance.to_f64().sqrt());
+    let scales = sd.mapv(f64::recip);
+    let (order, lower) = lapack::pivoted_cholesky(scale_rows(convert(matrix), |i| scales[i]) * &scales, least);
+    let lower = convert(scale_rows(lower, |i| sd[order[i]]));
+    (order, lower)
+}
+
+/// Without `least` it goes in order, and stops at a pivot that is not positive.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+fn in_loops<T: Real>(matrix: &Array2<T>, least: Option<f64>) -> (Vec<usize>, Array2<T>) {
+    let size = matrix.nrows();
+    let scales = Vec::from_iter(matrix.diag().iter().map(|variance| unit_scale(variance.to_f64().sqrt())));
+    let entry = |i: usize, j: usize| matrix[[i, j]].scaled(scales[i]).scaled(scales[j]);
+    let (mut root, mut left) = (Array2::zeros((size, size)), Vec::from_iter((0..size).map(|i| entry(i, i))));
+    let (mut order, mut rank) = (Vec::from_iter(0..size), 0);
+    while rank < size {
+        let share = |place: usize| left[order[place]].to_f64() / entry(order[place], order[place]).to_f64();
+        let larger = |best: usize, next: usize| if super::lq::is_clearly_larger(share(next), share(best)) { next } else { best };
+        let place = if least.is_some() { (rank..size).fold(rank, larger) } else { rank };
+        if share(place).is_nan() || share(place) <= least.unwrap_or(0.0) {
+            break;
+        }
+        order[rank..=place].rotate_right(1);
+        let (pivot, diagonal) = (order[rank], left[order[rank]].sqrt());
+        root[[pivot, rank]] = diagonal;
+        for &i in &order[rank + 1..] {
+            let value = (entry(i, pivot) - dot(&row(&root, i)[..rank], &row(&root, pivot)[..rank])) / diagonal;
+            root[[i, rank]] = value;
+            left[i] -= value * value;
+        }
+        rank += 1;
+    }
+    let lower = scale_rows(rows_of(&root, &order, 0..rank), |i| scales[order[i]].recip().into());
+    (order, lower)
+}
+
+/// A few steps of the power method: an estimate from below, and rarely by more than a third.
+fn power_method(size: usize, apply: impl Fn(Array2<f64>) -> Array2<f64>) -> f64 {
+    let mut vector = Array2::from_shape_fn((size, 1), |(i, _)| (i as f64 * 0.618_033_988_749_895 + 0.1).fract() - 0.4);
+    let mut length = 1.0;
+    for _ in 0..4 {
+        vector = apply(vector / length);
+        length = norm(&vector.column(0));
+    }
+    length
+}
+
+/// About the largest eigenvalue of the correlation matrix with this root and these standard deviations.
+pub fn largest_eigenvalue(root: &ArrayRef2<f64>, sd: &[f64]) -> f64 {
+    let standardised = |vector| scale_rows(vector, |i| reciprocal(sd[i]));
+    power_method(sd.len(), |vector| standardised(multiply(root, &multiply(&standardised(vector).t(), root).t()))).max(1.0)
+}
+
+/// About the condition number of the correlation matrix, from a Cholesky factor of the covariance.
+pub fn condition_number(lower: &Array2<f64>, sd: &[f64]) -> f64 {
+    let in_units = |vector| scale_rows(vector, |i| sd[i]);
+    let inverse = power_method(sd.len(), |vector| {
+        in_units(divide_by_lower(solve_lower(lower, in_units(vector)).reversed_axes(), lower).reversed_axes())
+    });
+    if inverse.is_nan() { f64::INFINITY } else { inverse * largest_eigenvalue(lower, sd) }
+}
