@@ -38,6 +38,8 @@ pub enum Error {
     /// An input that is malformed, or that does not fit the others.
     #[error("{0}")]
     Invalid(String),
+    #[error("there is no variable '{0}'; it looks like a formula")]
+    NotAName(String),
     #[error("{variable} has the negative {what} {value:?}")]
     Negative { variable: Label, what: &'static str, value: f64 },
     #[error(
@@ -66,6 +68,8 @@ pub enum Error {
     TooManyVariables(usize),
     #[error("{rows} cannot give a covariance with ddof {ddof}: that takes more than {ddof}")]
     TooFewRows { rows: String, ddof: u64 },
+    #[error("{0} variables are over the limit of 8 for a corner plot")]
+    TooManyToDraw(usize),
     #[error("every variable is observed, so none is left")]
     NothingLeft,
     #[error("no spec holds every name: '{name}' is not among {others}")]
@@ -87,9 +91,7 @@ pub enum Error {
     Disjoint { variable: Label, gap: f64 },
     #[error("the exact measurements contradict each other: {0} cannot hold together with the rest")]
     Contradiction(Label),
-    #[error(
-        "there is no unique solution: the column of {0} depends on the other columns, to within their rounding"
-    )]
+    #[error("there is no unique solution: the column of {0} depends on the other columns, to within their rounding")]
     DependentColumns(Label),
     #[error("there is no unique solution: {unknowns} unknowns need as many measurements, not {measurements}")]
     TooFewMeasurements { measurements: usize, unknowns: usize },
@@ -101,6 +103,12 @@ pub enum Error {
     Flat(String),
     #[error("only {} can be whitened: the others have variance 0", if *rank == 1 { "1 axis".to_owned() } else { format!("{rank} axes") })]
     FlatAxis { rank: usize },
+    #[error("a {} fit of {} to {} cannot tell whether a new row is unusual", kind.name(), plural(*dim, "variable"), plural(*rows, "row"))]
+    TooFewToJudge { rows: u64, dim: usize, kind: crate::Kind },
+    #[error("the box has probability 0, so nothing can be drawn from it")]
+    EmptyBox,
+    #[error("exact draws are out of reach: {} of the proposals would be accepted", if *.0 > 0.0 { format!("only {:.0e}", .0) } else { "next to none".to_owned() })]
+    LowAcceptance(f64),
     #[error("{0} were not found within the work limit")]
     NoConvergence(&'static str),
     #[error("the {what} of {variable} overflows a double")]
@@ -126,8 +134,11 @@ impl Error {
                 | Self::DependentInputs(_)
                 | Self::NoDegreesOfFreedom
                 | Self::Flat(_)
-| Self::FlatAxis { .. }
-| Self::NoConvergence(_)
+                | Self::TooFewToJudge { .. }
+                | Self::EmptyBox
+                | Self::LowAcceptance(_)
+                | Self::FlatAxis { .. }
+                | Self::NoConvergence(_)
                 | Self::Overflow { .. }
                 | Self::EvidenceOverflow
                 | Self::Underflow(_)

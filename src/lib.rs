@@ -50,9 +50,12 @@ mod wording;
 pub use covariance::{Axes, Covariance, Kind, nearest_valid};
 pub use error::{Error, Label, Result};
 pub use formula::{Formula, RowFormulas};
-pub use gaussian::{Comparison, Density, Estimate, Evidence, Fit, Fitted, Gaussian, Information, Map, Sampler, Sensor, Solution};
+pub use gaussian::{
+    Answers, Change, Comparison, Culprit, Density, Drift, Estimate, Evidence, Filter, Fit, Fitted, Gaussian,
+    Information, Map, Predictor, Sampler, Sensor, Solution,
+};
 pub use linalg::out_of_memory;
-pub use parallel::set_threads;
+pub use parallel::{map_in_order, set_threads};
 pub use probability::Probability;
 pub use variables::Variables;
 

@@ -155,7 +155,7 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The same for work on the items of an iterator.
+/// Calls `work` on the items on several threads, and `deliver` on the results in order. The first error ends it.
 pub fn map_in_order<Item, Output, E: Send>(
     mut items: impl Iterator<Item = Item> + Send,
     work: impl Fn(Item) -> Result<Output, E> + Sync,

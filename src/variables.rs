@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use wildmatch::WildMatch;
 
 use crate::error::require;
-use crate::wording::{nearest, plural};
+use crate::wording::{listed, nearest, plural};
 use crate::{Error, MAX_VARIABLES, Result};
 
 /// A number of variables, with or without names.
@@ -161,6 +161,10 @@ impl Variables {
             format!("the variables have no names, and {}", self.extent())
         } else if self.has_integer_name && name.bytes().all(|byte| b"0123456789:".contains(&byte)) {
             format!("positions are off, because some names are integers: {}", self.summary())
+        } else if name.contains(['+', '-', '*', '/'])
+            && name.split(['+', '-', '*', '/']).any(|term| self.position(term.trim()).is_some())
+        {
+            return Error::NotAName(name.to_owned());
         } else if let Some(nearest) = nearest(name, self.names()) {
             format!("did you mean '{nearest}'?")
         } else {
@@ -171,9 +175,7 @@ impl Variables {
 
     /// The first few names, for a message.
     pub(crate) fn summary(&self) -> String {
-        const SHOWN: usize = 8;
-        let shown = Vec::from_iter(self.names().take(SHOWN)).join(", ");
-        if self.count > SHOWN { format!("{shown}, … ({} in all)", self.count) } else { shown }
+        listed(self.names())
     }
 
     /// The positions that are not in `chosen`, rising.

@@ -39,3 +39,15 @@ pub fn excerpt(text: impl AsRef<[u8]>) -> String {
     shown.extend(start.chars().nth(SHOWN).map(|_| '…'));
     shown
 }
+
+/// The first few of these names, within about 150 characters.
+pub fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let (mut shown, mut count) = (Vec::<String>::new(), 0);
+    for name in names {
+        if shown.len() == count && count < 8 && shown.concat().len() < 80 {
+            shown.push(excerpt(name));
+        }
+        count += 1;
+    }
+    shown.join(", ") + &if count > shown.len() { format!(", … ({count} in all)") } else { String::new() }
+}

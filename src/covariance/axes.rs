@@ -41,14 +41,18 @@ impl Covariance {
             // With variances of one size, a matrix knows its small axes no better than LAPACK finds them.
             (Storage::Dense(dense), _) if dim > 100 && spread < 100.0 => {
                 let (variances, rotation) = linalg::eigh(dense.matrix.clone(), count);
-                Axes { variances: up_to_rank(variances[..count].iter().map(|own| own.max(0.0)).collect(), self.rank()), rotation }
+                Axes {
+                    variances: up_to_rank(variances[..count].iter().map(|own| own.max(0.0)).collect(), self.rank()),
+                    rotation,
+                }
             }
             _ => in_precision!(self.affords_extended(), T => axes_of_root(&self.triangular_root::<T>()?, count, &sd)),
         };
         validate::finite(variances.view(), "largest axis")?;
         for mut axis in rotation.rows_mut() {
             // The margin lets the first of equal entries decide.
-            let larger = |best: f64, &next: &f64| if next.abs() > best.abs() * (1.0 + 4.0 * f64::EPSILON) { next } else { best };
+            let larger =
+                |best: f64, &next: &f64| if next.abs() > best.abs() * (1.0 + 4.0 * f64::EPSILON) { next } else { best };
             axis *= axis.iter().fold(0.0, larger).signum();
         }
         if count == dim && linalg::determinant_is_negative(&rotation) {
@@ -72,7 +76,8 @@ pub(super) fn by_size(values: &[f64]) -> Vec<usize> {
 fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Axes {
     let svd = linalg::svd(root, count.min(root.ncols()));
     let known = svd.values.iter().take(count).take_while(|&&value| value != T::ZERO).count();
-    let variances = Array1::from_shape_fn(count, |i| if i < known { (svd.values[i] * svd.values[i]).to_f64() } else { 0.0 });
+    let variances =
+        Array1::from_shape_fn(count, |i| if i < known { (svd.values[i] * svd.values[i]).to_f64() } else { 0.0 });
     let mut rotation = Array2::zeros((count, root.nrows()));
     rotation.slice_mut(s![..known, ..]).assign(&svd.left.slice(s![..known, ..]));
     if known < count {
@@ -84,7 +89,8 @@ fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Ax
         for ((i, j), entry) in rotation.indexed_iter_mut() {
             // In mixed units a tiny entry still matters, to the wider of variable and axis.
             let ratio = variances[i].sqrt() / sd[j];
-            *entry = tolerance::without_residue(*entry, if i < known { 100.0 * ratio.min(ratio.recip()) } else { 0.01 });
+            *entry =
+                tolerance::without_residue(*entry, if i < known { 100.0 * ratio.min(ratio.recip()) } else { 0.01 });
         }
     }
     Axes { variances, rotation: linalg::convert(rotation) }
@@ -94,7 +100,8 @@ fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Ax
 /// widens that by how they miss and how they moved (LOBPCG).
 fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize) -> Result<Axes> {
     let (dim, kept, diagonal) = (residual.len(), count + 4, ndarray::aview1(residual));
-    let times_covariance = |rows: &Array2<f64>| linalg::multiply(&linalg::multiply(rows, columns), &columns.t()) + rows * &diagonal;
+    let times_covariance =
+        |rows: &Array2<f64>| linalg::multiply(&linalg::multiply(rows, columns), &columns.t()) + rows * &diagonal;
     let order = by_size(residual);
     let widest = Array2::from_shape_fn((kept, dim), |(i, j)| f64::from(order[i] == j));
     let (mut span, mut previous) = (linalg::join(Axis(0), &[&linalg::transposed(columns), &widest]), widest);
@@ -104,11 +111,21 @@ fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize) -> Result
         let (variances, turn) = linalg::eigh(linalg::multiply(&basis, &image.t()), kept);
         let rotation = linalg::multiply(&turn, &basis);
         let misses = linalg::multiply(&turn, &image) - linalg::scale_rows(rotation.clone(), |i| variances[i]);
-        if linalg::row_norms(&misses).iter().zip(&variances).take(count).all(|(miss, own)| *miss <= 1e-9 * own + 10.0 * ROUNDING * variances[0]) {
-            return Ok(Axes { variances: variances[..count].to_vec().into(), rotation: rotation.slice(s![..count, ..]).to_owned() });
+        if linalg::row_norms(&misses)
+            .iter()
+            .zip(&variances)
+            .take(count)
+            .all(|(miss, own)| *miss <= 1e-9 * own + 10.0 * ROUNDING * variances[0])
+        {
+            return Ok(Axes {
+                variances: variances[..count].to_vec().into(),
+                rotation: rotation.slice(s![..count, ..]).to_owned(),
+            });
         }
         // An axis is (λ − d)⁻¹ F c for some c, so its miss is divided alike.
-        let steps = Array2::from_shape_fn((kept, dim), |(i, j)| misses[[i, j]] / (variances[i] - residual[j]).abs().max(1e-6 * variances[i]));
+        let steps = Array2::from_shape_fn((kept, dim), |(i, j)| {
+            misses[[i, j]] / (variances[i] - residual[j]).abs().max(1e-6 * variances[i])
+        });
         span = linalg::join(Axis(0), &[&rotation, &steps, &previous, &linalg::transposed(columns)]);
         previous = rotation;
     }

@@ -11,18 +11,29 @@ use crate::linalg::{self, Real, in_precision};
 pub enum Colouring {
     Cholesky(Array2<f64>),
     /// The standard deviations times the symmetric root of a singular correlation matrix, in two thin parts.
-    Symmetric { root: Array2<f64>, rotation: Array2<f64> },
+    Symmetric {
+        root: Array2<f64>,
+        rotation: Array2<f64>,
+    },
     /// One normal for each variable, then one for each column.
-    LowRank { sd: Array1<f64>, columns: Array2<f64> },
+    LowRank {
+        sd: Array1<f64>,
+        columns: Array2<f64>,
+    },
 }
 
 impl Covariance {
     pub(crate) fn colouring(&self) -> Result<Colouring> {
-        let has_residual = |(columns, residual): &(&Array2<f64>, &[f64])| columns.is_empty() || residual.iter().any(|&own| own > 0.0);
+        let has_residual =
+            |(columns, residual): &(&Array2<f64>, &[f64])| columns.is_empty() || residual.iter().any(|&own| own > 0.0);
         if let Some((columns, residual)) = self.low_rank().filter(has_residual) {
-            return Ok(Colouring::LowRank { sd: residual.iter().map(|own| own.sqrt()).collect(), columns: columns.clone() });
+            return Ok(Colouring::LowRank {
+                sd: residual.iter().map(|own| own.sqrt()).collect(),
+                columns: columns.clone(),
+            });
         }
-        let root: Array2<f64> = in_precision!(self.affords_extended(), T => linalg::convert(self.triangular_root::<T>()?));
+        let root: Array2<f64> =
+            in_precision!(self.affords_extended(), T => linalg::convert(self.triangular_root::<T>()?));
         if root.is_square() {
             return Ok(Colouring::Cholesky(root));
         }
@@ -54,9 +65,11 @@ impl Colouring {
             Self::LowRank { sd, columns } if columns.is_empty() => normals * sd,
             Self::LowRank { sd, columns } => {
                 let mut draws = linalg::multiply(&normals.slice(s![.., sd.len()..]), &columns.t());
-                ndarray::Zip::from(&mut draws).and(normals.slice(s![.., ..sd.len()])).and_broadcast(sd).for_each(|draw, &z, &sd| {
-                    *draw = draw.plus_product(z, sd);
-                });
+                ndarray::Zip::from(&mut draws).and(normals.slice(s![.., ..sd.len()])).and_broadcast(sd).for_each(
+                    |draw, &z, &sd| {
+                        *draw = draw.plus_product(z, sd);
+                    },
+                );
                 draws
             }
         }

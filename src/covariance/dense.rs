@@ -43,9 +43,9 @@ pub struct Decomposition {
 impl Dense {
     pub fn decomposition(&self) -> &Decomposition {
         let dim = self.matrix.nrows();
-        self.decomposition.get_or_init(|| {
-            in_precision!(linalg::affords_extended(dim, dim), T => Decomposition::of::<T, _>(&self.matrix))
-        })
+        self.decomposition.get_or_init(
+            || in_precision!(linalg::affords_extended(dim, dim), T => Decomposition::of::<T, _>(&self.matrix)),
+        )
     }
 }
 
@@ -76,7 +76,10 @@ impl Covariance {
         while let Some(errors) = errors.as_ref().filter(|_| !validate::is_valid(&matrix, tolerance::VALIDITY / 2.0)) {
             let share = |i: usize| (errors[i] * linalg::reciprocal(variances[i])).max(f64::EPSILON);
             let trust = Vec::from_iter((0..variances.len()).map(|i| (1.0 + doubt * share(i)).sqrt().recip()));
-            matrix.indexed_iter_mut().filter(|((i, j), _)| i != j).for_each(|((i, j), entry)| *entry *= trust[i] * trust[j]);
+            matrix
+                .indexed_iter_mut()
+                .filter(|((i, j), _)| i != j)
+                .for_each(|((i, j), entry)| *entry *= trust[i] * trust[j]);
             doubt *= 4.0;
         }
         Ok(Self::of_matrix(matrix))
@@ -85,10 +88,16 @@ impl Covariance {
     /// The share of a variance that may be rounding, unless all these operands are well conditioned.
     pub(super) fn doubt(operands: &[&Self]) -> Option<f64> {
         let doubt = |operand: &&Self| match &operand.0 {
-            Storage::Dense(dense) => Some(dense.decomposition()).filter(|own| own.condition > WELL_CONDITIONED).map(|own| own.rounding),
+            Storage::Dense(dense) => {
+                Some(dense.decomposition()).filter(|own| own.condition > WELL_CONDITIONED).map(|own| own.rounding)
+            }
             Storage::Factor(_) => None,
         };
-        operands.iter().filter_map(doubt).reduce(f64::max).map(|rounding| rounding.max(f64::EPSILON))
+        operands
+            .iter()
+            .filter_map(doubt)
+            .reduce(f64::max)
+            .map(|rounding| if rounding > ROUNDING { rounding } else { f64::EPSILON / 2.0 })
     }
 }
 
@@ -100,7 +109,9 @@ pub fn is_diagonal(matrix: &Array2<f64>) -> bool {
 pub fn rounded<T: Real>(mut computed: Array2<T>) -> Array2<f64> {
     if T::IS_EXTENDED {
         let sd = computed.diag().mapv(|variance| variance.abs().sqrt());
-        computed.indexed_iter_mut().for_each(|((i, j), entry)| *entry = tolerance::without_residue(*entry, sd[i] * sd[j]));
+        computed
+            .indexed_iter_mut()
+            .for_each(|((i, j), entry)| *entry = tolerance::without_residue(*entry, sd[i] * sd[j]));
     }
     linalg::convert(computed)
 }
@@ -155,7 +166,8 @@ impl Decomposition {
                 let (mut columns, mut start) = (Array2::zeros((dim, whole.pivots.len())), 0);
                 for (order, lower) in &parts {
                     for (place, &i) in order.iter().enumerate() {
-                        linalg::row_mut(&mut columns, i)[start..][..lower.ncols()].copy_from_slice(linalg::row(lower, place));
+                        linalg::row_mut(&mut columns, i)[start..][..lower.ncols()]
+                            .copy_from_slice(linalg::row(lower, place));
                     }
                     start += lower.ncols();
                 }
@@ -224,12 +236,27 @@ impl Decomposition {
         Root { residual: self.unresolved.iter().map(|&variance| variance.into()).collect(), ..self.resolved_root() }
     }
 
-    pub fn whitener<T: Real>(&self) -> Whitener<T> {
-        if self.pivots.len() == self.sd.len() && self.pivots.is_sorted() {
-            return Whitener::of_cholesky(self.columns.to());
+    /// For the `matrix` that this is of. Rounding took `lost` from each of its variances.
+    pub fn whitener<T: Real, Given: Real>(&self, matrix: &Array2<Given>, lost: &[f64]) -> Whitener<T> {
+        let (dim, pivots) = (self.sd.len(), &self.pivots);
+        let needs_refining =
+            !T::IS_EXTENDED && self.condition > WELL_CONDITIONED && self.condition.is_finite() && !self.is_singular;
+        let refined = |lower: Array2<T>| {
+            if !needs_refining {
+                return lower;
+            }
+            let lost = Vec::from_iter(pivots.iter().map(|&i| lost.get(i).copied().unwrap_or(0.0)));
+            let matrix = linalg::convert(linalg::submatrix(matrix, pivots, pivots));
+            linalg::convert(linalg::refined_cholesky(linalg::convert(lower), &matrix, &lost))
+        };
+        if pivots.len() == dim && pivots.is_sorted() {
+            return Whitener::of_cholesky(refined(self.columns.to()));
         }
+        let mut root = self.resolved_root();
+        let lower = refined(linalg::select_rows(&root.values, pivots));
+        pivots.iter().zip(lower.rows()).for_each(|(&i, row)| root.values.row_mut(i).assign(&row));
         let unresolved = |i: usize| if self.unresolved[i] > 0.0 { self.slack[i] } else { 0.0 };
-        Whitener::new(&self.resolved_root(), self.sd.len(), self.pivots.clone()).with_doubt(unresolved)
+        Whitener::new(&root, dim, pivots.clone()).with_doubt(unresolved)
     }
 }
 
@@ -270,10 +297,14 @@ impl<T: Real> Pivoted<T> {
             rest = after;
             if !rest.is_empty() && GAP * linalg::largest(rest.iter().copied()).max(f64::EPSILON) <= share {
                 // What a variable has left is the variance along its relation, times that one's squared length.
-                let part = |rows: std::ops::Range<usize>| linalg::rows_of(&standard, &Vec::from_iter(rows), 0..step + 1);
+                let part =
+                    |rows: std::ops::Range<usize>| linalg::rows_of(&standard, &Vec::from_iter(rows), 0..step + 1);
                 let weights = linalg::divide_by_lower(part(step + 1..dim), &part(0..step + 1));
                 let null = (NULL_VARIANCE * widest(step + 1)).max(10.0 * negative);
-                is_singular = rest.iter().zip(linalg::row_norms(&weights)).all(|(left, length)| *left <= null * (1.0 + length * length));
+                is_singular = rest
+                    .iter()
+                    .zip(linalg::row_norms(&weights))
+                    .all(|(left, length)| *left <= null * (1.0 + length * length));
             }
         }
         let lower = linalg::rows_of(&lower, &Vec::from_iter(0..dim), 0..shares.len());

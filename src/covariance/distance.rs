@@ -24,7 +24,8 @@ impl Covariance {
     pub(crate) fn largest_difference(&self, other: &Self) -> Result<f64> {
         let sd = self.sd();
         let scaled = |a: f64, b: f64, scale: f64| if a == b { 0.0 } else { (a - b).abs() / scale };
-        let variances = linalg::largest((0..sd.len()).map(|i| scaled(self.entry(i, i), other.entry(i, i), self.entry(i, i))));
+        let variances =
+            linalg::largest((0..sd.len()).map(|i| scaled(self.entry(i, i), other.entry(i, i), self.entry(i, i))));
         if self.as_diagonal().is_some() && other.as_diagonal().is_some() || self.is_same(other) {
             return Ok(variances);
         }
@@ -62,7 +63,12 @@ impl Covariance {
     }
 
     /// Variables that span the support, if both have the same one.
-    fn common_support<T: Real>(&self, other: &Self, other_root: &Array2<T>, means: [&Array1<f64>; 2]) -> Option<Vec<usize>> {
+    fn common_support<T: Real>(
+        &self,
+        other: &Self,
+        other_root: &Array2<T>,
+        means: [&Array1<f64>; 2],
+    ) -> Option<Vec<usize>> {
         let (dim, rank) = other_root.dim();
         if self.rank() != rank || (0..dim).any(|i| (self.entry(i, i) == 0.0) != (other.entry(i, i) == 0.0)) {
             return None;
@@ -74,8 +80,12 @@ impl Covariance {
         let has_mean = whitener.score(means[1].mapv(T::from).insert_axis(Axis(1)), &centre).violations.is_empty();
         let Root { slack, .. } = other.root::<T>();
         let errors = Array2::from_shape_fn((dim, 1), |(i, _)| slack[i] + 100.0 * ROUNDING * other.entry(i, i).sqrt());
-        let bounds = whitener.excess_bound(&errors, &Array2::zeros((dim, 1))).remove_axis(Axis(1)) + aview1(whitener.slack());
-        let has_root = linalg::row_norms(&whitener.excess(other_root)).into_iter().zip(bounds).all(|(stray, bound)| stray <= bound);
+        let bounds =
+            whitener.excess_bound(&errors, &Array2::zeros((dim, 1))).remove_axis(Axis(1)) + aview1(whitener.slack());
+        let has_root = linalg::row_norms(&whitener.excess(other_root))
+            .into_iter()
+            .zip(bounds)
+            .all(|(stray, bound)| stray <= bound);
         (has_mean && has_root).then(|| crate::variables::complement(dim, whitener.dependent()))
     }
 }
@@ -93,7 +103,7 @@ fn of_diagonals(a: &[f64], b: &[f64], means: [&Array1<f64>; 2]) -> ([f64; 3], f6
         let [a, b, average] = [a.into(), b.into(), DoubleDouble::from(a / 2.0) + b / 2.0].map(Real::sqrt);
         moves.push(a - b);
         let terms = if a == DoubleDouble::ZERO || b == DoubleDouble::ZERO {
-            [if a == b && gap.abs() <= ROUNDING / 2.0 * means[0][i].abs() { 0.0 } else { f64::NAN }; 3]
+            [if a == b && gap.abs() <= ROUNDING * means[0][i].abs() { 0.0 } else { f64::NAN }; 3]
         } else {
             let spreads = [(a, b), (b, a), (a, average), (b, average)].map(|(from, to)| stretch(from, to));
             combine(spreads, [a, b, average].map(|sd| (gap / sd * (gap / sd)).to_f64()))
@@ -106,7 +116,9 @@ fn of_diagonals(a: &[f64], b: &[f64], means: [&Array1<f64>; 2]) -> ([f64; 3], f6
 /// The KL divergence between centred Gaussians with these Cholesky factors.
 fn divergence<T: Real>(from: &Array2<T>, to: &Array2<T>) -> f64 {
     let relative = linalg::divide_lower(to, from);
-    let shear = |i: usize| linalg::sum_of_products(&linalg::row(&relative, i)[..i], &linalg::row(&relative, i)[..i]).into().scaled(0.5);
+    let shear = |i: usize| {
+        linalg::sum_of_products(&linalg::row(&relative, i)[..i], &linalg::row(&relative, i)[..i]).into().scaled(0.5)
+    };
     (0..from.nrows()).map(|i| shear(i) + stretch(from[[i, i]].into(), to[[i, i]].into())).sum::<DoubleDouble>().to_f64()
 }
 

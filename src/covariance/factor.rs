@@ -29,7 +29,10 @@ impl Covariance {
         let (dim, width) = factor.columns.dim();
         let mut users = vec![0_usize; width];
         for i in 0..dim {
-            users.iter_mut().zip(linalg::row(&factor.columns, i)).for_each(|(count, &entry)| *count += usize::from(entry != 0.0));
+            users
+                .iter_mut()
+                .zip(linalg::row(&factor.columns, i))
+                .for_each(|(count, &entry)| *count += usize::from(entry != 0.0));
         }
         if users.iter().all(|&count| count < 2) || factor.matrix.as_ref().is_some_and(dense::is_diagonal) {
             return Self::of_variances((0..dim).map(|i| factor.entry(i, i)).collect());
@@ -123,9 +126,14 @@ fn refine<T: Real>(Root { values, residual, .. }: &mut Root<T>, matrix: &Array2<
     for column in 0..values.ncols() {
         let Some(pivot) = ends.iter().position(|&end| end == Some(column)) else { return };
         for i in std::iter::once(pivot).chain((0..values.nrows()).filter(|&i| i != pivot)) {
-            let known = linalg::sum_of_products(&linalg::row(values, i)[..column], &linalg::row(values, pivot)[..column]);
+            let known =
+                linalg::sum_of_products(&linalg::row(values, i)[..column], &linalg::row(values, pivot)[..column]);
             let (left, diagonal) = (T::from(matrix[[i, pivot]]) - known, values[[pivot, column]]);
-            let finer = if i == pivot { (left - residual[i]).sqrt() * diagonal.to_f64().signum().into() } else { left / diagonal };
+            let finer = if i == pivot {
+                (left - residual[i]).sqrt() * diagonal.to_f64().signum().into()
+            } else {
+                left / diagonal
+            };
             if (finer - values[[i, column]]).abs() <= f64::EPSILON * values[[i, column]].abs() {
                 values[[i, column]] = finer;
             }

@@ -5,11 +5,11 @@ use ndarray::{Array1, Array2};
 use super::factor::Factor;
 use super::tolerance::{self, ROUNDING};
 use super::{Covariance, Root, Storage, check_entries, dense, validate};
+use crate::Result;
 use crate::error::require;
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::variables::check_count;
 use crate::wording::plural;
-use crate::Result;
 
 impl Covariance {
     /// `dim` independent variables with the same variance.
@@ -56,7 +56,8 @@ impl Covariance {
     pub fn inverse(&self) -> Result<Option<Self>> {
         if let Some(variances) = self.as_diagonal() {
             let inverses = Array1::from_iter(variances.iter().map(|variance| variance.recip()));
-            let checked = || validate::finite(inverses.view(), "inverse").map(|()| Self::of_variances(inverses.to_vec()));
+            let checked =
+                || validate::finite(inverses.view(), "inverse").map(|()| Self::of_variances(inverses.to_vec()));
             return (!variances.contains(&0.0)).then(checked).transpose();
         }
         in_precision!(self.affords_extended(), T => {
@@ -106,7 +107,8 @@ impl Covariance {
         let matrix = validate::symmetric(matrix)?;
         let columns = factor.as_standard_layout().into_owned();
         let sd = matrix.diag().mapv(f64::sqrt);
-        let agrees = |((i, j), product): ((usize, usize), &f64)| (product - matrix[[i, j]]).abs() <= ROUNDING * sd[i] * sd[j];
+        let agrees =
+            |((i, j), product): ((usize, usize), &f64)| (product - matrix[[i, j]]).abs() <= ROUNDING * sd[i] * sd[j];
         if columns.nrows() == sd.len() && linalg::gram(&columns).indexed_iter().all(agrees) {
             return Ok(Self::of_factor(Factor { columns, residual: vec![0.0; sd.len()], matrix: Some(matrix) }));
         }

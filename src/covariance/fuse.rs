@@ -10,7 +10,7 @@ use super::dense::Decomposition;
 use super::tolerance::{self, input_error};
 use super::{Covariance, Root, Violation, Whitener, check_entries, check_matrix_size, validate};
 use crate::Result;
-use crate::linalg::{self, Real};
+use crate::linalg::{self, DoubleDouble, Real};
 
 pub struct Overlap<'a> {
     /// The positions of the same variables in both operands.
@@ -77,19 +77,22 @@ impl Covariance {
         check_matrix_size(kept)?;
         let mut blends = Vec::new();
         // The operand that speaks for each kept variable, and its position there.
-        let speakers = overlap.keep.iter().zip(overlap.shared_rows(self.dim())).enumerate().map(|(row, (&i, k))| match k {
-            Some(k) if second.entry(shared[1][k], shared[1][k]) < self.entry(i, i) => {
-                blends.push(Blend { row, shared: k, weights: [T::ZERO, T::ONE] });
-                (1, shared[1][k])
-            }
-            _ => i.checked_sub(self.dim()).map_or((0, i), |own| (1, own)),
-        });
+        let speakers =
+            overlap.keep.iter().zip(overlap.shared_rows(self.dim())).enumerate().map(|(row, (&i, k))| match k {
+                Some(k) if second.entry(shared[1][k], shared[1][k]) < self.entry(i, i) => {
+                    blends.push(Blend { row, shared: k, weights: [T::ZERO, T::ONE] });
+                    (1, shared[1][k])
+                }
+                _ => i.checked_sub(self.dim()).map_or((0, i), |own| (1, own)),
+            });
         let speakers = Vec::from_iter(speakers);
         let of_shared = |side: usize, k: usize, j: usize| T::from(operands[side].entry(shared[side][k], j));
         let total = table(count, count, |k, l| of_shared(0, k, shared[0][l]) + of_shared(1, k, shared[1][l]));
         validate::finite(total.diag(), "variance")?;
         let decomposition = Decomposition::of::<T, T>(&total);
-        let innovation = decomposition.whitener::<T>();
+        let exact = |k: usize| of_shared(0, k, shared[0][k]).into() + of_shared(1, k, shared[1][k]);
+        let lost = Vec::from_iter((0..count).map(|k| (exact(k) - total[[k, k]]).to_f64()));
+        let innovation = decomposition.whitener::<T, T>(&total, &lost);
         let cross = table(count, kept, |k, row| match speakers[row] {
             (0, i) => of_shared(0, k, i),
             (_, j) => -of_shared(1, k, j),
@@ -97,7 +100,9 @@ impl Covariance {
         let mut explained = linalg::transposed(&innovation.whiten(cross));
         let before = Vec::from_iter(speakers.iter().map(|&(side, i)| operands[side].entry(i, i)));
         if T::IS_EXTENDED {
-            explained.indexed_iter_mut().for_each(|((i, _), entry)| *entry = tolerance::without_residue(*entry, before[i].sqrt()));
+            explained
+                .indexed_iter_mut()
+                .for_each(|((i, _), entry)| *entry = tolerance::without_residue(*entry, before[i].sqrt()));
         }
         let mut rest = linalg::gram(&explained);
         for (row, &(side, i)) in speakers.iter().enumerate() {
@@ -105,13 +110,20 @@ impl Covariance {
                 *entry = T::from(if side == other { operands[side].entry(i, j) } else { 0.0 }) - *entry;
             }
         }
+        for (i, &variance) in before.iter().enumerate().filter(|_| !T::IS_EXTENDED) {
+            // A sum in doubles drops its last, smallest terms, and those are all that is left of a small variance.
+            let row = Vec::from_iter(linalg::row(&explained, i).iter().map(|&entry| entry.into()));
+            rest[[i, i]] = T::from_extended(-linalg::sum_of_products::<DoubleDouble>(&row, &row) + variance);
+        }
         let errors = Self::doubt(&operands).map(|doubt| {
             // The rounding of the observed variables reaches the others through their gains.
             let mut errors = Vec::from_iter(before.iter().map(|variance| doubt * variance));
-            let at_risk = Vec::from_iter((0..kept).filter(|&i| rest[[i, i]].to_f64() < errors[i] * decomposition.condition));
+            let at_risk =
+                Vec::from_iter((0..kept).filter(|&i| rest[[i, i]].to_f64() < errors[i] * decomposition.condition));
             let gains = innovation.coefficients(linalg::select_rows(&explained, &at_risk));
             for (&i, gains) in at_risk.iter().zip(gains.rows()) {
-                let reach: f64 = gains.iter().zip(total.diag()).map(|(gain, variance)| gain.abs().powi(2) * variance.to_f64()).sum();
+                let reach: f64 =
+                    gains.iter().zip(total.diag()).map(|(gain, variance)| gain.abs().powi(2) * variance.to_f64()).sum();
                 errors[i] = (errors[i] + doubt * reach).min(before[i]);
             }
             errors
@@ -176,12 +188,18 @@ impl<T: Real> Root<T> {
             blends.push(Blend { row, shared: k, weights });
         }
         let (innovation, explained, rest) = joint.eliminate(count);
-        let is_fixed = |&i: &usize| rest.is_constant(i) && linalg::row(&explained, i).iter().any(|&entry| entry != T::ZERO);
+        let is_fixed =
+            |&i: &usize| rest.is_constant(i) && linalg::row(&explained, i).iter().any(|&entry| entry != T::ZERO);
         let fixed = Vec::from_iter((0..rest.dim()).filter(is_fixed));
         let mut determined = Vec::new();
         if !fixed.is_empty() && check_entries(fixed.len(), 100 * count).is_ok() {
             let gains = innovation.coefficients(linalg::select_rows(&explained, &fixed));
-            determined.extend(fixed.into_iter().zip(gains.rows()).map(|(i, gains)| (i, gains.iter().map(|gain| gain.abs()).collect())));
+            determined.extend(
+                fixed
+                    .into_iter()
+                    .zip(gains.rows())
+                    .map(|(i, gains)| (i, gains.iter().map(|gain| gain.abs()).collect())),
+            );
         }
         Ok((Update { innovation, explained, blends, determined }, rest))
     }
@@ -190,27 +208,30 @@ impl<T: Real> Root<T> {
 /// The means after an update, with a column for each point.
 pub struct Updated<T> {
     pub means: Array2<T>,
-    /// The whitened differences, and the sum of their squares.
-    pub z: Array2<T>,
     pub chi2: Vec<T>,
+    /// The first point that is off the support.
+    pub violation: Option<Violation>,
 }
 
 impl<T: Real> Update<T> {
     /// The same in doubles, for many points.
     pub fn for_points(&self) -> Update<f64> {
-        let blend = |&Blend { row, shared, weights }: &Blend<T>| Blend { row, shared, weights: weights.map(Real::to_f64) };
+        let blend =
+            |&Blend { row, shared, weights }: &Blend<T>| Blend { row, shared, weights: weights.map(Real::to_f64) };
         let (blends, determined) = (self.blends.iter().map(blend).collect(), self.determined.clone());
-        Update { innovation: self.innovation.for_points(), explained: linalg::cast(&self.explained), blends, determined }
+        Update {
+            innovation: self.innovation.for_points(),
+            explained: linalg::cast(&self.explained),
+            blends,
+            determined,
+        }
     }
 
     /// `before` are the means of the kept variables. The shared ones have the means `expected` in
     /// the first operand, and each column of `values` in the second.
-    pub fn apply(&self, before: &[T], expected: &[T], values: &Array2<T>) -> Result<Updated<T>, Violation> {
+    pub fn apply(&self, before: &[T], expected: &[T], values: &Array2<T>) -> Updated<T> {
         let count = values.ncols();
         let whitened = self.innovation.score(values.clone(), expected);
-        if let Some(&violation) = whitened.violations.first() {
-            return Err(violation);
-        }
         let mut starts = table(before.len(), count, |i, _| before[i]);
         for &Blend { row, shared, weights: [own, other] } in &self.blends {
             let pairs = linalg::row_mut(&mut starts, row).iter_mut().zip(linalg::row(values, shared));
@@ -226,14 +247,15 @@ impl<T: Real> Update<T> {
         }
         for (i, gains) in &self.determined {
             for point in 0..count {
-                let inputs = gains.iter().zip(expected).zip(values.column(point)).map(|((&gain, &expected), &value)| {
-                    let inputs = input_error(expected.to_f64()) + input_error(value.to_f64());
-                    gain * inputs + input_error(gain) * (value - expected).abs()
-                });
+                let inputs =
+                    gains.iter().zip(expected).zip(values.column(point)).map(|((&gain, &expected), &value)| {
+                        let inputs = input_error(expected.to_f64()) + input_error(value.to_f64());
+                        gain * inputs + input_error(gain) * (value - expected).abs()
+                    });
                 let error = input_error(starts[[*i, point]].to_f64()) + inputs.sum::<f64>();
                 means[[*i, point]] = tolerance::constant(means[[*i, point]], error);
             }
         }
-        Ok(Updated { means, z: whitened.z, chi2: whitened.distances })
+        Updated { means, chi2: whitened.distances, violation: whitened.violations.first().copied() }
     }
 }

@@ -41,8 +41,8 @@ use factor::Factor;
 pub(crate) use fuse::{Overlap, Update};
 pub(crate) use root::Root;
 pub(crate) use scatter::Scatter;
-pub use validate::nearest_valid;
 pub(crate) use validate::finite;
+pub use validate::nearest_valid;
 pub(crate) use whitener::{Violation, Whitener};
 
 /// A valid covariance matrix.
@@ -177,7 +177,12 @@ impl Covariance {
     }
 
     /// The covariance of the variables at these positions, with their digits unchanged.
-    pub(crate) fn select(&self, positions: &[usize]) -> Self {
+    ///
+    /// # Panics
+    ///
+    /// If a position does not exist.
+    #[must_use]
+    pub fn select(&self, positions: &[usize]) -> Self {
         match &self.0 {
             _ if positions.iter().copied().eq(0..self.dim()) => self.clone(),
             Storage::Dense(dense) => Self::of_matrix(linalg::submatrix(&dense.matrix, positions, positions)),
@@ -207,7 +212,7 @@ impl Covariance {
     /// The map from all variables to independent standard normals.
     pub(crate) fn whitener<T: Real>(&self) -> Whitener<T> {
         match &self.0 {
-            Storage::Dense(dense) => dense.decomposition().whitener(),
+            Storage::Dense(dense) => dense.decomposition().whitener(&dense.matrix, &[]),
             Storage::Factor(factor) => factor.root().eliminate(self.dim()).0,
         }
     }
@@ -233,7 +238,9 @@ impl Covariance {
     fn prefer_matrices<T: Real>(operands: &[&Self]) -> bool {
         let correlated = || operands.iter().filter(|operand| operand.as_diagonal().is_none());
         let decomposition = |operand: &&'_ Self| match &operand.0 {
-            Storage::Dense(dense) => Some(dense.decomposition()).filter(|own| !own.is_singular).map(|own| own.condition),
+            Storage::Dense(dense) => {
+                Some(dense.decomposition()).filter(|own| !own.is_singular).map(|own| own.condition)
+            }
             Storage::Factor(_) => None,
         };
         let Some(conditions) = correlated().map(decomposition).collect::<Option<Vec<f64>>>() else { return false };

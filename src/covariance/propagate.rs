@@ -12,7 +12,8 @@ impl<T: Real> Root<T> {
         let (dim, width) = self.values.dim();
         let mut outputs = self.combined(matrix);
         // The residual of a variable that the matrix reads is no longer its own.
-        let is_read = |&i: &usize| self.residual[i] != T::ZERO && matrix.column(i).iter().any(|&entry| entry != T::ZERO);
+        let is_read =
+            |&i: &usize| self.residual[i] != T::ZERO && matrix.column(i).iter().any(|&entry| entry != T::ZERO);
         let read = Vec::from_iter((0..dim).filter(is_read));
         if !read.is_empty() {
             let mut shared = Self::of_input(linalg::submatrix(matrix, &Vec::from_iter(0..matrix.nrows()), &read));
@@ -79,7 +80,12 @@ impl Covariance {
     }
 
     /// For a matrix that has no root.
-    pub(super) fn propagate_matrix<T: Real>(&self, matrix: &Array2<T>, noise: Option<&Self>, append: bool) -> Result<Self> {
+    pub(super) fn propagate_matrix<T: Real>(
+        &self,
+        matrix: &Array2<T>,
+        noise: Option<&Self>,
+        append: bool,
+    ) -> Result<Self> {
         let (own, sd) = (linalg::cast::<f64, T, _>(&*self.matrix()?), self.sd());
         check_matrix_size(matrix.nrows() + if append { self.dim() } else { 0 })?;
         let cross = linalg::multiply(matrix, &own);
@@ -110,7 +116,9 @@ impl Covariance {
 
 fn with_noise<T: Real>(mut matrix: Array2<T>, noise: Option<&Covariance>) -> Array2<T> {
     match noise.map(|noise| (noise, noise.as_diagonal())) {
-        Some((_, Some(variances))) => matrix.diag_mut().iter_mut().zip(variances).for_each(|(own, &added)| *own += added.into()),
+        Some((_, Some(variances))) => {
+            matrix.diag_mut().iter_mut().zip(variances).for_each(|(own, &added)| *own += added.into())
+        }
         Some((noise, None)) => matrix.indexed_iter_mut().for_each(|((i, j), entry)| *entry += noise.entry(i, j).into()),
         None => {}
     }

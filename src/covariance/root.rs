@@ -6,7 +6,7 @@ use super::factor::Factor;
 use super::tolerance::{self, ROUNDING, WELL_CONDITIONED};
 use super::{Covariance, Storage, check_entries, check_matrix_size, dense, is_low_rank, validate};
 use crate::linalg::{self, Real};
-use crate::{MAX_MATRIX_VARIABLES, Result};
+use crate::{Error, MAX_MATRIX_VARIABLES, Result};
 
 /// Variables as `values` · z + √`residual` · e, for independent standard normals z and e.
 #[derive(Clone, Debug)]
@@ -24,7 +24,8 @@ pub struct Root<T> {
 impl<T: Real> Root<T> {
     /// Values with this relative error.
     pub fn new(values: Array2<T>, error: f64) -> Self {
-        let errors = linalg::from_rows(values.dim(), linalg::slice(&values).iter().map(|value| error * value.abs()).collect());
+        let errors =
+            linalg::from_rows(values.dim(), linalg::slice(&values).iter().map(|value| error * value.abs()).collect());
         let dim = values.nrows();
         Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], is_approximate: false }
     }
@@ -36,7 +37,8 @@ impl<T: Real> Root<T> {
     }
 
     pub fn zeros(dim: usize, width: usize) -> Self {
-        let (values, errors) = (linalg::from_rows((dim, width), vec![T::ZERO; dim * width]), Array2::zeros((dim, width)));
+        let (values, errors) =
+            (linalg::from_rows((dim, width), vec![T::ZERO; dim * width]), Array2::zeros((dim, width)));
         Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], is_approximate: false }
     }
 
@@ -72,7 +74,10 @@ impl<T: Real> Root<T> {
     pub fn put(&mut self, (i, start): (usize, usize), factor: T, source: &Self, row: usize) {
         let (values, errors) = (linalg::row_mut(&mut self.values, i), linalg::row_mut(&mut self.errors, i));
         values[start..].iter_mut().zip(linalg::row(&source.values, row)).for_each(|(to, &from)| *to = from * factor);
-        errors[start..].iter_mut().zip(linalg::row(&source.errors, row)).for_each(|(to, from)| *to = from * factor.abs());
+        errors[start..]
+            .iter_mut()
+            .zip(linalg::row(&source.errors, row))
+            .for_each(|(to, from)| *to = from * factor.abs());
         self.slack[i] += factor.abs() * source.slack[row];
         self.is_approximate |= source.is_approximate;
     }
@@ -97,17 +102,22 @@ impl<T: Real> Root<T> {
     /// `matrix` times the values, without the residual.
     pub fn combined(&self, matrix: &Array2<T>) -> Self {
         let (mut values, sizes) = (linalg::multiply(matrix, &self.values), matrix.mapv(Real::abs));
-        let weighted = |each: Vec<f64>| Vec::from_iter((0..sizes.nrows()).map(|i| linalg::sum_of_products(linalg::row(&sizes, i), &each)));
+        let weighted = |each: Vec<f64>| {
+            Vec::from_iter((0..sizes.nrows()).map(|i| linalg::sum_of_products(linalg::row(&sizes, i), &each)))
+        };
         let own = input_error(matrix);
         let mut errors;
         if T::IS_EXTENDED || matrix.len() * self.width() <= 1 << 18 {
             errors = self.errors.clone();
             errors.zip_mut_with(&self.values, |error, value| *error = error.max(own * value.abs()));
             errors = linalg::multiply(&sizes, &errors);
-            values.zip_mut_with(&errors, |value, &error| *value = if value.abs() <= error && error.is_finite() { T::ZERO } else { *value });
+            values.zip_mut_with(&errors, |value, &error| {
+                *value = if value.abs() <= error && error.is_finite() { T::ZERO } else { *value }
+            });
         } else {
             // For a large matrix, one bound serves a whole row.
-            let bounds = weighted(self.errors.rows().into_iter().map(|row| linalg::largest(row.iter().copied())).collect());
+            let bounds =
+                weighted(self.errors.rows().into_iter().map(|row| linalg::largest(row.iter().copied())).collect());
             errors = Array2::zeros(values.dim());
             for (i, bound) in bounds.into_iter().enumerate().filter(|(_, bound)| bound.is_finite()) {
                 linalg::row_mut(&mut errors, i).fill(bound);
@@ -136,10 +146,32 @@ impl<T: Real> Root<T> {
 
     /// The same with as few columns as its rank. Each narrow direction then has its own, and so
     /// survives being rounded to doubles.
-    pub fn triangular(mut self) -> Self {
+    pub fn triangular(self) -> Self {
         let dim = self.dim();
-        let rank = linalg::lq(&mut self.values, &mut self.errors, dim).len();
-        if rank == self.width() { self } else { self.part(&Vec::from_iter(0..dim), 0..rank) }
+        let (root, rank) = self.triangular_in(dim);
+        if rank == root.width() { root } else { root.part(&Vec::from_iter(0..dim), 0..rank) }
+    }
+
+    /// The same for the first `count` variables, with all columns kept. Gives their rank too.
+    pub fn triangular_in(mut self, count: usize) -> (Self, usize) {
+        let pivots = linalg::lq(&mut self.values, &mut self.errors, count);
+        let rank = pivots.len();
+        if rank < count && linalg::affords_extended(count, rank) {
+            // The errors are about to be forgotten, and with them that a link is only rounding.
+            let dependent = crate::variables::complement(count, &pivots);
+            let lower = linalg::rows_of(&self.values, &pivots, 0..rank);
+            let weights = linalg::divide_by_lower(linalg::rows_of(&self.values, &dependent, 0..rank), &lower);
+            let inherited =
+                linalg::multiply(&weights.mapv(Real::abs), &linalg::rows_of(&self.errors, &pivots, 0..rank));
+            for ((k, j), &weight) in weights.indexed_iter() {
+                if weight.abs() * lower[[j, j]].abs() <= self.errors[[dependent[k], j]].max(inherited[[k, j]]) {
+                    let entries =
+                        linalg::row_mut(&mut self.values, dependent[k]).iter_mut().zip(linalg::row(&lower, j));
+                    entries.filter(|(entry, _)| **entry != T::ZERO).for_each(|(entry, &link)| *entry -= weight * link);
+                }
+            }
+        }
+        (self, rank)
     }
 
     /// Orthonormal rows that span these. The second pass removes the rounding of the first.
@@ -149,6 +181,32 @@ impl<T: Real> Root<T> {
         let lower = linalg::rows_of(&rotated.values, &pivots, 0..pivots.len());
         let rough = linalg::solve_lower(&lower, linalg::select_rows(&self.values, &pivots));
         linalg::solve_lower(&linalg::lower_triangle(rough.clone()), rough)
+    }
+
+    /// As the next step would read it from a file: with no memory of how it was computed.
+    pub fn as_stored(mut self) -> Result<Self> {
+        for i in 0..self.dim() {
+            let (values, errors) = (linalg::row_mut(&mut self.values, i), linalg::row_mut(&mut self.errors, i));
+            let variance = values.iter().fold(self.residual[i].to_f64(), |sum, value| sum + value.abs() * value.abs());
+            if !variance.is_finite() {
+                return Err(Error::Overflow { what: "variance", variable: i.into() });
+            }
+            for (value, error) in values.iter_mut().zip(errors) {
+                *value = if variance.min(value.abs()) < f64::MIN_POSITIVE { T::ZERO } else { *value };
+                *error = ROUNDING * value.abs();
+            }
+            self.slack[i] =
+                if self.is_approximate { self.slack[i].min(tolerance::SUPPORT_WIDTH * variance.sqrt()) } else { 0.0 };
+        }
+        Ok(self)
+    }
+
+    /// Whether the two differ only by rounding, so that the same step would keep them so.
+    pub fn is_near(&self, other: &Self) -> bool {
+        let is_near = |(a, b): (&T, &T)| (*a - *b).abs() <= tolerance::arithmetic::<T>() / 4.0 * a.abs();
+        self.values.dim() == other.values.dim()
+            && linalg::slice(&self.values).iter().zip(linalg::slice(&other.values)).all(is_near)
+            && self.residual == other.residual
     }
 
     /// The covariance to keep. Every computed root ends here.
@@ -163,7 +221,10 @@ impl<T: Real> Root<T> {
         let (dim, width) = self.values.dim();
         let is_small = linalg::affords_extended(dim, dim);
         let has_residual = self.residual.iter().any(|&variance| variance != T::ZERO);
-        if width == 0 || dim > MAX_MATRIX_VARIABLES || (is_low_rank((dim, width)) && (has_residual || !self.is_approximate)) {
+        if width == 0
+            || dim > MAX_MATRIX_VARIABLES
+            || (is_low_rank((dim, width)) && (has_residual || !self.is_approximate))
+        {
             check_entries(dim, width)?;
             let root = if has_residual { self } else { self.triangular() };
             let matrix = (is_small && width > 0).then(|| root.matrix());

@@ -60,7 +60,8 @@ impl<T: Real> Scatter<T> {
         let mut root = Root::new(self.root(scale)?, 0.0);
         for (i, sd) in linalg::row_norms(&root.values).into_iter().enumerate() {
             // However coarse a column is, its own variance is real.
-            linalg::row_mut(&mut root.errors, i).fill(self.error * sd + (errors[i] * scale.to_f64().sqrt()).min(0.01 * sd));
+            linalg::row_mut(&mut root.errors, i)
+                .fill(self.error * sd + (errors[i] * scale.to_f64().sqrt()).min(0.01 * sd));
         }
         root.finish()
     }
@@ -84,13 +85,19 @@ impl<T: Real> Scatter<T> {
         let (dim, kept) = (root.nrows(), rank.min(root.ncols()));
         validate::finite(Array1::from(linalg::row_norms(&root)).pow2().view(), "variance")?;
         let svd = linalg::svd(&root, kept);
-        let variance = |&sd: &T| if sd.abs() <= ROUNDING * svd.values[0].abs() { DoubleDouble::ZERO } else { (sd * sd).into() };
+        let variance =
+            |&sd: &T| if sd.abs() <= ROUNDING * svd.values[0].abs() { DoubleDouble::ZERO } else { (sd * sd).into() };
         let variances = svd.values.map(variance);
         let residual = variances.iter().skip(kept).copied().sum::<DoubleDouble>() / (dim - rank).max(1) as f64;
         let length = |j: usize| {
-            let largest = svd.left.row(j).fold(0.0_f64, |best, next| if next.abs() > best.abs() { next.to_f64() } else { best });
+            let largest =
+                svd.left.row(j).fold(0.0_f64, |best, next| if next.abs() > best.abs() { next.to_f64() } else { best });
             let excess = variances[j] - residual;
-            T::from_extended(if excess > DoubleDouble::ZERO { excess.sqrt() * largest.signum() } else { DoubleDouble::ZERO })
+            T::from_extended(if excess > DoubleDouble::ZERO {
+                excess.sqrt() * largest.signum()
+            } else {
+                DoubleDouble::ZERO
+            })
         };
         let axes = linalg::scale_rows(linalg::select_rows(&svd.left, &Vec::from_iter(0..kept)), length);
         let columns = linalg::convert(linalg::transposed(&axes));

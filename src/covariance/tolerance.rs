@@ -57,7 +57,7 @@ pub fn constant<T: Real>(value: T, error: f64) -> T {
     if value.abs() <= error && error.is_finite() {
         return T::ZERO;
     }
-    let has_cancelled = error > ROUNDING / 2.0 * value.abs();
+    let has_cancelled = error > ROUNDING * value.abs();
     let short = has_cancelled.then(|| crate::wording::to_digits(value.to_f64(), 6));
     // Further off than this, six digits would match by chance.
     short.filter(|short| (short - value.to_f64()).abs() <= error.min(1e-10 * value.abs())).map_or(value, T::from)

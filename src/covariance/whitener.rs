@@ -79,7 +79,8 @@ impl<T: Real> Root<T> {
             let basis = Self { values, errors, ..Self::zeros(width, 0) }.orthonormal_rows();
             let pooled = standard.combined(&basis).plus(&Self::new(linalg::identity(basis.nrows()), 0.0));
             let others = self.part(&Vec::from_iter(count..self.dim()), 0..width);
-            (self, observed) = (self.part(&exact, 0..width).stacked(&pooled).stacked(&others), exact.len() + basis.nrows());
+            (self, observed) =
+                (self.part(&exact, 0..width).stacked(&pooled).stacked(&others), exact.len() + basis.nrows());
             pool = Some(Box::new(Pool { members, sd, basis }));
         }
         let pivots = linalg::lq(&mut self.values, &mut self.errors, observed);
@@ -161,7 +162,8 @@ impl<T: Real> Whitener<T> {
     /// The independent variables and combinations, and what the pool leaves over.
     fn reduce(&self, columns: Array2<T>) -> (Array2<T>, Array2<T>) {
         let Some(Pool { members, sd, basis }) = self.pool.as_deref() else {
-            let (is_whole, none) = (self.independent.iter().copied().eq(0..self.count), Array2::zeros((0, columns.ncols())));
+            let (is_whole, none) =
+                (self.independent.iter().copied().eq(0..self.count), Array2::zeros((0, columns.ncols())));
             return (if is_whole { columns } else { linalg::select_rows(&columns, &self.independent) }, none);
         };
         let mut leftover = linalg::scale_rows(linalg::select_rows(&columns, members), |k| T::ONE / sd[k]);
@@ -191,7 +193,7 @@ impl<T: Real> Whitener<T> {
     pub fn score(&self, mut points: Array2<T>, centre: &[T]) -> Whitened<T> {
         let count = points.ncols();
         let sizes = self.relations.as_ref().map(|_| {
-            Array2::from_shape_fn(points.dim(), |(i, point)| ROUNDING / 2.0 * points[[i, point]].abs().max(centre[i].abs()))
+            Array2::from_shape_fn(points.dim(), |(i, point)| ROUNDING * points[[i, point]].abs().max(centre[i].abs()))
         });
         for (row, &centre) in linalg::slice_mut(&mut points).chunks_exact_mut(count).zip(centre) {
             row.iter_mut().for_each(|value| *value -= centre);
@@ -203,7 +205,8 @@ impl<T: Real> Whitener<T> {
         let mut violations = Vec::new();
         if let (Some(relations), Some(sizes), Some(excess)) = (&self.relations, sizes, excess) {
             let stray = |bounds: &Array2<f64>, point: usize| {
-                let k = (0..excess.nrows()).find(|&k| !(excess[[k, point]].abs() <= bounds[[k, point]] + relations.slack[k]))?;
+                let k = (0..excess.nrows())
+                    .find(|&k| !(excess[[k, point]].abs() <= bounds[[k, point]] + relations.slack[k]))?;
                 Some(Violation { point, position: relations.dependent[k], excess: excess[[k, point]].to_f64() })
             };
             let own = linalg::select_rows(&sizes, &relations.dependent);
@@ -262,7 +265,8 @@ impl<T: Real> Whitener<T> {
     pub fn coefficients(&self, rows: Array2<T>) -> Array2<T> {
         let errors = rows.mapv(|entry| ROUNDING * entry.abs());
         let weights = self.weights_of(rows, &errors);
-        let mut all = Array2::zeros((weights.nrows(), self.count + self.pool.as_ref().map_or(0, |pool| pool.basis.nrows())));
+        let mut all =
+            Array2::zeros((weights.nrows(), self.count + self.pool.as_ref().map_or(0, |pool| pool.basis.nrows())));
         for (mut all, weights) in all.rows_mut().into_iter().zip(weights.rows()) {
             self.independent.iter().zip(weights).for_each(|(&i, &weight)| all[i] = weight);
         }
@@ -310,7 +314,8 @@ impl<T: Real> Whitener<T> {
         let short = if weights.nrows() < weights.ncols() { weights.clone() } else { linalg::transposed(weights) };
         // Weights may lie next to the largest double, and rotating them needs room.
         const ROOM: f64 = (1_u64 << 32) as f64;
-        let rows = linalg::join(Axis(1), &[&linalg::identity(short.nrows()), &short]).mapv(|entry| entry.scaled(ROOM.recip()));
+        let rows =
+            linalg::join(Axis(1), &[&linalg::identity(short.nrows()), &short]).mapv(|entry| entry.scaled(ROOM.recip()));
         let lower = linalg::lower_triangle(rows);
         let tilt = DoubleDouble::ln_product(lower.diag().iter().flat_map(|&entry| [entry.into(), ROOM.into()]));
         self.log_det_independent() + tilt.scaled(2.0)

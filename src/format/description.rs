@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use ndarray::Array2;
 
 use super::json::Value;
-use super::spec::evidence_entries;
+use super::spec::{Spec, evidence_entries};
 use crate::{Gaussian, MAX_MATRIX_VARIABLES};
 
 /// Every field of a description. The last two are left out unless they are asked for.
@@ -34,19 +34,24 @@ const SQUARE_FIELDS: [&str; 3] = ["corr", "partial_corr", "axes"];
 
 /// A report of these fields, or of the usual ones if there are none. Nothing else is computed.
 /// With `top`, it has only so many axes, each with its share of the variance.
-pub fn description<'a>(gaussian: &'a Gaussian, fields: &[&'a str], level: f64, top: Option<usize>) -> Result<Value<'a>> {
+pub fn description<'a>(spec: &'a Spec, fields: &[&'a str], level: f64, top: Option<usize>) -> Result<Value<'a>> {
+    let gaussian = &spec.gaussian;
     let is_usual = |&name: &&str| match name {
         "evidence" => gaussian.evidence().is_some(),
         "axes" if top.is_some() => true,
         _ => gaussian.dim() <= MAX_MATRIX_VARIABLES || !SQUARE_FIELDS.contains(&name),
     };
-    let mut names = if fields.is_empty() { Vec::from_iter(DESCRIPTION_FIELDS[..14].iter().copied().filter(is_usual)) } else { fields.to_vec() };
+    let mut names = if fields.is_empty() {
+        Vec::from_iter(DESCRIPTION_FIELDS[..14].iter().copied().filter(is_usual))
+    } else {
+        fields.to_vec()
+    };
     names.extend(top.filter(|_| !names.contains(&"axes")).map(|_| "axes"));
     let compute = |name| {
         let value = field(gaussian, name, level, top).map_err(|error| error.named(gaussian.variables()));
         Ok((name, value.with_context(|| format!("`{name}`"))?))
     };
-    Ok(Value::Object(names.into_iter().map(compute).collect::<Result<_>>()?))
+    Ok(spec.report(names.into_iter().map(compute).collect::<Result<_>>()?))
 }
 
 fn field<'a>(gaussian: &'a Gaussian, name: &str, level: f64, top: Option<usize>) -> crate::Result<Value<'a>> {
@@ -75,9 +80,23 @@ fn field<'a>(gaussian: &'a Gaussian, name: &str, level: f64, top: Option<usize>)
         "axes" => {
             let axes = covariance.axes(top.map_or(gaussian.dim(), |top| top.min(gaussian.dim())))?;
             let total = covariance.variances().sum();
-            let share = top.map(|_| ("share", Value::Vector(axes.variances.mapv(|own| if own == 0.0 { 0.0 } else { (own / total).min(1.0) }), None)));
+            let share = top.map(|_| {
+                (
+                    "share",
+                    Value::Vector(
+                        axes.variances.mapv(|own| if own == 0.0 { 0.0 } else { (own / total).min(1.0) }),
+                        None,
+                    ),
+                )
+            });
             let rotation = ("rotation", Value::Matrix(Cow::Owned(axes.rotation), [None, variables]));
-            Value::Object([("variances", Value::Vector(axes.variances, None))].into_iter().chain(share).chain([rotation]).collect())
+            Value::Object(
+                [("variances", Value::Vector(axes.variances, None))]
+                    .into_iter()
+                    .chain(share)
+                    .chain([rotation])
+                    .collect(),
+            )
         }
         "precision" => covariance.precision()?.map_or(Value::Null, square),
         "factor" => Value::Matrix(Cow::Owned(covariance.factor()?), [variables, None]),

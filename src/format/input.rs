@@ -1,19 +1,26 @@
 //! A named stream of bytes, and reading it as text in pieces.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, ErrorKind, Read};
+use std::os::fd::AsRawFd;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::Cause;
+
 /// The size of the pieces that threads share out. One fits in a processor's cache.
 pub(super) const BLOCK_BYTES: usize = 256 << 10;
+/// What has arrived on a pipe waits at most this long for more.
+const PATIENCE: Duration = Duration::from_millis(25);
 
 /// Something to read once, with the name that messages call it by.
 pub struct Input {
     pub(super) name: String,
-    pub(super) stream: Box<dyn Read + Send>,
+    /// It fails with `WouldBlock` where a pipe pauses.
+    stream: Box<dyn Read + Send>,
     /// A second handle, if this is a regular file and so has a size and can seek.
     pub(super) file: Option<File>,
 }
@@ -32,10 +39,16 @@ impl Input {
     /// The file or named pipe at `path`.
     pub fn open(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let stream = File::open(path).with_context(|| format!("cannot open {name}"))?;
-        let is_regular = stream.metadata().is_ok_and(|metadata| metadata.is_file());
-        let file = if is_regular { stream.try_clone().ok() } else { None };
-        Ok(Self { name, stream: Box::new(stream), file })
+        Ok(Self::from_file(&name, File::open(path).with_context(|| format!("cannot open '{name}'"))?))
+    }
+
+    /// An open file or pipe.
+    pub fn from_file(name: &str, mut file: File) -> Self {
+        if !file.metadata().is_ok_and(|metadata| metadata.is_file()) {
+            return Self::new(name, Pipe { file, deadline: Instant::now() + PATIENCE });
+        }
+        let is_at_start = io::Seek::stream_position(&mut file).is_ok_and(|position| position == 0);
+        Self { file: file.try_clone().ok().filter(|_| is_at_start), ..Self::new(name, file) }
     }
 
     /// Its length in bytes, if that is known.
@@ -43,69 +56,151 @@ impl Input {
         Some(self.file.as_ref()?.metadata().ok()?.len())
     }
 
-    /// Looks at the first bytes, and leaves them to be read.
-    pub(super) fn starts_with(&mut self, magic: &[u8]) -> Result<bool> {
-        let mut start = Vec::new();
-        self.stream.by_ref().take(magic.len() as u64).read_to_end(&mut start)?;
-        let matches = start == magic;
-        self.stream = Box::new(Cursor::new(start).chain(std::mem::replace(&mut self.stream, Box::new(io::empty()))));
-        Ok(matches)
+    /// Looks at the first bytes, as far as they could start a known format, and leaves them to be read.
+    pub(super) fn peek(&mut self) -> Result<Vec<u8>> {
+        const FOREIGN: [(&[u8], &str); 8] = [
+            (b"\x1f\x8b", "gzip"),
+            (b"\x28\xb5\x2f\xfd", "zstd"),
+            (b"\xfd7zXZ", "xz"),
+            (b"BZh91AY", "bzip2"),
+            (b"PAR1\x15", "Parquet"),
+            (b"PAR1\0", "Parquet"),
+            (b"PK\x03\x04", "xlsx or zip"),
+            (b"\xd0\xcf\x11\xe0", "xls"),
+        ];
+        let mut text = Text::of(std::mem::replace(&mut self.stream, Box::new(io::empty())), 0);
+        let magics = || {
+            FOREIGN.iter().map(|(magic, _)| *magic).chain([NPY_MAGIC, b"\xef\xbb\xbf", b"\xff\xfe\0", b"\xfe\xff\0"])
+        };
+        while !text.has_ended
+            && magics().any(|magic| magic.len() > text.pending.len() && magic.starts_with(&text.pending))
+        {
+            text.read(8)?;
+        }
+        if let Some((_, format)) = FOREIGN.iter().find(|(magic, _)| text.pending.starts_with(magic)) {
+            return Err(Cause::Format(format).fault(format!("this is {format}, not text")));
+        }
+        self.stream = Box::new(Cursor::new(text.pending.clone()).chain(text.stream));
+        Ok(text.pending)
+    }
+
+    pub(super) fn into_bytes(self) -> Text {
+        let size = self.size().unwrap_or(0);
+        Text::of(self.stream, size)
     }
 
     /// The content as UTF-8, from that or from UTF-16 with a byte order mark.
-    pub(super) fn into_text(self) -> Text {
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self.stream);
-        Text { stream: Box::new(decoded), pending: Vec::new(), has_ended: false }
+    pub(super) fn into_text(mut self) -> Result<Text> {
+        if self.peek()?.first().is_some_and(|&first| first >= 0xef) {
+            self.stream =
+                Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self.stream));
+        }
+        Ok(self.into_bytes())
     }
 }
 
-/// Text that is read into a buffer as far as it is needed.
+pub(super) const NPY_MAGIC: &[u8] = b"\x93NUMPY";
+
+struct Pipe {
+    file: File,
+    deadline: Instant,
+}
+
+impl Read for Pipe {
+    #[allow(unsafe_code, reason = "the standard library cannot wait for a pipe with a time limit")]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut request = libc::pollfd { fd: self.file.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+        let left = self.deadline.saturating_duration_since(Instant::now()).as_millis() as i32;
+        // SAFETY: the call reads and writes just that one request.
+        if unsafe { libc::poll(&mut request, 1, left) } == 0 {
+            self.deadline = Instant::now() + PATIENCE;
+            return Err(ErrorKind::WouldBlock.into());
+        }
+        self.file.read(buffer)
+    }
+}
+
+/// Bytes that are read into a buffer as far as they are needed.
 pub(super) struct Text {
     stream: Box<dyn Read + Send>,
+    /// The length of the whole input, or 0 if that is not known.
+    size: u64,
     pub pending: Vec<u8>,
     pub has_ended: bool,
+    /// Whether the last read stopped at a pause.
+    pub has_paused: bool,
 }
 
 impl Text {
-    /// Reads until `length` bytes are pending, or to the end. So pieces do not depend on timing.
-    pub fn fill(&mut self, length: usize) -> Result<()> {
+    fn of(stream: Box<dyn Read + Send>, size: u64) -> Self {
+        Self { stream, size, pending: Vec::new(), has_ended: false, has_paused: false }
+    }
+
+    pub fn whole(pending: Vec<u8>) -> Self {
+        Self { pending, has_ended: true, ..Self::of(Box::new(io::empty()), 0) }
+    }
+
+    /// Reads until `length` bytes are pending, or to the end, or to a pause. Says whether it paused.
+    pub fn read(&mut self, length: usize) -> Result<bool> {
         let wanted = length.saturating_sub(self.pending.len());
+        self.has_paused = false;
         if wanted > 0 && !self.has_ended {
-            self.has_ended = self.stream.by_ref().take(wanted as u64).read_to_end(&mut self.pending)? < wanted;
+            self.pending.reserve(wanted.min(self.size as usize + 1));
+            match self.stream.by_ref().take(wanted as u64).read_to_end(&mut self.pending) {
+                Ok(count) => self.has_ended = count < wanted,
+                Err(error) if error.kind() == ErrorKind::WouldBlock => self.has_paused = true,
+                Err(error) => return Err(error.into()),
+            }
         }
+        Ok(self.has_paused)
+    }
+
+    /// The same, through any pauses.
+    pub fn fill(&mut self, length: usize) -> Result<()> {
+        while self.read(length)? {}
         Ok(())
     }
 
-    /// Reads what has arrived, and waits only if that is nothing.
-    pub fn read_some(&mut self) -> Result<()> {
+    /// Replaces `block` by the first `length` pending bytes.
+    pub fn move_to(&mut self, block: &mut Vec<u8>, length: usize) {
+        block.clear();
+        if 2 * length < self.pending.len() {
+            return block.extend(self.pending.drain(..length));
+        }
+        std::mem::swap(block, &mut self.pending);
+        self.pending.extend_from_slice(&block[length..]);
+        block.truncate(length);
+    }
+
+    /// The length to ask for next, for something that has to be held whole.
+    pub fn next_length(&self) -> usize {
         let length = self.pending.len();
-        self.pending.resize(length + self.pending.capacity().clamp(4096, BLOCK_BYTES / 4), 0);
-        let count = self.stream.read(&mut self.pending[length..])?;
-        self.pending.truncate(length + count);
-        self.has_ended = count == 0;
-        Ok(())
+        if length < 2 * BLOCK_BYTES {
+            length + BLOCK_BYTES
+        } else {
+            (length + length / 4).max((self.size as usize + 1).min(16 * length))
+        }
     }
 
     /// Reads the first block, and says whether it starts like JSON. A header such as `[Na],[K]` does not.
     pub fn is_json(&mut self) -> Result<bool> {
-        self.fill(BLOCK_BYTES)?;
+        while self.read(BLOCK_BYTES)?
+            && self.pending.trim_ascii().len() < 2
+            && !self.pending.iter().any(u8::is_ascii_digit)
+        {}
         check_is_text(&self.pending)?;
         let Some((&first, rest)) = self.pending.trim_ascii_start().split_first() else { return Ok(false) };
         let rest = rest.trim_ascii_start();
         let starts_value = rest.first().is_none_or(|byte| b"[]{\"-0123456789".contains(byte))
             || ["null", "NaN", "Infinity"].iter().any(|word| rest.starts_with(word.as_bytes()));
-        Ok(first == b'{' || (first == b'[' && starts_value))
+        let is_matlab = self.has_ended && super::grid::matlab_rows(&self.pending).is_some();
+        Ok(first == b'{' || (first == b'[' && starts_value && !is_matlab))
     }
 }
 
 pub(super) fn check_is_text(start: &[u8]) -> Result<()> {
     if memchr::memchr(0, start).is_some() {
-        bail!(
-            "this is not text; unpack a compressed file, export a workbook or Parquet file as CSV, and give \
-             UTF-16 its byte order mark"
-        );
+        bail!("this is not text; export it as CSV, and give UTF-16 its byte order mark");
     }
     Ok(())
 }
-
-pub(super) use crate::wording::excerpt;

@@ -1,10 +1,11 @@
 //! Everything that is read or written: specs, maps, vectors and matrices, tables and reports.
 //!
-//! Errors here are [`anyhow`] chains that say where in which input the fault lies, and may name the
-//! flag of `gauss` that mends it. Where no answer exists, the core's [`Error`](crate::Error) is in the chain.
+//! Errors here are [`anyhow`] chains that say where in which input the fault lies. They end in a
+//! [`Fault`] if an option could settle it, and in the core's [`Error`](crate::Error) if that refused.
 
 mod description;
 mod draws;
+mod fault;
 mod grid;
 mod input;
 mod json;
@@ -15,12 +16,15 @@ mod table;
 mod text;
 
 pub use description::{DESCRIPTION_FIELDS, description};
-pub use grid::Grid;
+pub use fault::{Cause, Fault};
+pub use grid::{Grid, GridOptions};
 pub use input::Input;
 pub use json::{Layout, Value};
-pub use rows_out::{RowEncoder, RowFormat, RowWriter};
+pub use rows_out::{Content, Field, RowEncoder, RowFormat, RowWriter};
 pub use spec::{Mend, Part, Parts, SCHEMA, Spec, Specs, Spread, Structure, map_value, read_map, spec_value};
-pub use table::{Columns, DecimalMark, Header, Id, RowCount, Rows, Selection, Table, TableOptions};
+pub use table::{
+    Blanks, Columns, DecimalMark, Header, Orientation, RowCount, Rows, Selection, Table, TableOptions, TextCell,
+};
 pub use text::as_text;
 
-pub use crate::wording::rounded;
+pub use crate::wording::{excerpt, listed, plural, rounded};

@@ -1,14 +1,48 @@
-//! Numbers as text. They are written with the fewest digits that read back to the same double.
+//! The one grammar of numbers. They are written with the fewest digits that read back to the same double.
 
-/// The finite number that `text` starts with, and the rest of the text.
+/// The number that is all of `text`, but for padding. It may be infinite.
+pub fn parse(text: &[u8]) -> Option<f64> {
+    let text = text.trim_ascii();
+    let (sign, digits) = text.strip_prefix("−".as_bytes()).map_or((1.0, text), |digits| (-1.0, digits));
+    let has_two_signs = sign < 0.0 && matches!(digits, [b'+' | b'-', ..]);
+    fast_float2::parse(digits).ok().filter(|value: &f64| !value.is_nan() && !has_two_signs).map(|value| sign * value)
+}
+
+/// The finite number that `text` starts with, as programs write one, and the rest of the text.
 #[inline(always)]
-pub fn read_finite(text: &[u8]) -> Option<(f64, &[u8])> {
+pub fn leading(text: &[u8]) -> Option<(f64, &[u8])> {
     // In real data the sign is a coin toss, so it is taken off without a branch.
     let is_negative = *text.first()? == b'-';
     let digits = &text[usize::from(is_negative)..];
     digits.first().filter(|first| first.is_ascii_digit())?;
     let (size, length) = fast_float2::parse_partial::<f64, _>(digits).ok()?;
     size.is_finite().then(|| (f64::from_bits(size.to_bits() | u64::from(is_negative) << 63), &digits[length..]))
+}
+
+/// The same, without the `01` and `1.` that JSON forbids.
+#[inline(always)]
+pub fn leading_json(text: &[u8]) -> Option<(f64, &[u8])> {
+    let (value, rest) = leading(text)?;
+    let is_valid = match &text[usize::from(text[0] == b'-')..text.len() - rest.len()] {
+        [_, b'.', fraction, ..] => fraction.is_ascii_digit(),
+        [b'0', b'0'..=b'9', ..] => false,
+        digits => digits
+            .iter()
+            .position(|&byte| byte == b'.')
+            .is_none_or(|point| digits.get(point + 1).is_some_and(u8::is_ascii_digit)),
+    };
+    is_valid.then_some((value, rest))
+}
+
+/// Whether this is one of the ways to write that there is no value.
+pub fn is_missing(text: &[u8]) -> bool {
+    let words = ["", "na", "n/a", "nan", "-nan", "null", "none", "<na>", "\\n", "-", ".", "?", "missing"];
+    words.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes())) || is_spreadsheet_error(text)
+}
+
+pub fn is_spreadsheet_error(text: &[u8]) -> bool {
+    let errors = ["#N/A", "#NV", "#DIV/0!", "#VALUE!", "#WERT!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+    errors.iter().any(|error| text.starts_with(error.as_bytes()))
 }
 
 /// JSON has no infinity, so the largest double stands for it, as in jq.
@@ -20,7 +54,11 @@ pub fn write_json(out: &mut Vec<u8>, value: f64) {
 #[inline]
 pub fn write_text(out: &mut Vec<u8>, value: f64) {
     debug_assert!(!value.is_nan());
-    out.extend_from_slice(zmij::Buffer::new().format(without_negative_zero(value)).as_bytes());
+    // Diagonal and triangular matrices are mostly zeros.
+    if value == 0.0 {
+        return out.extend_from_slice(b"0.0");
+    }
+    out.extend_from_slice(zmij::Buffer::new().format(value).as_bytes());
 }
 
 #[inline]

@@ -2,13 +2,15 @@
 
 use std::io::{self, Seek, Write};
 
-use ndarray::ArrayView2;
+use anyhow::{Context, Result};
+use ndarray::ArrayRef2;
 use tempfile::SpooledTempFile;
 
 use super::json::write_string;
-use super::number::{without_negative_zero, write_json, write_text};
-use super::table::{Id, is_formula, is_missing, npy_header};
+use super::number::{is_missing, leading_json, parse, without_negative_zero, write_json, write_text};
+use super::table::{Rows, TextCell, is_formula, npy_header};
 use crate::Variables;
+use crate::wording::excerpt;
 
 /// A format for rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,13 +25,57 @@ pub enum RowFormat {
     Npy,
 }
 
+/// One column of the output.
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Its name. Either all fields have one, or only those in a nest lack it.
+    pub name: Option<String>,
+    /// In JSON, neighbours in the same nest are one object or list under this key.
+    pub nest: Option<&'static str>,
+    /// Where its content comes from.
+    pub content: Content,
+}
+
+/// Where a [`Field`] gets its content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// This column of the answers.
+    Answer(usize),
+    /// The label whose index is in this column of the answers.
+    Label(usize),
+    /// The input's text cell at this place, as text.
+    Id(usize),
+    /// The same, but as a number where it is written as one. Its value may be among the input's
+    /// numbers, and then a blank may be filled from a column of the answers.
+    #[allow(missing_docs, reason = "documented above")]
+    Input { place: usize, value: Option<usize>, fill: Option<usize> },
+}
+
+impl Field {
+    /// A field for each of these variables, from the columns of the answers that start at `first`.
+    pub fn of_variables(variables: &Variables, first: usize) -> impl Iterator<Item = Self> {
+        (0..variables.count()).map(move |i| Self::new(variables.name(i), Content::Answer(first + i)))
+    }
+
+    /// A field outside any nest.
+    pub fn new(name: Option<&str>, content: Content) -> Self {
+        Self { name: name.map(str::to_owned), nest: None, content }
+    }
+
+    /// Its name in a header.
+    pub fn title(&self) -> Option<String> {
+        let Some(nest) = self.nest else { return self.name.clone() };
+        self.name.as_ref().map(|name| format!("{name}_{nest}"))
+    }
+}
+
 /// Turns rows into bytes. Threads can share one.
 pub struct RowEncoder {
     format: RowFormat,
-    columns: Variables,
-    has_ids: bool,
-    /// For JSON objects, each key with its quotes and colon.
-    keys: Vec<Vec<u8>>,
+    fields: Vec<Field>,
+    labels: Vec<String>,
+    /// What stands before each field, and after the last.
+    joints: Vec<Vec<u8>>,
 }
 
 /// Writes encoded rows in order, after the header.
@@ -42,17 +88,29 @@ pub struct RowWriter<'a, W> {
     waiting: Option<SpooledTempFile>,
 }
 
+enum Cell<'a> {
+    Number(f64),
+    /// Text, and whether JSON takes it without quotes.
+    Text(&'a str, bool),
+    Blank,
+}
+
 impl RowEncoder {
-    /// For rows with these columns, and an id before them if `has_ids`. npy has no place for ids.
-    pub fn new(format: RowFormat, columns: Variables, has_ids: bool) -> Self {
-        let key = |name| {
-            let mut key = Vec::new();
-            write_string(&mut key, name);
-            key.push(b':');
-            key
+    /// For rows of these fields. `labels` are what a [`Content::Label`] picks from.
+    pub fn new(format: RowFormat, fields: Vec<Field>, labels: Vec<String>) -> Self {
+        let separator =
+            |index: usize| Vec::from_iter((index > 0).then_some(if format == RowFormat::Tsv { b'\t' } else { b',' }));
+        let joints = match format {
+            RowFormat::Json => json_joints(&fields),
+            RowFormat::Npy => vec![Vec::new()],
+            _ => (0..fields.len()).map(separator).chain([b"\n".to_vec()]).collect(),
         };
-        let keys = if format == RowFormat::Json { columns.names().map(key).collect() } else { Vec::new() };
-        Self { format, columns, has_ids, keys }
+        Self { format, fields, labels, joints }
+    }
+
+    /// The format.
+    pub fn format(&self) -> RowFormat {
+        self.format
     }
 
     /// A writer for `count` rows, if that is known.
@@ -62,71 +120,91 @@ impl RowEncoder {
         RowWriter { encoder: self, out, expected: count, written: 0, waiting }
     }
 
-    /// The bytes of these rows.
-    pub fn encode(&self, rows: ArrayView2<f64>, ids: &[Id]) -> Vec<u8> {
-        let mut out = Vec::new();
-        self.encode_into(&mut out, rows, ids);
-        out
-    }
-
-    pub(super) fn encode_into(&self, out: &mut Vec<u8>, rows: ArrayView2<f64>, ids: &[Id]) {
-        let rows = rows.as_standard_layout();
-        let values = rows.as_slice().unwrap_or_default();
-        if self.format == RowFormat::Npy {
-            out.resize(8 * values.len(), 0);
-            for (bytes, &value) in out.as_chunks_mut().0.iter_mut().zip(values) {
-                *bytes = without_negative_zero(value).to_le_bytes();
-            }
-            return;
-        }
+    /// Replaces `out` by the bytes of these rows of the `answers`, each beside that row of the `input`.
+    pub fn encode(
+        &self,
+        out: &mut Vec<u8>,
+        answers: &ArrayRef2<f64>,
+        rows: impl Iterator<Item = usize>,
+        input: &Rows,
+    ) -> Result<()> {
+        let (answers, width) = (answers.as_standard_layout(), answers.ncols());
+        let answers = crate::linalg::slice(&answers);
         out.clear();
         out.reserve(
-            self.bytes_per_number() * values.len() + rows.nrows() * self.keys.iter().map(Vec::len).sum::<usize>(),
+            rows.size_hint().0
+                * (self.bytes_per_number() * self.fields.len() + self.joints.iter().map(Vec::len).sum::<usize>()),
         );
-        for (index, row) in values.chunks_exact(self.columns.count()).enumerate() {
-            if self.format == RowFormat::Json {
-                self.json_row(out, row, ids.get(index));
-            } else {
-                self.delimited_row(out, row, ids.get(index));
+        let is_plain = self.fields.iter().map(|field| field.content).eq((0..width).map(Content::Answer));
+        for row in rows {
+            let answers = &answers[row * width..][..width];
+            match self.format {
+                RowFormat::Npy if is_plain => {
+                    let start = out.len();
+                    out.resize(start + 8 * width, 0);
+                    out[start..]
+                        .as_chunks_mut()
+                        .0
+                        .iter_mut()
+                        .zip(answers)
+                        .for_each(|(bytes, &value)| *bytes = without_negative_zero(value).to_le_bytes());
+                }
+                RowFormat::Npy => {
+                    for field in &self.fields {
+                        out.extend(
+                            without_negative_zero(self.cell(field.content, answers, input, row).number()?)
+                                .to_le_bytes(),
+                        );
+                    }
+                }
+                _ => {
+                    for (field, joint) in self.fields.iter().zip(&self.joints) {
+                        if let [byte] = joint[..] {
+                            out.push(byte)
+                        } else {
+                            out.extend_from_slice(joint)
+                        }
+                        self.write(out, self.cell(field.content, answers, input, row));
+                    }
+                    out.extend_from_slice(&self.joints[self.fields.len()]);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn cell<'a>(&'a self, content: Content, answers: &[f64], input: &'a Rows, row: usize) -> Cell<'a> {
+        match content {
+            Content::Answer(column) => Cell::Number(answers[column]),
+            Content::Label(column) => Cell::Text(&self.labels[answers[column] as usize], false),
+            Content::Id(place) => Cell::Text(input.cell(row, place).text, input.cell(row, place).is_json),
+            Content::Input { place, value, fill } => {
+                let TextCell { text, is_json } = input.cell(row, place);
+                let is_number = leading_json(text.as_bytes()).is_some_and(|(_, rest)| rest.is_empty());
+                match (value.map(|slot| input.row(row)[slot]), fill) {
+                    (Some(value), Some(column)) if value.is_nan() => Cell::Number(answers[column]),
+                    (Some(value), _) if !value.is_nan() && (!is_number || parse(text.as_bytes()) != Some(value)) => {
+                        Cell::Number(value)
+                    }
+                    _ if text.is_empty() || (is_json && text == "null") => Cell::Blank,
+                    _ => Cell::Text(text, is_json || is_number),
+                }
             }
         }
     }
 
-    fn json_row(&self, out: &mut Vec<u8>, row: &[f64], id: Option<&Id>) {
-        let [open, close] = if self.keys.is_empty() { *b"[]" } else { *b"{}" };
-        out.push(open);
-        if let Some(id) = id {
-            out.extend(b"\"id\":");
-            if id.is_json {
-                out.extend(id.text.as_bytes())
-            } else {
-                write_string(out, &id.text)
-            }
-            out.push(b',');
+    #[inline(always)]
+    fn write(&self, out: &mut Vec<u8>, cell: Cell) {
+        match (cell, self.format == RowFormat::Json) {
+            (Cell::Number(value), true) => write_json(out, value),
+            (Cell::Number(value), false) => write_text(out, value),
+            (Cell::Text(text, true), true) => out.extend(text.as_bytes()),
+            (Cell::Text(text, false), true) => write_string(out, text),
+            (Cell::Text(text, _), false) => write_cell(out, text, false),
+            (Cell::Blank, true) => out.extend(b"null"),
+            (Cell::Blank, false) => {}
         }
-        for (column, &value) in row.iter().enumerate() {
-            if let Some(key) = self.keys.get(column) {
-                out.extend_from_slice(key);
-            }
-            write_json(out, value);
-            out.push(b',');
-        }
-        out.pop();
-        out.extend([close, b'\n']);
-    }
-
-    fn delimited_row(&self, out: &mut Vec<u8>, row: &[f64], id: Option<&Id>) {
-        let separator = self.separator();
-        if let Some(id) = id {
-            write_cell(out, &id.text, false);
-            out.push(separator);
-        }
-        for &value in row {
-            write_text(out, value);
-            out.push(separator);
-        }
-        out.pop();
-        out.push(b'\n');
     }
 
     /// At most, and without any key.
@@ -134,28 +212,72 @@ impl RowEncoder {
         if self.format == RowFormat::Npy { 8 } else { 25 }
     }
 
-    fn separator(&self) -> u8 {
-        if self.format == RowFormat::Tsv { b'\t' } else { b',' }
-    }
-
     fn header(&self, rows: u64) -> Vec<u8> {
         let mut out = Vec::new();
         if self.format == RowFormat::Npy {
-            return npy_header(rows, self.columns.count());
+            return npy_header(rows, self.fields.len());
         }
-        if self.format != RowFormat::Json && self.columns.is_named() {
+        if self.format != RowFormat::Json
+            && self.fields.iter().any(|field| field.nest.is_some() || field.name.is_some())
+        {
+            let mut counts = std::collections::HashMap::<_, usize>::new();
+            let numbered = |field: &Field| {
+                field.title().unwrap_or_else(|| {
+                    let count = counts.entry(field.nest).and_modify(|count| *count += 1).or_default();
+                    format!("x{count}_{}", field.nest.unwrap_or_default())
+                })
+            };
+            let titles = Vec::from_iter(self.fields.iter().map(numbered));
             // Quotes tell a reader that names such as 2020 are no row of data.
-            let looks_like_data = |name: &str| name.parse::<f64>().is_ok() || is_missing(name.as_bytes());
-            let quote_all = self.columns.names().any(looks_like_data);
-            for name in self.has_ids.then_some("id").into_iter().chain(self.columns.names()) {
-                write_cell(&mut out, name, quote_all);
-                out.push(self.separator());
+            let quote_all = titles
+                .iter()
+                .any(|name| !name.is_empty() && (parse(name.as_bytes()).is_some() || is_missing(name.as_bytes())));
+            for (title, joint) in titles.iter().zip(&self.joints) {
+                out.extend(joint);
+                write_cell(&mut out, title, quote_all);
             }
-            out.pop();
             out.push(b'\n');
         }
         out
     }
+}
+
+impl Cell<'_> {
+    fn number(&self) -> Result<f64> {
+        match *self {
+            Self::Number(value) => Ok(value),
+            Self::Text(text, _) if !is_missing(text.as_bytes()) => parse(text.as_bytes())
+                .with_context(|| format!("npy holds only numbers, but a cell is '{}'", excerpt(text))),
+            _ => Ok(f64::NAN),
+        }
+    }
+}
+
+fn json_joints(fields: &[Field]) -> Vec<Vec<u8>> {
+    let brackets = |is_named: bool| if is_named { *b"{}" } else { *b"[]" };
+    let outer = brackets(fields.iter().any(|field| field.nest.is_some() || field.name.is_some()));
+    let joint = |index: usize| {
+        let (before, field, mut joint) =
+            (index.checked_sub(1).map(|index| &fields[index]), fields.get(index), Vec::new());
+        let changes_nest = before.and_then(|before| before.nest) != field.and_then(|field| field.nest);
+        joint.extend(
+            before
+                .filter(|before| changes_nest && before.nest.is_some())
+                .map(|before| brackets(before.name.is_some())[1]),
+        );
+        let Some(field) = field else { return [&joint[..], &[outer[1], b'\n']].concat() };
+        joint.push(if before.is_some() { b',' } else { outer[0] });
+        if let Some(nest) = field.nest.filter(|_| changes_nest) {
+            write_string(&mut joint, nest);
+            joint.extend([b':', brackets(field.name.is_some())[0]]);
+        }
+        if let Some(name) = &field.name {
+            write_string(&mut joint, name);
+            joint.push(b':');
+        }
+        joint
+    };
+    (0..=fields.len()).map(joint).collect()
 }
 
 fn write_cell(out: &mut Vec<u8>, text: &str, must_quote: bool) {
@@ -168,13 +290,21 @@ fn write_cell(out: &mut Vec<u8>, text: &str, must_quote: bool) {
     }
 }
 
+pub(super) fn temporary_file_error(error: io::Error) -> io::Error {
+    io::Error::other(format!(
+        "cannot use the temporary folder {} (set by TMPDIR): {}",
+        std::env::temp_dir().display(),
+        error.kind()
+    ))
+}
+
 impl<W: Write> RowWriter<'_, W> {
     /// Writes the bytes of `count` rows.
     pub fn write(&mut self, encoded: &[u8], count: usize) -> io::Result<()> {
-        let is_first = self.written == 0;
+        let is_first = self.written == 0 && count > 0;
         self.written += count as u64;
         if let Some(waiting) = &mut self.waiting {
-            return waiting.write_all(encoded);
+            return waiting.write_all(encoded).map_err(temporary_file_error);
         }
         if is_first {
             self.out.write_all(&self.encoder.header(self.expected.unwrap_or(0)))?;
@@ -189,8 +319,13 @@ impl<W: Write> RowWriter<'_, W> {
         }
         if let Some(waiting) = &mut self.waiting {
             waiting.rewind()?;
-            io::copy(waiting, &mut self.out)?;
+            io::copy(&mut io::BufReader::with_capacity(1 << 20, waiting), &mut self.out)?;
         }
         self.out.flush()
+    }
+
+    /// Whether any row has been written.
+    pub fn has_rows(&self) -> bool {
+        self.written > 0
     }
 }

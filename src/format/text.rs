@@ -67,7 +67,9 @@ impl<'a> Sections<'a> {
                     let mut table = matrix_table(title, rotation.view(), *labels);
                     for (key, column) in columns.iter().rev() {
                         let Value::Vector(values, _) = column else { continue };
-                        let cells = [key.trim_end_matches('s').to_owned()].into_iter().chain(values.iter().map(|&x| rounded(x, 6)));
+                        let cells = [key.trim_end_matches('s').to_owned()]
+                            .into_iter()
+                            .chain(values.iter().map(|&x| rounded(x, 6)));
                         table.iter_mut().zip(cells).for_each(|(row, cell)| row.insert(1, cell));
                     }
                     return self.matrices.push(table);

@@ -38,8 +38,10 @@ impl Tangent {
 
     /// The chain rule, for a function with this value and these derivatives by `self` and `other`.
     fn chain(mut self, other: Self, [value, by_self, by_other]: [DoubleDouble; 3]) -> Self {
-        let times =
-            |slope: Slope, factor: DoubleDouble| Slope { value: slope.value * factor, terms: slope.terms * factor.abs() };
+        let times = |slope: Slope, factor: DoubleDouble| Slope {
+            value: slope.value * factor,
+            terms: slope.terms * factor.abs(),
+        };
         // Long sums take linear time because they skip this loop.
         if by_self != DoubleDouble::ONE {
             self.slopes.values_mut().for_each(|slope| *slope = times(*slope, by_self));
@@ -106,7 +108,9 @@ fn is_affine(operation: &Operation, a: &Tangent, b: &Tangent) -> bool {
     match operation {
         Operation::Multiply => a.is_constant() || b.is_constant(),
         Operation::Divide => b.is_constant(),
-        Operation::Power => b.is_constant() && (a.is_constant() || b.value == DoubleDouble::ONE || b.value == DoubleDouble::ZERO),
+        Operation::Power => {
+            b.is_constant() && (a.is_constant() || b.value == DoubleDouble::ONE || b.value == DoubleDouble::ZERO)
+        }
         Operation::Call(_) => a.is_constant() && b.is_constant(),
         _ => true,
     }

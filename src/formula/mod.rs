@@ -92,10 +92,17 @@ fn tangent_map(formulas: &[Formula], variables: &Variables, point: Option<Array1
     let mut matrix = Array2::zeros((formulas.len(), variables.count()));
     for (row, tangent) in tangents.iter().enumerate() {
         // Terms that cancel leave rounding, which must not become a variance.
-        for (&column, slope) in tangent.slopes.iter().filter(|(_, slope)| slope.value.abs() > 2.0 * f64::EPSILON * slope.terms) {
+        for (&column, slope) in
+            tangent.slopes.iter().filter(|(_, slope)| slope.value.abs() > 2.0 * f64::EPSILON * slope.terms)
+        {
             matrix[[row, column]] = slope.value;
         }
     }
-    let map = Map::computed((variables.clone(), outputs), matrix, tangents.iter().map(|tangent| tangent.value).collect(), None)?;
+    let map = Map::computed(
+        (variables.clone(), outputs),
+        matrix,
+        tangents.iter().map(|tangent| tangent.value).collect(),
+        None,
+    )?;
     Ok(point.into_iter().fold(map, Map::around))
 }

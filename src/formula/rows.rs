@@ -24,10 +24,12 @@ impl<'a> RowFormulas<'a> {
         let (mut meanings, mut inputs) = (Vec::new(), IndexSet::new());
         for (known, formula) in formulas.iter().enumerate() {
             for name in formula.names() {
-                meanings.push(match (Scope { variables: columns, outputs: &outputs, known }).look_up(name, formula)? {
-                    Meaning::Variable(column) => Meaning::Variable(inputs.insert_full(column).0),
-                    other => other,
-                });
+                meanings.push(
+                    match (Scope { variables: columns, outputs: &outputs, known }).look_up(name, formula)? {
+                        Meaning::Variable(column) => Meaning::Variable(inputs.insert_full(column).0),
+                        other => other,
+                    },
+                );
             }
         }
         Ok(Self { formulas, meanings, inputs: inputs.into_iter().collect(), outputs })
@@ -61,7 +63,8 @@ impl<'a> RowFormulas<'a> {
                 };
                 if let Some(row) = values.iter().take(count).position(|value| !value.is_finite()) {
                     let part = crate::wording::excerpt(&formula.source[step.span.clone()]);
-                    (count, fault) = (row, Some(Error::NotFinite { output: formula.output.clone(), part, what: "value" }));
+                    (count, fault) =
+                        (row, Some(Error::NotFinite { output: formula.output.clone(), part, what: "value" }));
                 }
                 stack.push(values);
             }
@@ -73,9 +76,23 @@ impl<'a> RowFormulas<'a> {
 }
 
 impl Formula {
+    /// The names that these formulas mention, but for constants and earlier outputs.
+    pub fn inputs(formulas: &[Self]) -> Result<Variables> {
+        let (mut outputs, mut inputs) = (IndexSet::new(), IndexSet::new());
+        for formula in formulas {
+            inputs.extend(
+                formula.names().filter(|name| !outputs.contains(name) && super::functions::constant(name).is_none()),
+            );
+            outputs.insert(formula.output.as_str());
+        }
+        Variables::named(inputs)
+    }
+
     /// The names that it mentions, in order and with repeats.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.steps.iter().filter_map(|step| if let Operation::Name(name) = &step.operation { Some(name.as_str()) } else { None })
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.steps
+            .iter()
+            .filter_map(|step| if let Operation::Name(name) = &step.operation { Some(name.as_str()) } else { None })
     }
 }
 

@@ -22,7 +22,8 @@ impl Scope<'_> {
     /// Variables shadow outputs, so that `x = y` and `y = x` swap. Both shadow constants.
     pub fn look_up(&self, name: &str, formula: &Formula) -> Result<Meaning> {
         let count = self.variables.count();
-        let numbered = || name.strip_prefix('x')?.parse().ok().filter(|&i: &usize| i < count && name == format!("x{i}"));
+        let numbered =
+            || name.strip_prefix('x')?.parse().ok().filter(|&i: &usize| i < count && name == format!("x{i}"));
         let variable = if self.variables.is_named() { self.variables.position(name) } else { numbered() };
         let output = self.outputs.position(name);
         let meaning = (variable.map(Meaning::Variable))

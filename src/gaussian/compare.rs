@@ -24,7 +24,7 @@ pub struct Comparison {
 impl Gaussian {
     /// Compares with `other`, aligned by name if both have names.
     pub fn compare(&self, other: &Self) -> Result<Comparison> {
-        let other = other.marginal(&self.variables.order_in(&other.variables)?)?;
+        let other = other.aligned_to(&self.variables)?;
         let (a, b, gap) = (&self.covariance, &other.covariance, &other.mean - &self.mean);
         if a.is_same(b) && self.mean == other.mean {
             return Ok(Comparison::default());

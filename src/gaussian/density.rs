@@ -1,20 +1,23 @@
 //! The density at many points: the whitener is made accurate once, and the points stream through it.
 
+use std::sync::OnceLock;
+
 use ndarray::ArrayRef2;
 
 use super::points::{FEW_MULTIPLICATIONS, in_groups};
+use super::predictive::Predictive;
 use super::{Evidence, Gaussian};
 use crate::covariance::Whitener;
 use crate::linalg::{DoubleDouble, Real, in_precision};
-use crate::special::ChiSquared;
 
 /// A Gaussian made ready to score points, from [`Gaussian::density`].
 pub struct Density {
     whitening: Whitening,
-    mean: Vec<f64>,
     /// The log density at the mean.
     peak: f64,
-    distances: ChiSquared,
+    gaussian: Gaussian,
+    rank: usize,
+    predictive: OnceLock<Predictive>,
 }
 
 enum Whitening {
@@ -43,7 +46,7 @@ impl Gaussian {
                 _ => Whitening::Double(whitener.for_points()),
             };
             let peak = Evidence::of_mismatch(DoubleDouble::ZERO, rank, log_det).log();
-            Density { whitening, mean: self.mean.to_vec(), peak, distances: ChiSquared::new(rank as u64) }
+            Density { whitening, peak, gaussian: self.clone(), rank, predictive: OnceLock::new() }
         })
     }
 }
@@ -55,7 +58,7 @@ impl Density {
     ///
     /// If the rows do not have one value for each variable.
     pub fn mahalanobis_sq(&self, points: &ArrayRef2<f64>) -> Vec<f64> {
-        assert_eq!(points.ncols(), self.mean.len(), "one column for each variable");
+        assert_eq!(points.ncols(), self.gaussian.dim(), "one column for each variable");
         match &self.whitening {
             Whitening::Extended(whitener) => self.distances(whitener, points),
             Whitening::Double(whitener) => self.distances(whitener, points),
@@ -63,13 +66,14 @@ impl Density {
     }
 
     fn distances<T: Real>(&self, whitener: &Whitener<T>, rows: &ArrayRef2<f64>) -> Vec<f64> {
-        let mean = Vec::from_iter(self.mean.iter().map(|&mean| T::from(mean)));
+        let mean = Vec::from_iter(self.gaussian.mean.iter().map(|&mean| T::from(mean)));
         let mut distances = Vec::with_capacity(rows.nrows());
         in_groups(rows, whitener.cost(), |taken, points| {
             let mut scores = whitener.score(points, &mean);
             scores.violations.iter().for_each(|violation| scores.distances[violation.point] = f64::INFINITY.into());
             // NaN can only come from an overflow.
-            distances.extend(scores.distances[..taken.len()].iter().map(|distance| distance.to_f64().min(f64::INFINITY)));
+            distances
+                .extend(scores.distances[..taken.len()].iter().map(|distance| distance.to_f64().min(f64::INFINITY)));
         });
         distances
     }
@@ -79,8 +83,8 @@ impl Density {
         self.peak - 0.5 * mahalanobis_sq
     }
 
-    /// The chance of a point at least this far out.
+    /// The chance of a point at least this far out. For a fit, it allows for the error of the fit.
     pub fn p_value(&self, mahalanobis_sq: f64) -> f64 {
-        self.distances.upper_tail(mahalanobis_sq)
+        self.predictive.get_or_init(|| Predictive::new(&self.gaussian, self.rank)).upper_tail(mahalanobis_sq)
     }
 }

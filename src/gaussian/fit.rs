@@ -116,7 +116,8 @@ impl Fit {
     fn extend(&mut self, mut values: &[f64]) -> Result<()> {
         let dim = self.mean.len();
         // A block needs more rows than columns to be well conditioned.
-        let rows = if self.kind == Kind::Full { (16 * dim).clamp(1024, dim + 4096) } else { ((1 << 22) / dim).clamp(1, 1024) };
+        let rows =
+            if self.kind == Kind::Full { (16 * dim).clamp(1024, dim + 4096) } else { ((1 << 22) / dim).clamp(1, 1024) };
         if self.kind == Kind::Full && dim > MAX_MATRIX_VARIABLES {
             check_entries(dim, (self.pending.len() + values.len()) / dim)?;
         }
@@ -138,7 +139,8 @@ impl Fit {
         self.note_values(&rows);
         let weight_of = |i: usize| weights.get(i).copied().unwrap_or(1.0);
         let total: DoubleDouble = (0..rows.nrows()).map(|i| DoubleDouble::from(weight_of(i))).sum();
-        self.squared_weight += (0..rows.nrows()).map(|i| DoubleDouble::from(weight_of(i)) * weight_of(i)).sum::<DoubleDouble>();
+        self.squared_weight +=
+            (0..rows.nrows()).map(|i| DoubleDouble::from(weight_of(i)) * weight_of(i)).sum::<DoubleDouble>();
         self.count += rows.nrows() as u64;
 
         // Going through one row gives a constant column deviations of exactly 0.
@@ -156,7 +158,12 @@ impl Fit {
         // A reflection takes the mean's direction to the first row, so that the others keep full rank.
         let share = |i: usize| (DoubleDouble::from(weight_of(i)) / total).sqrt();
         let lean = share(0) / (share(0) + 1.0);
-        let base = Vec::from_iter(centre.iter().zip(linalg::row(&rows, 0)).map(|(&centre, &first)| T::from_extended(centre + (first.into() - centre) * lean)));
+        let base = Vec::from_iter(
+            centre
+                .iter()
+                .zip(linalg::row(&rows, 0))
+                .map(|(&centre, &first)| T::from_extended(centre + (first.into() - centre) * lean)),
+        );
         for (i, row) in linalg::slice_mut(&mut rows).chunks_exact_mut(dim).enumerate().skip(1) {
             let scale = T::from(weight_of(i)).sqrt();
             row.iter_mut().zip(&base).for_each(|(value, &base)| *value = (*value - base) * scale);
@@ -165,7 +172,13 @@ impl Fit {
         self.add(rows);
 
         let (old, new) = (self.weight, self.weight + total);
-        let gaps = Vec::from_iter(centre.iter().zip(origin).zip(&self.mean).map(|((&centre, origin), &mean)| DoubleDouble::from(origin) - mean + centre));
+        let gaps = Vec::from_iter(
+            centre
+                .iter()
+                .zip(origin)
+                .zip(&self.mean)
+                .map(|((&centre, origin), &mean)| DoubleDouble::from(origin) - mean + centre),
+        );
         self.mean.iter_mut().zip(&gaps).for_each(|(mean, &gap)| *mean += gap * (total / new));
         if old != DoubleDouble::ZERO {
             let scale = (old * total / new).sqrt();
@@ -176,7 +189,11 @@ impl Fit {
     }
 
     fn note_values(&mut self, rows: &Array2<f64>) {
-        let first = if self.count == 0 { linalg::row(rows, 0).to_vec() } else { self.mean.iter().map(|mean| mean.to_f64()).collect() };
+        let first = if self.count == 0 {
+            linalg::row(rows, 0).to_vec()
+        } else {
+            self.mean.iter().map(|mean| mean.to_f64()).collect()
+        };
         let mut open = Vec::from_iter((0..first.len()).filter(|&j| !self.varies[j] || !self.is_rounded[j]));
         for row in linalg::slice(rows).chunks_exact(first.len()) {
             open.retain(|&j| {
@@ -189,7 +206,9 @@ impl Fit {
 
     fn add<T: Real>(&mut self, rows: Array2<T>) {
         match &mut self.sums {
-            Sums::Squares(sums) => sums.iter_mut().zip(linalg::column_squares(&[&rows])).for_each(|(sum, added)| *sum += added),
+            Sums::Squares(sums) => {
+                sums.iter_mut().zip(linalg::column_squares(&[&rows])).for_each(|(sum, added)| *sum += added)
+            }
             Sums::Extended(scatter) => scatter.add(rows),
             Sums::Double(scatter) => scatter.add(rows),
         }
@@ -212,7 +231,8 @@ impl Fit {
             return Err(Error::TooFewRows { rows: plural(self.count, "row"), ddof });
         }
         let scale = DoubleDouble::ONE / divisor / if of_mean { effective } else { DoubleDouble::ONE };
-        let error = |j: usize| f64::from(self.is_rounded[j]) * f64::EPSILON * self.mean[j].abs() * self.weight.to_f64().sqrt();
+        let error =
+            |j: usize| f64::from(self.is_rounded[j]) * f64::EPSILON * self.mean[j].abs() * self.weight.to_f64().sqrt();
         let errors = Vec::from_iter((0..dim).map(error));
         let covariance = match (self.sums, rank) {
             (Sums::Squares(sums), _) => independent(sums.into_iter().map(|sum| sum * scale).collect(), self.kind),
@@ -225,7 +245,8 @@ impl Fit {
         if let Some(j) = (0..dim).find(|&j| self.varies[j] && covariance.entry(j, j) < f64::MIN_POSITIVE) {
             return Err(Error::Underflow(self.variables.label(j)));
         }
-        let mean = self.mean.iter().zip(covariance.sd()).map(|(&mean, sd)| tolerance::without_residue(mean, sd).to_f64());
+        let mean =
+            self.mean.iter().zip(covariance.sd()).map(|(&mean, sd)| tolerance::without_residue(mean, sd).to_f64());
         let is_plain = !of_mean && rank.is_none() && self.unit_weight.is_none();
         let fitted = is_plain.then_some(Fitted { rows: self.count, ddof, kind: self.kind });
         Ok(Gaussian::computed(self.variables, mean.collect(), Ok(covariance), None)?.with_fitted(fitted))

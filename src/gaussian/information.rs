@@ -37,7 +37,10 @@ impl Information {
     pub fn product(factors: &[Self], densities: Vec<Gaussian>, order: &[&Variables], union: bool) -> Result<Gaussian> {
         let (all, _) = align(order, union)?;
         let place = |own: &Gaussian| align(&[&all, &own.variables], false).map(|(_, mut both)| both.remove(1));
-        let placed = densities.into_iter().map(|own| place(&own).map(|positions| (own, positions))).collect::<Result<Vec<_>>>()?;
+        let placed = densities
+            .into_iter()
+            .map(|own| place(&own).map(|positions| (own, positions)))
+            .collect::<Result<Vec<_>>>()?;
         let proper = (!placed.is_empty()).then(|| multiply_all(placed, &all)).transpose()?;
         let positions = factors.iter().map(|factor| place(&factor.0)).collect::<Result<Vec<_>>>()?;
         let factors = Vec::from_iter(factors.iter().zip(positions.iter().map(Vec::as_slice)));
@@ -53,7 +56,11 @@ impl Information {
 fn roots<T: Real>(factors: &[(&Information, &[usize])], dim: usize) -> Result<Root<T>> {
     factors.iter().try_fold(Root::zeros(dim, 0), |all, (factor, positions)| {
         let own = factor.0.covariance.root::<T>();
-        let own = if factor.0.covariance.is_unresolved() { Root { residual: vec![T::ZERO; own.dim()], ..own } } else { own.expanded()? };
+        let own = if factor.0.covariance.is_unresolved() {
+            Root { residual: vec![T::ZERO; own.dim()], ..own }
+        } else {
+            own.expanded()?
+        };
         let mut placed = Root::zeros(dim, own.width());
         positions.iter().enumerate().for_each(|(row, &i)| placed.put((i, 0), T::ONE, &own, row));
         Ok(all.plus(&placed))
@@ -76,11 +83,17 @@ fn check_flat<T: Real>(factors: &[(&Information, &[usize])], open: &[usize], var
 }
 
 /// With P = R Rᵀ, a factor is a measurement of Rᵀx with unit noise. The densities measure x itself.
-fn solve<T: Real>(factors: &[(&Information, &[usize])], proper: Option<(Gaussian, Vec<usize>)>, all: Variables) -> Result<Gaussian> {
+fn solve<T: Real>(
+    factors: &[(&Information, &[usize])],
+    proper: Option<(Gaussian, Vec<usize>)>,
+    all: Variables,
+) -> Result<Gaussian> {
     let dim = all.count();
     // Measuring from a factor's own mean keeps the digits of one that is far from zero.
     let mut origin = Array1::zeros(dim);
-    factors.iter().for_each(|(factor, positions)| positions.iter().zip(&factor.0.mean).for_each(|(&i, &mean)| origin[i] = mean));
+    factors
+        .iter()
+        .for_each(|(factor, positions)| positions.iter().zip(&factor.0.mean).for_each(|(&i, &mean)| origin[i] = mean));
     let (mut matrix, mut values) = (Array2::<T>::zeros((0, dim)), Vec::new());
     for &(factor, positions) in factors {
         let rows = linalg::transposed(&roots::<T>(&[(factor, positions)], dim)?.values);
@@ -90,7 +103,8 @@ fn solve<T: Real>(factors: &[(&Information, &[usize])], proper: Option<(Gaussian
         matrix = linalg::join(Axis(0), &[&matrix, &rows]);
     }
     let rank = matrix.nrows();
-    let evidence = Evidence::of_missing_constant(rank).after(&Vec::from_iter(factors.iter().map(|(factor, _)| factor.0.evidence)));
+    let evidence =
+        Evidence::of_missing_constant(rank).after(&Vec::from_iter(factors.iter().map(|(factor, _)| factor.0.evidence)));
     let unit = Covariance::spherical(1.0, rank)?;
     let mut measurement = Gaussian::computed(Variables::unnamed(rank), Array1::zeros(rank), Ok(unit), evidence)?;
     if let Some((density, covered)) = proper {

@@ -3,6 +3,7 @@
 use ndarray::{Array1, Array2, ArrayRef2, Axis};
 
 use super::points::in_groups;
+use super::predict::{Answers, until_overflow};
 use crate::covariance::{check_entries, check_matrix_size, finite, tolerance};
 use crate::error::require;
 use crate::linalg::{self, DoubleDouble, Real, Stored, in_precision};
@@ -182,9 +183,22 @@ impl Map {
         Ok(Self { inputs: variables.clone(), linear: Linear::Matrix(Stored::Double(matrix)), origin, ..self.clone() })
     }
 
+    /// The same map with only these outputs, in this order.
+    pub fn picked(&self, outputs: &[usize]) -> Result<Self> {
+        if outputs.iter().copied().eq(0..self.outputs.count()) {
+            return Ok(self.clone());
+        }
+        let (names, noise) = (self.outputs.subset(outputs)?, self.noise.as_ref().map(|noise| noise.select(outputs)));
+        check_entries(self.outputs.count(), self.inputs.count())?;
+        let linear = Linear::Matrix(Stored::new(linalg::select_rows(&self.matrix_in::<DoubleDouble>(), outputs)));
+        Ok(Self { outputs: names, linear, offset: self.offset.select(Axis(0), outputs), noise, ..self.clone() })
+    }
+
     /// The outputs at one point. Those that are constants drop the rounding of terms that cancel.
     pub(super) fn at(&self, point: &Array1<f64>, is_constant: impl Fn(usize) -> bool) -> Vec<DoubleDouble> {
-        let inputs = Array1::from_shape_fn(point.len(), |j| DoubleDouble::from(point[j]) - self.origin.as_ref().map_or(0.0, |origin| origin[j]));
+        let inputs = Array1::from_shape_fn(point.len(), |j| {
+            DoubleDouble::from(point[j]) - self.origin.as_ref().map_or(0.0, |origin| origin[j])
+        });
         let output = |i: usize| {
             let (row, inputs) = match &self.linear {
                 Linear::Scale(factor) => (vec![(*factor).into()], &linalg::slice(&inputs)[i..=i]),
@@ -193,16 +207,21 @@ impl Map {
             let (value, offset) = (linalg::sum_of_products(&row, inputs) + self.offset[i], self.offset[i].to_f64());
             let terms = || row.iter().zip(inputs).map(|(slope, input)| (slope.abs(), input.abs()));
             if !is_constant(i) || self.origin.is_some() {
-                return tolerance::without_residue(value, offset.abs() + terms().map(|(slope, input)| slope * input).sum::<f64>());
+                return tolerance::without_residue(
+                    value,
+                    offset.abs() + terms().map(|(slope, input)| slope * input).sum::<f64>(),
+                );
             }
-            let error = |(slope, input): (f64, f64)| slope * tolerance::input_error(input) + tolerance::input_error(slope) * input;
+            let error = |(slope, input): (f64, f64)| {
+                slope * tolerance::input_error(input) + tolerance::input_error(slope) * input
+            };
             tolerance::constant(value, tolerance::input_error(offset) + terms().map(error).sum::<f64>())
         };
         (0..self.outputs.count()).map(output).collect()
     }
 
     /// Prepares to apply the map to rows of its inputs, without noise.
-    pub fn on_rows(&self) -> impl Fn(&ArrayRef2<f64>) -> Array2<f64> + Sync + use<'_> {
+    pub fn on_rows(&self) -> impl Fn(&ArrayRef2<f64>) -> Answers + Sync + use<'_> {
         let matrix = match &self.linear {
             Linear::Scale(_) => Array2::zeros((0, 0)),
             Linear::Matrix(matrix) => matrix.to::<f64>(),
@@ -225,7 +244,7 @@ impl Map {
                     }
                 });
             });
-            outputs
+            until_overflow(outputs, None, |column| self.outputs.label(column))
         }
     }
 

@@ -3,17 +3,23 @@
 mod align;
 mod compare;
 mod condition;
+mod culprit;
 mod density;
 mod describe;
+mod drift;
 mod evidence;
+mod filter;
 mod fit;
 mod information;
 mod map;
 mod points;
+mod predict;
+mod predictive;
 mod product;
 mod regress;
 mod sample;
 mod sensor;
+mod smoother;
 mod solve;
 mod transform;
 
@@ -24,11 +30,15 @@ use crate::error::require;
 use crate::wording::plural;
 use crate::{Covariance, Kind, Result, Variables};
 pub use compare::Comparison;
+pub use culprit::Culprit;
 pub use density::Density;
+pub use drift::{Change, Drift};
 pub use evidence::Evidence;
+pub use filter::Filter;
 pub use fit::{Estimate, Fit};
 pub use information::Information;
 pub use map::Map;
+pub use predict::{Answers, Predictor};
 pub use sample::Sampler;
 pub use sensor::Sensor;
 pub use solve::Solution;
@@ -126,6 +136,11 @@ impl Gaussian {
     /// How it was estimated from rows, if it was and that still holds.
     pub fn fitted(&self) -> Option<Fitted> {
         self.fitted
+    }
+
+    /// The same Gaussian in the order of these variables: by name if both have names.
+    pub fn aligned_to(&self, variables: &Variables) -> Result<Self> {
+        self.marginal(&variables.order_in(&self.variables)?)
     }
 
     /// The distribution of the variables at these positions, in that order. No digit changes.

@@ -58,12 +58,19 @@ impl Sensor {
     pub(super) fn rows<T: Real>(&self, present: &[usize], dim: usize) -> (Option<Array2<T>>, Vec<usize>) {
         match &self.source {
             Source::Variables(positions) => (None, present.iter().map(|&k| positions[k]).collect()),
-            Source::Map(map) => (Some(linalg::select_rows(&map.matrix_in(), present)), (dim..dim + present.len()).collect()),
+            Source::Map(map) => {
+                (Some(linalg::select_rows(&map.matrix_in(), present)), (dim..dim + present.len()).collect())
+            }
         }
     }
 
     /// The update by the readings that are `present`, for the variables to `keep`.
-    pub(super) fn update<T: Real>(&self, prior: &Covariance, present: &[usize], keep: &[usize]) -> Result<(Update<T>, Covariance)> {
+    pub(super) fn update<T: Real>(
+        &self,
+        prior: &Covariance,
+        present: &[usize],
+        keep: &[usize],
+    ) -> Result<(Update<T>, Covariance)> {
         let (matrix, first) = self.rows(present, prior.dim());
         let overlap = Overlap { first: &first, second: &Vec::from_iter(0..present.len()), keep };
         prior.fuse(matrix.as_ref(), &self.noise.select(present), &overlap)
@@ -97,7 +104,8 @@ impl Gaussian {
         values: impl Iterator<Item = f64>,
     ) -> Result<(Array1<f64>, Evidence), Violation> {
         let values = linalg::from_rows((expected.len(), 1), values.map(T::from).collect());
-        let updated = update.apply(&Vec::from_iter(before.map(T::from)), expected, &values)?;
+        let updated = update.apply(&Vec::from_iter(before.map(T::from)), expected, &values);
+        updated.violation.map_or(Ok(()), Err)?;
         let chi2: DoubleDouble = updated.chi2[0].into();
         let evidence = Evidence::of_mismatch(chi2, update.innovation.rank(), update.innovation.log_det());
         Ok((updated.means.iter().map(|mean| mean.to_f64()).collect(), evidence))

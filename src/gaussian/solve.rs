@@ -76,7 +76,8 @@ impl Gaussian {
             let (columns, ..) = Root::of_input(linalg::transposed(&matrix)).eliminate(unknowns);
             columns.dependent().first().map_or(Ok(()), |&j| Err(dependent(j)))?;
         }
-        let deviation = Array2::from_shape_fn((self.dim(), 1), |(i, _)| T::from_extended(-model.offset[i] + self.mean[i]));
+        let deviation =
+            Array2::from_shape_fn((self.dim(), 1), |(i, _)| T::from_extended(-model.offset[i] + self.mean[i]));
         let (design, data) = (whitener.whiten(matrix.clone()), whitener.whiten(deviation.clone()));
         if design.iter().chain(&data).any(|entry| !entry.to_f64().is_finite()) {
             return Err(Error::EvidenceOverflow);
@@ -84,21 +85,31 @@ impl Gaussian {
 
         let mut exact = Root::new(whitener.excess(&matrix), 0.0);
         exact.errors = whitener.excess_bound(&matrix.mapv(|entry| ROUNDING * entry.abs()), &design);
-        exact.values.zip_mut_with(&exact.errors, |value, &error| *value = if value.abs() <= error { T::ZERO } else { *value });
-        let sizes = Array2::from_shape_fn((self.dim(), 1), |(i, _)| ROUNDING / 2.0 * self.mean[i].abs().max(model.offset[i].abs()));
-        exact.slack = whitener.excess_bound(&sizes, &data).iter().zip(whitener.slack()).map(|(own, slack)| own + slack).collect();
+        exact
+            .values
+            .zip_mut_with(&exact.errors, |value, &error| *value = if value.abs() <= error { T::ZERO } else { *value });
+        let sizes =
+            Array2::from_shape_fn((self.dim(), 1), |(i, _)| ROUNDING * self.mean[i].abs().max(model.offset[i].abs()));
+        exact.slack =
+            whitener.excess_bound(&sizes, &data).iter().zip(whitener.slack()).map(|(own, slack)| own + slack).collect();
         let count = exact.dim();
         let (shared, keep) = (Vec::from_iter(0..count), Vec::from_iter(count..count + unknowns));
         let joint = exact.stacked(&Root::new(linalg::identity(unknowns), tolerance::arithmetic::<T>()));
-        let (constraints, free) = joint.fuse(&Root::zeros(count, 0), &Overlap { first: &shared, second: &shared, keep: &keep })?;
+        let (constraints, free) =
+            joint.fuse(&Root::zeros(count, 0), &Overlap { first: &shared, second: &shared, keep: &keep })?;
         let start = constraints.apply(&vec![T::ZERO; unknowns], &vec![T::ZERO; count], &whitener.excess(&deviation));
-        let start = start.map_err(|violation| Error::Contradiction(self.variables.label(whitener.dependent()[violation.position])))?.means;
+        if let Some(violation) = start.violation {
+            return Err(Error::Contradiction(self.variables.label(whitener.dependent()[violation.position])));
+        }
+        let start = start.means;
 
         let within = |rows: Array2<T>| if count == 0 { rows } else { linalg::multiply(&free.values.t(), &rows) };
-        let Root { values: columns, mut errors, .. } = Root::new(within(linalg::transposed(&design)), tolerance::arithmetic::<T>());
+        let Root { values: columns, mut errors, .. } =
+            Root::new(within(linalg::transposed(&design)), tolerance::arithmetic::<T>());
         let fitted_start = linalg::multiply(&design, &start);
         let distance = linalg::norm(&data.column(0)) + linalg::norm(&fitted_start.column(0));
-        let (rank, mut rows) = (columns.nrows(), linalg::join(Axis(0), &[&columns, &linalg::transposed(&(data - fitted_start))]));
+        let (rank, mut rows) =
+            (columns.nrows(), linalg::join(Axis(0), &[&columns, &linalg::transposed(&(data - fitted_start))]));
         let pivots = linalg::lq(&mut rows, &mut errors, rank);
         if rows.iter().any(|entry| !entry.to_f64().is_finite()) {
             return Err(Error::Overflow { what: "coefficient", variable: model.inputs.label(0) });
@@ -107,14 +118,21 @@ impl Gaussian {
             let most = (0..unknowns).max_by(|&a, &b| free.values[[a, k]].abs().total_cmp(&free.values[[b, k]].abs()));
             return Err(dependent(most.unwrap_or(0)));
         }
-        let (lower, (explained, misfit)) = (linalg::rows_of(&rows, &pivots, 0..rank), linalg::row(&rows, rank).split_at(rank));
-        let inverse = linalg::select_rows(&linalg::transposed(&linalg::invert_lower(&lower)), &linalg::inverse_order(&pivots));
+        let (lower, (explained, misfit)) =
+            (linalg::rows_of(&rows, &pivots, 0..rank), linalg::row(&rows, rank).split_at(rank));
+        let inverse =
+            linalg::select_rows(&linalg::transposed(&linalg::invert_lower(&lower)), &linalg::inverse_order(&pivots));
         let root = if count == 0 { inverse } else { linalg::multiply(&free.values, &inverse) };
         let mean = |j: usize| {
-            let (start, terms) = (start[[j, 0]], linalg::row(&root, j).iter().zip(explained).map(|(a, z)| a.abs() * z.abs()));
-            tolerance::without_residue(start + linalg::sum_of_products(linalg::row(&root, j), explained), start.abs() + terms.sum::<f64>())
+            let (start, terms) =
+                (start[[j, 0]], linalg::row(&root, j).iter().zip(explained).map(|(a, z)| a.abs() * z.abs()));
+            tolerance::without_residue(
+                start + linalg::sum_of_products(linalg::row(&root, j), explained),
+                start.abs() + terms.sum::<f64>(),
+            )
         };
-        let is_exact = tolerance::without_residue(T::from(linalg::norm(&ndarray::aview1(misfit))), distance.min(1e16)) == T::ZERO;
+        let is_exact =
+            tolerance::without_residue(T::from(linalg::norm(&ndarray::aview1(misfit))), distance.min(1e16)) == T::ZERO;
         let chi2 = if is_exact { DoubleDouble::ZERO } else { linalg::sum_of_products(misfit, misfit).into() };
         let fit = DoubleDouble::ln_product(lower.diag().iter().map(|&pivot| pivot.into())).scaled(2.0);
         let log_det = whitener.log_det_independent() + fit + constraints.innovation.log_det();

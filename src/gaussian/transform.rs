@@ -79,7 +79,12 @@ impl Gaussian {
             return Err(Error::FlatAxis { rank });
         }
         let covariance = crate::Covariance::diagonal(if whiten { Array1::ones(count) } else { variances });
-        Self::computed(Variables::named((0..count).map(|i| format!("axis{i}")))?, Array1::zeros(count), covariance, self.evidence)
+        Self::computed(
+            Variables::named((0..count).map(|i| format!("axis{i}")))?,
+            Array1::zeros(count),
+            covariance,
+            self.evidence,
+        )
     }
 
     /// The sum of independent Gaussians. They align as in [`Gaussian::product`], and one that
@@ -89,7 +94,9 @@ impl Gaussian {
         let dim = variables.count();
         let mut placed = operands.iter().zip(&positions).map(|(operand, own)| operand.covariance.embedded(own, dim));
         let first = placed.next().expect("at least one operand");
-        let covariance = placed.fold(first, |sum, next| sum?.scaled_plus(1.0, Some(&next?))).map_err(|error| error.named(&variables))?;
+        let covariance = placed
+            .fold(first, |sum, next| sum?.scaled_plus(1.0, Some(&next?)))
+            .map_err(|error| error.named(&variables))?;
         let (mut sums, mut errors) = (vec![DoubleDouble::ZERO; dim], vec![0.0; dim]);
         for (&value, &i) in operands.iter().zip(&positions).flat_map(|(operand, own)| operand.mean.iter().zip(own)) {
             sums[i] += value;
@@ -97,7 +104,8 @@ impl Gaussian {
         }
         let mean = sums.into_iter().zip(errors).map(|(sum, error)| tolerance::constant(sum, error).to_f64()).collect();
         let evidence = Vec::from_iter(operands.iter().map(Self::evidence));
-        let evidence = evidence.iter().any(Option::is_some).then(|| super::Evidence::default().after(&evidence)).flatten();
+        let evidence =
+            evidence.iter().any(Option::is_some).then(|| super::Evidence::default().after(&evidence)).flatten();
         let fitted = operands[0].fitted.filter(|_| operands.len() == 1);
         Ok(Self::computed(variables, mean, Ok(covariance), evidence)?.with_fitted(fitted))
     }
@@ -110,5 +118,7 @@ fn keeps_fit(map: &Map, kind: Kind, append: bool) -> bool {
         lanes.map(|lane| lane.iter().filter(|&&entry| entry != 0.0).count()).all(|used| used < 2)
     };
     let keeps_independence = || !append && (matches!(map.linear, Linear::Scale(_)) || has_one_each(map.matrix()));
-    map.noise().is_none_or(crate::Covariance::is_zero) && map.origin.is_none() && (kind == Kind::Full || keeps_independence())
+    map.noise().is_none_or(crate::Covariance::is_zero)
+        && map.origin.is_none()
+        && (kind == Kind::Full || keeps_independence())
 }

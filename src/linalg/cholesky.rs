@@ -6,8 +6,8 @@ use ndarray::{Array2, ArrayRef2, Axis, s};
 use super::product::add_product;
 use super::triangular::{Action, in_tiles};
 use super::{
-    Real, TILE, convert, divide_by_lower, dot, is_for_blas, lapack, multiply, norm, reciprocal, row, rows_of,
-    scale_rows, solve_lower, unit_scale,
+    Real, TILE, convert, divide_by_lower, dot, gram, is_for_blas, lapack, multiply, norm, reciprocal, row, rows_of,
+    scale_rows, solve_lower, transposed, unit_scale,
 };
 
 /// The lower triangular L with L Lᵀ = `matrix`, if that is positive definite.
@@ -31,6 +31,28 @@ pub fn cholesky<T: Real>(matrix: Array2<T>) -> Option<Array2<T>> {
         }
     }
     Some(convert(lower))
+}
+
+/// Corrects a factor of `matrix` + diag(`added`) by its exact residual. Solving with it then loses
+/// only the root of the condition number, where a plain factor loses all of that.
+pub fn refined_cholesky(lower: Array2<f64>, matrix: &Array2<f64>, added: &[f64]) -> Array2<f64> {
+    // The leading 25 bits of each row multiply with no rounding at all.
+    let mut head = lower.clone();
+    for (mut row, variance) in head.rows_mut().into_iter().zip(matrix.diag()) {
+        let shift = f64::from(3 << 27) / unit_scale(variance.sqrt());
+        row.mapv_inplace(|entry| entry + shift - shift);
+    }
+    let mut miss = matrix - gram(&head);
+    let tail = &lower - &head;
+    head.scaled_add(0.5, &tail);
+    let cross = multiply(&tail, &head.t());
+    miss -= &(transposed(&cross) + cross);
+    miss.diag_mut().iter_mut().zip(added).for_each(|(entry, added)| *entry += added);
+    // What the factor misses, in its own whitened terms, is a matrix near the identity.
+    let mut whitened = solve_lower(&lower, solve_lower(&lower, miss).reversed_axes()).reversed_axes();
+    whitened = (transposed(&whitened) + whitened) / 2.0;
+    whitened.diag_mut().mapv_inplace(|share| share + 1.0);
+    cholesky(whitened).map(|step| multiply(&lower, &step)).unwrap_or(lower)
 }
 
 /// Each step takes the variable with the largest share of its variance left, while that is over
@@ -57,7 +79,8 @@ fn in_loops<T: Real>(matrix: &Array2<T>, least: Option<f64>) -> (Vec<usize>, Arr
     let (mut order, mut rank) = (Vec::from_iter(0..size), 0);
     while rank < size {
         let share = |place: usize| left[order[place]].to_f64() / entry(order[place], order[place]).to_f64();
-        let larger = |best: usize, next: usize| if super::lq::is_clearly_larger(share(next), share(best)) { next } else { best };
+        let larger =
+            |best: usize, next: usize| if super::lq::is_clearly_larger(share(next), share(best)) { next } else { best };
         let place = if least.is_some() { (rank..size).fold(rank, larger) } else { rank };
         if share(place).is_nan() || share(place) <= least.unwrap_or(0.0) {
             break;
@@ -90,7 +113,8 @@ fn power_method(size: usize, apply: impl Fn(Array2<f64>) -> Array2<f64>) -> f64 
 /// About the largest eigenvalue of the correlation matrix with this root and these standard deviations.
 pub fn largest_eigenvalue(root: &ArrayRef2<f64>, sd: &[f64]) -> f64 {
     let standardised = |vector| scale_rows(vector, |i| reciprocal(sd[i]));
-    power_method(sd.len(), |vector| standardised(multiply(root, &multiply(&standardised(vector).t(), root).t()))).max(1.0)
+    power_method(sd.len(), |vector| standardised(multiply(root, &multiply(&standardised(vector).t(), root).t())))
+        .max(1.0)
 }
 
 /// About the condition number of the correlation matrix, from a Cholesky factor of the covariance.

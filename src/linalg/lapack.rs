@@ -56,7 +56,8 @@ pub(super) fn pivoted_cholesky(mut matrix: Array2<f64>, least: f64) -> (Vec<usiz
     guarded(|| unsafe { lapack_sys::dpstrf_(&flag(b'U'), &n, data, &n, order, &mut rank, &least, work, &mut info) });
     let rank = if succeeded(info) { size } else { rank as usize };
     let mut lower = Array2::zeros((size, rank));
-    (0..size).for_each(|i| row_mut(&mut lower, i)[..rank.min(i + 1)].copy_from_slice(&row(&matrix, i)[..rank.min(i + 1)]));
+    (0..size)
+        .for_each(|i| row_mut(&mut lower, i)[..rank.min(i + 1)].copy_from_slice(&row(&matrix, i)[..rank.min(i + 1)]));
     (from_one_based(pivots), lower)
 }
 
@@ -71,7 +72,9 @@ pub(super) fn lq(mut rows: Array2<f64>, rank: usize) -> Array2<f64> {
         let (m, k, stride, mut info) = (int(width - start), int(count), int(width), 0);
         let mut triangle = vec![0.0; count * count];
         // SAFETY: the panel is m × k to LAPACK, with m ≥ k, and the triangle k × k.
-        guarded(|| unsafe { lapack_sys::dgeqrt3_(&m, &k, panel.as_mut_ptr(), &stride, triangle.as_mut_ptr(), &k, &mut info) });
+        guarded(|| unsafe {
+            lapack_sys::dgeqrt3_(&m, &k, panel.as_mut_ptr(), &stride, triangle.as_mut_ptr(), &k, &mut info)
+        });
         assert!(succeeded(info));
         let (reflections, work) = (panel.view(), 2 * count * below.len());
         let tiles = below.axis_chunks_iter_mut(Axis(0), 2 * PANEL);
@@ -80,8 +83,11 @@ pub(super) fn lq(mut rows: Array2<f64>, rank: usize) -> Array2<f64> {
             let [side, transpose, direction, storage] = b"LTFC".map(flag);
             // SAFETY: the tile is m × n to LAPACK, and the workspace n × k.
             guarded(|| unsafe {
-                let (v, t, c, work) = (reflections.as_ptr(), triangle.as_ptr(), tile.as_mut_ptr(), workspace.as_mut_ptr());
-                lapack_sys::dlarfb_(&side, &transpose, &direction, &storage, &m, &n, &k, v, &stride, t, &k, c, &stride, work, &n);
+                let (v, t, c, work) =
+                    (reflections.as_ptr(), triangle.as_ptr(), tile.as_mut_ptr(), workspace.as_mut_ptr());
+                lapack_sys::dlarfb_(
+                    &side, &transpose, &direction, &storage, &m, &n, &k, v, &stride, t, &k, c, &stride, work, &n,
+                );
             });
         });
         (0..count).for_each(|i| panel.slice_mut(s![i, i + 1..]).fill(0.0));
@@ -129,7 +135,8 @@ pub fn eigh(mut matrix: Array2<f64>, wanted: usize) -> (Vec<f64>, Array2<f64>) {
         let (z, count) = (vectors.as_mut_ptr(), int(integers.len()));
         lapack_sys::dstedc_(&job, &n, d, e, z, &n, work, length, integers.as_mut_ptr(), &count, info);
     });
-    let mut vectors = from_rows((wanted, size), vectors.chunks_exact(size).rev().take(wanted).flatten().copied().collect());
+    let mut vectors =
+        from_rows((wanted, size), vectors.chunks_exact(size).rev().take(wanted).flatten().copied().collect());
     let tiles = vectors.axis_chunks_iter_mut(Axis(0), wanted.div_ceil(4).max(super::TILE));
     parallel::for_each(wanted * size * size, tiles, |mut tile| {
         // The routine writes to its reflections for a moment.

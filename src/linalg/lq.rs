@@ -9,8 +9,8 @@ use multiversion::multiversion;
 use ndarray::{Array2, Axis, s};
 
 use super::{
-    Real, convert, dot, identity, join, lapack, largest, norm, reciprocal, row, row_mut, row_norms, rows_of, scale_rows,
-    select_rows, submatrix, transposed, unit_scale,
+    Real, convert, dot, identity, join, lapack, largest, norm, reciprocal, row, row_mut, row_norms, rows_of,
+    scale_rows, select_rows, submatrix, transposed, unit_scale,
 };
 
 /// LAPACK's order of rows stands if each keeps this many times its rounding error.
@@ -125,7 +125,10 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
                 let errors = &mut errors[part(*i)];
                 errors.swap(0, first);
                 let spread = largest_size(errors.iter().zip(&*normal).map(|(error, entry)| error * entry.to_f64()));
-                errors.iter_mut().zip(&*normal).for_each(|(error, entry)| *error = larger(*error, spread * entry.abs()));
+                errors
+                    .iter_mut()
+                    .zip(&*normal)
+                    .for_each(|(error, entry)| *error = larger(*error, spread * entry.abs()));
                 let explained = row[0].abs();
                 for ((entry, error), bound) in row.iter_mut().zip(errors).zip(&*bounds) {
                     *error = larger(*error, explained * bound);
@@ -157,7 +160,8 @@ fn in_panels(values: &mut Array2<f64>, errors: &mut Array2<f64>, count: usize) -
     let (mut order, mut rank) = (Vec::from_iter(0..height), count.min(width));
     let mut rotated = rotate(&order, rank);
     if tracked >= count && (0..rank).any(|i| rotated[[i, i]] <= CLEAR_OF_ERROR * bounds[i]) {
-        let in_errors = scale_rows(select_rows(values, &order[..count]), |i| reciprocal(bounds[i]).min(1e100 * scales[i]));
+        let in_errors =
+            scale_rows(select_rows(values, &order[..count]), |i| reciprocal(bounds[i]).min(1e100 * scales[i]));
         let pivots;
         (pivots, rank) = lapack::independent_rows(in_errors);
         order[..count].copy_from_slice(&pivots);
@@ -178,4 +182,16 @@ fn in_panels(values: &mut Array2<f64>, errors: &mut Array2<f64>, count: usize) -
     }
     order.truncate(rank);
     order
+}
+
+/// Givens' rotation of two columns, so that the first entry of `other` becomes 0.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+pub fn rotate_onto(pivot: &mut [f64], other: &mut [f64]) {
+    let length = pivot[0].hypot(other[0]);
+    if length > 0.0 {
+        let (cosine, sine) = (pivot[0] / length, other[0] / length);
+        for (a, b) in pivot.iter_mut().zip(other) {
+            (*a, *b) = (cosine * *a + sine * *b, cosine * *b - sine * *a);
+        }
+    }
 }

@@ -16,13 +16,13 @@ mod triangular;
 
 use ndarray::{Array2, ArrayRef, ArrayRef1, ArrayRef2, Axis, Dimension};
 
-pub use cholesky::{cholesky, condition_number, largest_eigenvalue, pivoted_cholesky};
+pub use cholesky::{cholesky, condition_number, largest_eigenvalue, pivoted_cholesky, refined_cholesky};
 pub use double_double::DoubleDouble;
 pub use lapack::{determinant_is_negative, eigenvalues, eigh, solve_square};
-pub use lq::{complete_basis, lower_triangle, lq};
+pub use lq::{complete_basis, lower_triangle, lq, rotate_onto};
 pub use openblas::out_of_memory;
+use product::dot;
 pub use product::{column_squares, gram, is_for_blas, multiply, sum_of_products};
-use product::{dot};
 pub(crate) use real::in_precision;
 pub use real::{Real, Stored, affords_extended, cast, convert};
 pub use spectral::{polar, svd};

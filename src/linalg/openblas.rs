@@ -48,7 +48,9 @@ fn claim_buffers(count: usize) {
     }
     drop(std::hint::black_box(room));
     // SAFETY: each buffer goes back to the pool that it came from, which keeps it mapped.
-    unsafe { Vec::from_iter((0..count).map(|_| blas_memory_alloc(0))).into_iter().for_each(|own| blas_memory_free(own)) }
+    unsafe {
+        Vec::from_iter((0..count).map(|_| blas_memory_alloc(0))).into_iter().for_each(|own| blas_memory_free(own))
+    }
 }
 
 /// Ends the process with status 3 and a message, without allocating.

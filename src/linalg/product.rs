@@ -3,7 +3,7 @@
 use cblas_sys::{CBLAS_LAYOUT, CBLAS_TRANSPOSE, CBLAS_UPLO};
 use multiversion::multiversion;
 use ndarray::linalg::general_mat_mul;
-use ndarray::{Array2, ArrayRef2, ArrayView2, ArrayViewMut2, Axis, s};
+use ndarray::{Array2, ArrayRef2, ArrayView1, ArrayView2, ArrayViewMut2, Axis, s};
 
 use super::openblas::{guarded, int};
 use super::{Real, TILE, convert, largest, mirror, row, row_mut, slice, slice_mut, unit_scale};
@@ -79,7 +79,18 @@ fn multiply_in_loops<T: Real>(left: &[T], right: &[T], depth: usize, width: usiz
 pub(super) fn add_product(factor: f64, a: ArrayView2<f64>, b: ArrayView2<f64>, mut target: ArrayViewMut2<f64>) {
     let work = a.len() * b.ncols();
     let tiles = a.axis_chunks_iter(Axis(0), TILE).zip(target.axis_chunks_iter_mut(Axis(0), TILE));
-    parallel::for_each(work, tiles, |(a, mut target)| guarded(|| general_mat_mul(factor, &a, &b, 1.0, &mut target)));
+    parallel::for_each(work, tiles, |(a, mut target)| {
+        let used = used_columns(a);
+        guarded(|| general_mat_mul(factor, &a.slice(s![.., ..used]), &b.slice(s![..used, ..]), 1.0, &mut target));
+    });
+}
+
+/// The rows of a triangle end in zeros, which need no multiplying.
+fn used_columns(tile: ArrayView2<f64>) -> usize {
+    let end = |used: usize, row: ArrayView1<f64>| {
+        row.slice(s![used..]).iter().rposition(|&entry| entry != 0.0).map_or(used, |last| used + last + 1)
+    };
+    (0..tile.nrows()).rev().map(|i| tile.row(i)).fold(0, end)
 }
 
 /// The inner products of all rows, F Fᵀ. It is exactly symmetric.
@@ -102,7 +113,9 @@ fn lower_gram(rows: ArrayView2<f64>) -> Array2<f64> {
     // The longest tiles go first, so that the threads end together.
     let tiles = gram.axis_chunks_iter_mut(Axis(0), TILE).enumerate().rev();
     parallel::for_each(count * rows.len() / 2, tiles, |(tile, target)| {
-        let (above, own) = rows.slice(s![..TILE * tile + target.nrows(), ..]).split_at(Axis(0), TILE * tile);
+        let end = TILE * tile + target.nrows();
+        let width = used_columns(rows.slice(s![TILE * tile..end, ..]));
+        let (above, own) = rows.slice(s![..end, ..width]).split_at(Axis(0), TILE * tile);
         let (mut before, mut corner) = target.split_at(Axis(1), above.nrows());
         guarded(|| {
             general_mat_mul(1.0, &own, &above.t(), 0.0, &mut before);

@@ -4,8 +4,8 @@ use multiversion::multiversion;
 use ndarray::{Array1, Array2, Axis, aview1, s};
 
 use super::{
-    Real, cast, complete_basis, convert, dot, gram, identity, join, lapack, largest, multiply, norm,
-    reciprocal, row, row_norms, scale_rows, select_rows, slice_mut, transposed, unit_scale,
+    Real, cast, complete_basis, convert, dot, gram, identity, join, lapack, largest, multiply, norm, reciprocal, row,
+    row_norms, scale_rows, select_rows, slice_mut, transposed, unit_scale,
 };
 
 /// A fast method serves if its error leaves the smallest value that is wanted about nine digits.
@@ -35,7 +35,8 @@ pub fn svd<T: Real>(matrix: &Array2<T>, wanted: usize) -> Svd<T> {
         let fast = lapack::svd(matrix.clone());
         // Rows of one size know their small values no better than the fast method finds them.
         let sizes = row_norms(&matrix).into_iter().filter(|&size| size > 0.0);
-        let is_level = sizes.fold(f64::MAX, f64::min) > 1e-2 && FAST_RANGE.powi(2) * fast.1[fast.1.len() - 1] > fast.1[0];
+        let is_level =
+            sizes.fold(f64::MAX, f64::min) > 1e-2 && FAST_RANGE.powi(2) * fast.1[fast.1.len() - 1] > fast.1[0];
         if is_level || FAST_RANGE * fast.1[fast.1.len() - 1] > fast.1[0] { fast } else { lapack::jacobi_svd(&matrix) }
     };
     Svd { left: convert(left), values: cast(&(values / scale)), right: cast(&right) }
@@ -108,10 +109,14 @@ fn sweep<T: Real>(rows: &mut Array2<T>, count: usize) -> bool {
         for (a, b) in first[i * width..][..width].iter_mut().zip(second) {
             (*a, *b) = (cosine * *a - sine * *b, sine * *a + cosine * *b);
         }
-        let changes = [(i, a * a - (tangent * cross).scaled(ratio), scale_a), (j, b * b + (tangent * cross).scaled(ratio.recip()), scale_b)];
+        let changes = [
+            (i, a * a - (tangent * cross).scaled(ratio), scale_a),
+            (j, b * b + (tangent * cross).scaled(ratio.recip()), scale_b),
+        ];
         for (index, square, scale) in changes {
             let has_cancelled = square.to_f64() < 1e-4;
-            lengths[index] = if has_cancelled { length(&row(rows, index)[..count]) } else { square.sqrt().scaled(scale.recip()) };
+            lengths[index] =
+                if has_cancelled { length(&row(rows, index)[..count]) } else { square.sqrt().scaled(scale.recip()) };
         }
         has_turned = true;
     }

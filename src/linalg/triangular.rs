@@ -44,9 +44,17 @@ pub fn divide_lower<T: Real>(lower: &Array2<T>, other: &Array2<T>) -> Array2<T> 
     let (size, mut quotient) = (lower.nrows(), other.clone());
     let large = T::doubles(lower.view()).zip(T::doubles_mut(quotient.view_mut())).filter(|_| size > TILE);
     let Some((lower, mut target)) = large else { return solve_lower(lower, quotient) };
-    parallel::for_each(size.pow(3) / 6, target.axis_chunks_iter_mut(Axis(1), TILE).enumerate(), |(tile, mut columns)| {
-        in_tiles(Action::Solve, lower.slice(s![TILE * tile.., TILE * tile..]), columns.slice_mut(s![TILE * tile.., ..]));
-    });
+    parallel::for_each(
+        size.pow(3) / 6,
+        target.axis_chunks_iter_mut(Axis(1), TILE).enumerate(),
+        |(tile, mut columns)| {
+            in_tiles(
+                Action::Solve,
+                lower.slice(s![TILE * tile.., TILE * tile..]),
+                columns.slice_mut(s![TILE * tile.., ..]),
+            );
+        },
+    );
     quotient
 }
 
@@ -80,7 +88,9 @@ fn in_loops<T: Real>(action: Action, lower: &Array2<T>, columns: &mut Array2<T>)
                 current.iter_mut().for_each(|value| *value = *value * diagonal);
                 others.for_each(|(&factor, other)| add_multiple(current, factor, other));
             }
-            Action::Solve if width == 1 && T::IS_EXTENDED => current[0] = (current[0] - dot(factors, earlier)) / diagonal,
+            Action::Solve if width == 1 && T::IS_EXTENDED => {
+                current[0] = (current[0] - dot(factors, earlier)) / diagonal
+            }
             Action::Solve => {
                 others.for_each(|(&factor, other)| add_multiple(current, -factor, other));
                 current.iter_mut().for_each(|value| *value = *value / diagonal);

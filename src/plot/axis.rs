@@ -1,5 +1,8 @@
 //! An axis: its range, and round numbers along it.
 
+use unicode_width::UnicodeWidthStr;
+
+use crate::Variables;
 use crate::wording::rounded;
 
 #[derive(Clone)]
@@ -10,6 +13,8 @@ pub struct Axis {
     middle: f64,
     /// Half the range, which cannot overflow.
     reach: f64,
+    /// If there are ticks only at whole numbers, the variables that those stand for.
+    variables: Option<Variables>,
 }
 
 /// A place along an axis from 0 to 1, and the number there.
@@ -26,17 +31,41 @@ impl Axis {
         let (middle, reach) = extent(0.0);
         let is_point = reach == 0.0 && spans.iter().all(|&(_, reach)| reach == 0.0);
         if is_point {
-            return Self { label, origin: 0.0, middle, reach: (0.1 * middle.abs()).max(1.0) };
+            return Self { label, origin: 0.0, middle, reach: (0.1 * middle.abs()).max(1.0), variables: None };
         }
         let origin = if reach < 1e-6 * middle.abs() { round_origin(middle, reach) } else { 0.0 };
         let (middle, reach) = extent(origin);
         let sign = if origin < 0.0 { '+' } else { '−' };
         let label = if origin == 0.0 { label } else { format!("{label} {sign} {}", rounded(origin.abs(), 17)) };
-        Self { label, origin, middle, reach: (1.06 * reach).clamp(1e-300, f64::MAX) }
+        Self { label, origin, middle, reach: (1.06 * reach).clamp(1e-300, f64::MAX), variables: None }
     }
 
     pub fn from_zero(label: &str, top: f64) -> Self {
-        Self { label: label.to_owned(), origin: 0.0, middle: top / 2.0, reach: top / 2.0 }
+        Self { label: label.to_owned(), origin: 0.0, middle: top / 2.0, reach: top / 2.0, variables: None }
+    }
+
+    pub fn fix(&mut self, [low, high]: [f64; 2]) {
+        (self.middle, self.reach) =
+            ((low - self.origin).midpoint(high - self.origin), (high / 2.0 - low / 2.0).max(1e-300));
+    }
+
+    pub fn widen(&mut self, reach: f64) {
+        self.reach = reach;
+    }
+
+    pub fn name_whole_numbers(&mut self, variables: Variables) {
+        self.variables = Some(variables);
+    }
+
+    fn tick(&self, value: f64) -> Option<Tick> {
+        let text = match &self.variables {
+            Some(_) if value.fract() != 0.0 || value < 0.0 => return None,
+            Some(variables) if variables.is_named() => {
+                super::printable(variables.name(value as usize)?).chars().take(20).collect()
+            }
+            _ => rounded(value, 9),
+        };
+        Some((self.place(self.origin, value), text))
     }
 
     /// Where `centre + offset` lies, from 0 to 1.
@@ -56,8 +85,9 @@ impl Axis {
 
     /// The most ticks whose numbers have `room` characters to share.
     pub fn ticks_within(&self, room: usize) -> Vec<Tick> {
-        let has_room =
-            |pair: &[Tick]| (pair[1].0 - pair[0].0) * room as f64 >= (pair[0].1.len().max(pair[1].1.len()) + 2) as f64;
+        let has_room = |pair: &[Tick]| {
+            (pair[1].0 - pair[0].0) * room as f64 >= (pair[0].1.width().max(pair[1].1.width()) + 2) as f64
+        };
         self.choices().find(|ticks| ticks.len() <= 8 && ticks.windows(2).all(has_room)).unwrap_or_default()
     }
 
@@ -70,7 +100,7 @@ impl Axis {
             let [first, last] = [-1.0, 1.0].map(|side| self.middle / value(1.0) + side * (self.reach / value(1.0)));
             let counts = (first - 1e-9).ceil() as i64..=(last + 1e-9).floor() as i64;
             let values = counts.take(100).map(|count| value(count as f64)).filter(|value| value.is_finite());
-            Vec::from_iter(values.map(|value| (self.place(self.origin, value), rounded(value, 9))))
+            Vec::from_iter(values.filter_map(|value| self.tick(value)))
         };
         let sets: Vec<_> =
             [1.0, 2.0, 5.0, 10.0, 20.0, 50.0].into_iter().map(at_step).filter(|set| set.len() > 1).collect();

@@ -1,157 +1,78 @@
 //! What is drawn in a panel, in coordinates that run from 0 to 1.
 
-use std::f64::consts::TAU;
-
-use super::{Axis, Panel, Points, Series, Shown};
-use crate::{Gaussian, Result};
-
 pub type Place = [f64; 2];
 
 pub enum Mark {
     /// A row of the table.
     Point(Place),
+    /// One that lies outside every region.
+    Outlier(Place),
     /// A bar of the table's histogram, by its top corners.
     Bar(Place, Place),
     /// A curve, or a segment, of the series with this index.
     Line(usize, Vec<Place>),
-    /// An ellipse, or the area under a part of a curve.
+    /// A random draw of a series, or the edge of its band.
+    Trace(usize, Vec<Place>),
+    /// An ellipse, a band, or the area under a part of a curve.
     Region(usize, Vec<Place>),
     Mean(usize, Place),
 }
 
-const STEPS: usize = 120;
-/// A density curve is drawn at least this many standard deviations out.
-const CURVE_REACH: f64 = 3.5;
+/// A side of the panel: an axis, and where it is cut.
+type Edge = (usize, f64);
+const EDGES: [Edge; 4] = [(0, 0.0), (0, 1.0), (1, 0.0), (1, 1.0)];
 
-pub struct Scene<'a> {
-    series: &'a [Series],
-    shown: &'a Shown,
-    /// Falling.
-    levels: &'a [f64],
-    points: &'a [Vec<f64>],
-    /// Each series over just the shown variables that it has, with their indices.
-    marginals: Vec<Option<(Gaussian, Vec<usize>)>>,
-    axes: Vec<Axis>,
+impl Mark {
+    pub fn point((place, is_outside): (Place, bool)) -> Self {
+        if is_outside { Self::Outlier(place) } else { Self::Point(place) }
+    }
+
+    /// The parts that lie within the panel.
+    pub fn clipped(self) -> Vec<Self> {
+        let pieces = |line| {
+            EDGES.into_iter().fold(vec![line], |lines: Vec<Vec<Place>>, edge| {
+                lines.iter().flat_map(|line| cut(line, edge)).collect()
+            })
+        };
+        match self {
+            Self::Point(place) | Self::Outlier(place) | Self::Mean(_, place)
+                if !EDGES.iter().all(|&edge| is_within(place, edge)) =>
+            {
+                Vec::new()
+            }
+            Self::Line(series, line) => pieces(line).into_iter().map(|line| Self::Line(series, line)).collect(),
+            Self::Trace(series, line) => pieces(line).into_iter().map(|line| Self::Trace(series, line)).collect(),
+            Self::Region(series, mut outline) => {
+                for edge in EDGES {
+                    if outline.iter().any(|&place| !is_within(place, edge)) {
+                        outline.push(outline[0]);
+                        outline = cut(&outline, edge).concat();
+                    }
+                }
+                Vec::from_iter((!outline.is_empty()).then_some(Self::Region(series, outline)))
+            }
+            mark => vec![mark],
+        }
+    }
 }
 
-impl<'a> Scene<'a> {
-    pub fn new(series: &'a [Series], shown: &'a Shown, levels: &'a [f64], points: Option<&'a Points>) -> Result<Self> {
-        let count = shown.variables.count();
-        let marginal = |Series { gaussian, .. }: &Series| {
-            let (indices, positions): (Vec<_>, Vec<_>) =
-                (0..count).filter_map(|index| Some((index, shown.position_in(gaussian, index)?))).unzip();
-            (!indices.is_empty()).then(|| Ok((gaussian.marginal(&positions)?, indices))).transpose()
-        };
-        let marginals = series.iter().map(marginal).collect::<Result<_>>()?;
-        let points = points.map_or(&[][..], |points| &points.kept);
-        let mut scene = Self { series, shown, levels, points, marginals, axes: Vec::new() };
-        scene.axes = (0..count).map(|index| scene.axis(index)).collect::<Result<_>>()?;
-        Ok(scene)
-    }
+fn is_within(place: Place, (axis, limit): Edge) -> bool {
+    if limit == 0.0 { place[axis] >= 0.0 } else { place[axis] <= 1.0 }
+}
 
-    /// Each series that has all these variables, over just them.
-    fn over(&self, indices: &[usize]) -> Result<Vec<(usize, Gaussian)>> {
-        let own = |series: usize| {
-            let (gaussian, has) = self.marginals[series].as_ref()?;
-            let positions: Option<Vec<usize>> = indices.iter().map(|index| has.binary_search(index).ok()).collect();
-            Some(gaussian.marginal(&positions?).map(|marginal| (series, marginal)))
-        };
-        (0..self.series.len()).filter_map(own).collect()
-    }
-
-    fn axis(&self, index: usize) -> Result<Axis> {
-        // The radius of an ellipse, in closed form. That of an interval is smaller.
-        let radius = self.levels.first().map_or(0.0, |level| (-2.0 * (-level).ln_1p()).sqrt());
-        let reach = if self.shown.variables.count() == 2 { radius.max(1.0) } else { radius.max(CURVE_REACH) };
-        let specs = self.over(&[index])?.into_iter().map(|(_, own)| (own.mean()[0], reach * own.covariance().sd()[0]));
-        let spans: Vec<(f64, f64)> = specs.chain(self.points.iter().map(|point| (point[index], 0.0))).collect();
-        Ok(Axis::covering(self.shown.label(index), &spans))
-    }
-
-    /// The densities of one variable.
-    pub fn single(&self, index: usize) -> Result<Panel> {
-        let (x, specs) = (self.axes[index].clone(), self.over(&[index])?);
-        let peak = |gaussian: &Gaussian| 1.0 / (TAU.sqrt() * gaussian.covariance().sd()[0]);
-        let bars = self.histogram(index);
-        let peaks = specs.iter().map(|(_, gaussian)| peak(gaussian)).chain(bars.iter().copied());
-        let highest = peaks.filter(|peak| peak.is_finite()).reduce(f64::max).unwrap_or(1.0);
-        let top = (1.06 * highest).clamp(1e-300, f64::MAX);
-        let edge = |bar: usize| bar as f64 / bars.len() as f64;
-        let bar = |(bar, height): (usize, &f64)| Mark::Bar([edge(bar), height / top], [edge(bar + 1), height / top]);
-        let mut marks: Vec<Mark> = bars.iter().enumerate().filter(|(_, height)| **height > 0.0).map(bar).collect();
-        for (series, gaussian) in specs {
-            let (mean, sd) = (gaussian.mean()[0], gaussian.covariance().sd()[0]);
-            if sd == 0.0 {
-                let tip = [x.place(mean, 0.0), 0.95];
-                marks.extend([Mark::Line(series, vec![[tip[0], 0.0], tip]), Mark::Mean(series, tip)]);
-                continue;
-            }
-            let height = |z: f64| peak(&gaussian) / top * (-z * z / 2.0).exp();
-            let curve = |reach: f64| {
-                let steps = (0..=STEPS).map(move |step| reach * (2.0 * step as f64 / STEPS as f64 - 1.0));
-                steps.map(|z| [x.place(mean, z * sd), height(z)]).filter(|[x, _]| (0.0..=1.0).contains(x))
-            };
-            for &level in self.levels {
-                let radius = gaussian.radius(level)?;
-                let [left, right] = [-radius, radius].map(|z| [x.place(mean, z * sd), 0.0]);
-                marks.push(Mark::Region(series, [left].into_iter().chain(curve(radius)).chain([right]).collect()));
-            }
-            marks.push(Mark::Line(series, curve(4.5).collect()));
+/// The stretches of a line on the inner side of an edge.
+fn cut(line: &[Place], edge @ (axis, limit): Edge) -> Vec<Vec<Place>> {
+    let mut pieces = vec![Vec::new()];
+    for (index, &to) in line.iter().enumerate() {
+        let (from, last) = (line[index.saturating_sub(1)], pieces.len() - 1);
+        if is_within(from, edge) != is_within(to, edge) {
+            let (share, mut crossing) = ((limit - from[axis]) / (to[axis] - from[axis]), [limit; 2]);
+            crossing[1 - axis] = from[1 - axis] + share * (to[1 - axis] - from[1 - axis]);
+            pieces[last].push(crossing);
+            pieces.extend(is_within(from, edge).then(Vec::new));
         }
-        Ok(Panel { row: index, column: index, x, y: Axis::from_zero("density", top), is_density: true, marks })
+        pieces[last].extend(is_within(to, edge).then_some(to));
     }
-
-    /// The density of the points in equal parts of the axis.
-    fn histogram(&self, index: usize) -> Vec<f64> {
-        let (axis, count) = (&self.axes[index], self.points.len());
-        let bars = count.isqrt().clamp(8, 40);
-        let mut heights = vec![0.0; if count == 0 { 0 } else { bars }];
-        for point in self.points {
-            let bar = (axis.place(point[index], 0.0) * bars as f64) as usize;
-            heights[bar.min(bars - 1)] += 1.0 / count as f64 / axis.length(1.0 / bars as f64);
-        }
-        heights
-    }
-
-    /// The ellipses of two variables.
-    pub fn pair(&self, across: usize, up: usize) -> Result<Panel> {
-        let (x, y) = (self.axes[across].clone(), self.axes[up].clone());
-        let point = |point: &Vec<f64>| Mark::Point([x.place(point[across], 0.0), y.place(point[up], 0.0)]);
-        let mut marks: Vec<Mark> = self.points.iter().map(point).collect();
-        let specs = self.over(&[across, up])?;
-        for (series, gaussian) in &specs {
-            let (mean, factor) = (gaussian.mean(), gaussian.covariance().factor()?);
-            let at = |z: &[f64]| {
-                let offset = |row: usize| factor.row(row).iter().zip(z).map(|(entry, z)| entry * z).sum();
-                [x.place(mean[0], offset(0)), y.place(mean[1], offset(1))]
-            };
-            for &level in self.levels {
-                let radius = gaussian.radius(level)?;
-                let angles = (0..=STEPS).map(|step| TAU * step as f64 / STEPS as f64);
-                let outline: Vec<Place> = match factor.ncols() {
-                    0 => continue,
-                    1 => vec![at(&[-radius]), at(&[radius])],
-                    _ => angles.map(|angle| at(&[radius * angle.cos(), radius * angle.sin()])).collect(),
-                };
-                marks.extend([Mark::Region(*series, outline.clone()), Mark::Line(*series, outline)]);
-            }
-            marks.push(Mark::Mean(*series, at(&[])));
-        }
-        // A spec that has only one of the two says nothing about the other: its ellipse is a band.
-        for (index, axis, is_across) in [(across, &x, true), (up, &y, false)] {
-            let alone =
-                self.over(&[index])?.into_iter().filter(|(series, _)| specs.iter().all(|(other, _)| other != series));
-            for (series, gaussian) in alone {
-                for &level in self.levels {
-                    let reach = gaussian.radius(level)? * gaussian.covariance().sd()[0];
-                    let [low, high] = [-reach, reach].map(|offset| axis.place(gaussian.mean()[0], offset));
-                    let corners = [[low, 0.0], [low, 1.0], [high, 1.0], [high, 0.0]]
-                        .map(|[a, b]| if is_across { [a, b] } else { [b, a] });
-                    marks.push(Mark::Region(series, corners.to_vec()));
-                    marks.extend(corners.chunks(2).map(|edge| Mark::Line(series, edge.to_vec())));
-                }
-            }
-        }
-        Ok(Panel { row: up, column: across, x, y, is_density: false, marks })
-    }
+    pieces.retain(|piece| !piece.is_empty());
+    pieces
 }

@@ -1,17 +1,20 @@
-//! Pictures of Gaussians: density curves, ellipses that hold a stated probability, and corner plots.
+//! Pictures of Gaussians: density curves, ellipses that hold a stated probability, corner plots and bands.
 //!
 //! ```
-//! use gauss::plot::{Figure, Series};
+//! use gauss::plot::{Figure, Series, Shown, View};
 //! use gauss::{Covariance, Gaussian};
 //!
 //! let gaussian = Gaussian::new(ndarray::array![0.0, 1.0], Covariance::spherical(1.0, 2)?)?;
 //! let series = [Series { label: "prior".to_owned(), gaussian }];
-//! let shown = Figure::choose_variables(&series, None)?;
-//! assert!(Figure::new(&series, &shown, &[0.95], None)?.to_svg().contains("prior"));
+//! let shown = Shown::new(Shown::choices(&series)?, vec![0, 1])?;
+//! let view = View { levels: vec![0.95], ..View::default() };
+//! assert!(Figure::corner(&series, &shown, &view, None)?.to_svg().contains("prior"));
 //! # Ok::<(), gauss::Error>(())
 //! ```
 
 mod axis;
+mod band;
+mod corner;
 mod marks;
 mod points;
 mod svg;
@@ -24,10 +27,10 @@ use crate::error::require;
 use crate::wording::{plural, rounded};
 use crate::{Error, Gaussian, Result, Variables};
 use axis::Axis;
+pub use band::Band;
 use marks::Mark;
 pub use points::Points;
 
-const MOST_VARIABLES: usize = 8;
 const MOST_LEVELS: usize = 20;
 const MOST_SERIES: usize = 1_000;
 /// More specs than this are told apart by nothing but their colours, which repeat.
@@ -41,7 +44,18 @@ pub struct Series {
     pub gaussian: Gaussian,
 }
 
-/// The variables to draw, from [`Figure::choose_variables`].
+/// What a picture shows of its Gaussians, and on what scales.
+#[derive(Clone, Default)]
+pub struct View {
+    /// The probabilities that the regions hold.
+    pub levels: Vec<f64>,
+    /// Whether a unit is as long on every axis.
+    pub is_equal: bool,
+    /// The ends of some axes, by their index: that of a shown variable, or for a band 0 across and 1 up.
+    pub ranges: Vec<(usize, [f64; 2])>,
+}
+
+/// The variables to draw.
 pub struct Shown {
     all: Variables,
     positions: Vec<usize>,
@@ -53,6 +67,8 @@ pub struct Figure {
     /// The panels form the lower triangle of a square with this side.
     side: usize,
     panels: Vec<Panel>,
+    /// The height of a panel over its width, if that is fixed.
+    aspect: Option<f64>,
     legend: Vec<String>,
     captions: Vec<String>,
 }
@@ -67,6 +83,28 @@ struct Panel {
 }
 
 impl Shown {
+    /// All the variables of these series. Named specs align by name, and may each cover a part.
+    pub fn choices(series: &[Series]) -> Result<Variables> {
+        require!((1..=MOST_SERIES).contains(&series.len()), "a picture holds from 1 to 1,000 specs");
+        let specs = || series.iter().map(|series| series.gaussian.variables());
+        let names: IndexSet<&str> = specs().flat_map(Variables::names).collect();
+        let all =
+            if names.is_empty() { Variables::unnamed(series[0].gaussian.dim()) } else { Variables::named(names)? };
+        if let Some(other) = specs().find(|own| !own.is_named() && own.count() != all.count()) {
+            let (own, count) = (plural(other.count(), "variable"), all.count());
+            let advice = "name the variables of every spec";
+            return Err(Error::Invalid(format!(
+                "a spec without names has {own}, but the others have {count}; {advice}"
+            )));
+        }
+        Ok(all)
+    }
+
+    /// Those at these positions among the [`choices`](Self::choices).
+    pub fn new(all: Variables, positions: Vec<usize>) -> Result<Self> {
+        Ok(Self { variables: all.subset(&positions)?, positions, all })
+    }
+
     /// The variables, in the order drawn.
     pub fn variables(&self) -> &Variables {
         &self.variables
@@ -82,12 +120,14 @@ impl Shown {
         &self.positions
     }
 
-    /// Where a spec has the variable that is drawn at `index`.
-    fn position_in(&self, gaussian: &Gaussian, index: usize) -> Option<usize> {
-        match self.variables.name(index).filter(|_| gaussian.variables().is_named()) {
-            Some(name) => gaussian.variables().position(name),
-            None => Some(self.positions[index]),
-        }
+    /// A spec over just the shown variables that it has, if any, with their indices.
+    fn marginal(&self, gaussian: &Gaussian) -> Result<Option<(Gaussian, Vec<usize>)>> {
+        let position = |index| match self.variables.name(index).filter(|_| gaussian.variables().is_named()) {
+            Some(name) => Some((index, gaussian.variables().position(name)?)),
+            None => Some((index, self.positions[index])),
+        };
+        let (indices, positions): (Vec<_>, Vec<_>) = (0..self.positions.len()).filter_map(position).unzip();
+        (!indices.is_empty()).then(|| Ok((gaussian.marginal(&positions)?, indices))).transpose()
     }
 
     fn label(&self, index: usize) -> String {
@@ -95,60 +135,58 @@ impl Shown {
     }
 }
 
-impl Figure {
-    /// The variables that `keep` lists, or all. Named specs align by name, and may each cover a part.
-    pub fn choose_variables(series: &[Series], keep: Option<&str>) -> Result<Shown> {
-        require!((1..=MOST_SERIES).contains(&series.len()), "a picture holds from 1 to 1,000 specs");
-        let specs = || series.iter().map(|series| series.gaussian.variables());
-        let names: IndexSet<&str> = specs().flat_map(Variables::names).collect();
-        let all =
-            if names.is_empty() { Variables::unnamed(series[0].gaussian.dim()) } else { Variables::named(names)? };
-        if let Some(other) = specs().find(|own| !own.is_named() && own.count() != all.count()) {
-            let (own, count) = (plural(other.count(), "variable"), all.count());
-            let advice = "name the variables of every spec";
-            return Err(Error::Invalid(format!(
-                "a spec without names has {own}, but the others have {count}; {advice}"
-            )));
-        }
-        let positions = keep.map_or_else(|| Ok((0..all.count()).collect()), |keep| all.select(keep))?;
-        let count = positions.len();
-        require!(
-            count <= MOST_VARIABLES,
-            "{count} variables are over the limit of 8 for a picture; pick some with --keep"
-        );
-        Ok(Shown { variables: all.subset(&positions)?, positions, all })
-    }
-
-    /// Lays out the regions that hold each of `levels`, over any `points` of the shown variables.
-    pub fn new(series: &[Series], shown: &Shown, levels: &[f64], points: Option<&Points>) -> Result<Self> {
-        let count = shown.variables.count();
-        let mut levels = levels.to_vec();
+impl View {
+    /// Falling.
+    fn sorted_levels(&self) -> Result<Vec<f64>> {
+        let mut levels = self.levels.clone();
         levels.sort_by(|a, b| b.total_cmp(a));
         levels.dedup();
         require!(levels.len() <= MOST_LEVELS, "{} levels are over the limit of 20 for a picture", levels.len());
-        let scene = marks::Scene::new(series, shown, &levels, points)?;
-        let panels = if count == 2 {
-            vec![Panel { row: 0, column: 0, ..scene.pair(0, 1)? }]
-        } else {
-            let places = (0..count).flat_map(|row| (0..=row).map(move |column| (row, column)));
-            places
-                .map(|(row, column)| if row == column { scene.single(row) } else { scene.pair(column, row) })
-                .collect::<Result<_>>()?
-        };
+        Ok(levels)
+    }
 
+    /// Fixes the axes that have a range, and widens the others to one scale. Gives the aspect of a panel.
+    fn adjust(&self, axes: &mut [Axis]) -> Result<Option<f64>> {
+        self.ranges.iter().for_each(|&(index, ends)| axes[index].fix(ends));
+        if !self.is_equal || axes.len() < 2 {
+            return Ok(None);
+        }
+        let longest = axes.iter().map(|axis| axis.length(0.5)).fold(0.0, f64::max);
+        let is_free = |index: usize| self.ranges.iter().all(|&(fixed, _)| fixed != index);
+        (0..axes.len()).filter(|&index| is_free(index)).for_each(|index| axes[index].widen(longest));
+        let allowed = if axes.len() == 2 { 0.1 } else { 0.99 };
+        require!(
+            axes.iter().all(|axis| axis.length(0.5) >= allowed * longest),
+            "the ranges differ too much in length to share one scale"
+        );
+        Ok(Some(axes[1].length(0.5) / axes[0].length(0.5)))
+    }
+}
+
+impl Figure {
+    /// `regions` is what the caption calls the areas that hold the levels.
+    fn new(
+        mut panels: Vec<Panel>,
+        aspect: Option<f64>,
+        series: &[Series],
+        (regions, levels): (&str, &[f64]),
+        points: Option<&Points>,
+    ) -> Self {
+        for panel in &mut panels {
+            panel.marks = std::mem::take(&mut panel.marks).into_iter().flat_map(Mark::clipped).collect();
+        }
         let mut legend: Vec<String> =
             series.iter().take(MOST_IN_LEGEND).map(|series| printable(&series.label)).collect();
         legend.retain(|label| !label.is_empty() || series.len() > 1);
         let percents: Vec<String> =
             levels.iter().rev().map(|level| format!("{}%", rounded(100.0 * level, 10))).collect();
-        let regions = if count == 1 { "Marked intervals" } else { "Ellipses" };
         let mut captions = vec![format!("{regions} hold {} of the probability.", percents.join(", "))];
         captions.extend(points.map(Points::caption));
         captions.extend(
             (series.len() > MOST_IN_LEGEND)
                 .then(|| format!("The legend has the first {MOST_IN_LEGEND} of {} specs.", series.len())),
         );
-        Ok(Self { side: if count == 2 { 1 } else { count }, panels, legend, captions })
+        Self { side: panels.last().map_or(1, |panel| panel.row + 1), panels, aspect, legend, captions }
     }
 
     /// The labels of axes that are wider than `room`. Each gets a number, and a caption in full.

@@ -1,39 +1,72 @@
-//! Rows of a table to draw, thinned evenly in constant memory.
+//! Rows of a table to draw, thinned in constant memory.
 
 use ndarray::{ArrayRef2, Axis};
 
+use super::{Series, Shown};
 use crate::wording::plural;
+use crate::{Density, Result};
 
 const MOST_POINTS: usize = 2_000;
+const MOST_FAR: usize = 50;
 
-/// Every row of a small table, and every 2nd, 4th, 8th, … of a larger one.
+/// Every row of a small table. Of a larger one, every 2nd, 4th, 8th, … and the farthest few.
 #[derive(Default)]
 pub struct Points {
     pub(super) kept: Vec<Vec<f64>>,
     seen: u64,
     halvings: u32,
+    /// What distance is measured by, each with the columns that it has.
+    densities: Vec<(Density, Vec<usize>)>,
+    /// From the farthest: distance, row number and row.
+    far: Vec<(f64, u64, Vec<f64>)>,
 }
 
 impl Points {
+    /// For rows of the shown variables. Thinning spares those that lie farthest from all the series.
+    pub fn around(series: &[Series], shown: &Shown) -> Result<Self> {
+        let marginals = series.iter().filter_map(|series| shown.marginal(&series.gaussian).transpose());
+        let densities =
+            marginals.map(|marginal| marginal.map(|(own, indices)| (own.density(), indices))).collect::<Result<_>>()?;
+        Ok(Self { densities, ..Self::default() })
+    }
+
     /// Adds the next rows.
     pub fn push(&mut self, rows: &ArrayRef2<f64>) {
-        for row in rows.axis_iter(Axis(0)) {
+        let mut distances = vec![if self.densities.is_empty() { 0.0 } else { f64::INFINITY }; rows.nrows()];
+        for (density, columns) in &self.densities {
+            let own = density.mahalanobis_sq(&rows.select(Axis(1), columns));
+            distances.iter_mut().zip(own).for_each(|(least, distance)| *least = least.min(distance));
+        }
+        for (row, distance) in rows.axis_iter(Axis(0)).zip(distances) {
+            if distance > self.far.get(MOST_FAR - 1).map_or(0.0, |(least, ..)| *least) {
+                self.far.insert(
+                    self.far.partition_point(|(other, ..)| *other >= distance),
+                    (distance, self.seen, row.to_vec()),
+                );
+                self.far.truncate(MOST_FAR);
+            }
             if self.seen.trailing_zeros() >= self.halvings {
                 self.kept.push(row.to_vec());
             }
             self.seen += 1;
-            if self.kept.len() > MOST_POINTS {
+            if self.kept.len() + if self.halvings > 0 { MOST_FAR } else { 0 } > MOST_POINTS {
                 self.kept = std::mem::take(&mut self.kept).into_iter().step_by(2).collect();
                 self.halvings += 1;
             }
         }
     }
 
+    pub(super) fn all(&self) -> impl Iterator<Item = &Vec<f64>> {
+        let spared = self.far.iter().filter(|(_, number, _)| number.trailing_zeros() < self.halvings);
+        self.kept.iter().chain(spared.map(|(.., row)| row))
+    }
+
     pub(super) fn caption(&self) -> String {
         let (kept, seen) = (self.kept.len(), plural(self.seen, "point"));
+        let far = if self.far.is_empty() { String::new() } else { format!(", plus the {} farthest", self.far.len()) };
         match self.halvings {
             0 => format!("The table has {seen}."),
-            halvings => format!("Thinned evenly to {kept} of {seen}: one in every {}.", 1_u64 << halvings),
+            halvings => format!("Thinned evenly to {kept} of {seen}: one in every {}{far}.", 1_u64 << halvings),
         }
     }
 }

@@ -12,6 +12,7 @@ use super::{Figure, Panel};
 const COLOURS: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
 const DASHES: [&str; 4] = ["none", "7 3", "none", "2 3"];
 const INK: &str = "#222222";
+const OUTLIER: &str = "#e31a1c";
 const GREY: &str = "#666666";
 /// Roughly the width of a character, and the height of a line.
 const CHARACTER: f64 = 7.5;
@@ -50,8 +51,11 @@ impl Frame {
 impl Figure {
     /// The picture as an SVG document.
     pub fn to_svg(&self) -> String {
-        let (width, height) =
-            if self.side == 1 { (480.0, 340.0) } else { [(760.0 / self.side as f64).round().max(130.0); 2].into() };
+        let (width, height) = match self.aspect {
+            _ if self.side > 1 => [(760.0 / self.side as f64).round().max(130.0); 2].into(),
+            Some(aspect) => (420.0 / aspect.max(1.0), 420.0 * aspect.min(1.0)),
+            None => (480.0, 340.0),
+        };
         let most_ticks = if self.side == 1 { 7 } else { 5 };
         let labelled = self.panels.iter().filter(|panel| self.shows_y(panel));
         let tick_room = widest(labelled.flat_map(|panel| panel.y.ticks(most_ticks)).map(|(_, text)| text));
@@ -84,7 +88,8 @@ impl Figure {
         for panel in &self.panels {
             let frame = frame(panel.row, panel.column);
             page.append(self.axes(panel, frame, &room));
-            panel.marks.iter().for_each(|mark| page.append(draw(mark, frame)));
+            let is_cloud = panel.marks.iter().filter(|mark| matches!(mark, Mark::Point(_))).count() > 100;
+            panel.marks.iter().for_each(|mark| page.append(draw(mark, frame, if is_cloud { 1.0 } else { 1.5 })));
         }
         for (series, label) in self.legend.iter().enumerate().take(legend_rows) {
             let y = GAP + (series as f64 + 0.5) * LINE;
@@ -144,7 +149,8 @@ impl Figure {
     }
 }
 
-fn draw(mark: &Mark, frame: Frame) -> Box<dyn Node> {
+/// `weight` makes a few points bolder than a cloud of them.
+fn draw(mark: &Mark, frame: Frame, weight: f64) -> Box<dyn Node> {
     let disc = |place, radius: f64| {
         let [x, y] = frame.at(place);
         Circle::new().set("cx", x).set("cy", y).set("r", radius)
@@ -152,7 +158,16 @@ fn draw(mark: &Mark, frame: Frame) -> Box<dyn Node> {
     let area = |places: &[Place]| Polygon::new().set("points", frame.points(places));
     let size = if frame.width > 300.0 { 1.0 } else { 0.7 };
     match mark {
-        Mark::Point(place) => disc(*place, 1.8 * size).set("fill", GREY).set("fill-opacity", 0.45).into(),
+        Mark::Point(place) => {
+            disc(*place, 1.8 * size * weight).set("fill", GREY).set("fill-opacity", 0.45 * weight).into()
+        }
+        Mark::Outlier(place) => {
+            disc(*place, 3.0 * size).set("fill", OUTLIER).set("stroke", INK).set("stroke-width", 0.6).into()
+        }
+        Mark::Trace(series, places) => {
+            let line = stroke(Polyline::new().set("points", frame.points(places)), *series);
+            line.set("stroke-width", 0.7).set("stroke-opacity", 0.6).into()
+        }
         Mark::Bar(left, right) => area(&[[left[0], 0.0], *left, *right, [right[0], 0.0]]).set("fill", "#d4d4d4").into(),
         Mark::Line(series, places) => stroke(Polyline::new().set("points", frame.points(places)), *series).into(),
         Mark::Region(series, places) => area(places).set("fill", colour(*series)).set("fill-opacity", 0.13).into(),

@@ -11,6 +11,8 @@ const SYMBOLS: &[u8] = b"123456789abc";
 const COLOURS: [PixelColor; 5] =
     [PixelColor::BrightBlue, PixelColor::Yellow, PixelColor::Cyan, PixelColor::Magenta, PixelColor::Red];
 
+const BLOCKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
 /// Holds the second cell of a wide letter until the end.
 const COVERED: char = '\0';
 
@@ -38,21 +40,31 @@ impl Frame {
 }
 
 impl Figure {
-    /// The picture as text, about `columns` wide. It has colours if standard output is a terminal.
-    pub fn to_terminal(&self, columns: usize) -> String {
+    /// The picture as text, within so many `columns` and `rows` if it can be. It has colours if standard output is a terminal.
+    pub fn to_terminal(&self, columns: usize, rows: usize) -> String {
         let most_ticks = if self.side == 1 { 6 } else { 4 };
         let labelled = self.panels.iter().filter(|panel| self.shows_y(panel));
         let margin =
             labelled.flat_map(|panel| panel.y.ticks(most_ticks)).map(|(_, text)| text.len()).max().unwrap_or(0) + 1;
         let width = (columns.saturating_sub(margin + 2) / self.side).clamp(8, if self.side == 1 { 66 } else { 32 }) - 1;
-        let height = if self.side == 1 { (width / 4).max(6) } else { (width / 3).max(4) };
+        // The prompt, the labels below and the captions take their rows first.
+        let spare = rows.saturating_sub(3 + self.legend.len() + self.captions_for(width).len());
+        let most_height = (spare / self.side).saturating_sub(2).max(if self.side == 1 { 6 } else { 3 });
+        // A character is twice as high as it is wide.
+        let wanted =
+            self.aspect.map_or(if self.side == 1 { (width / 4).max(6) } else { (width / 3).max(4) }, |aspect| {
+                (width as f64 * aspect / 2.0) as usize
+            });
+        let height = wanted.clamp(2, most_height);
+        let width = self.aspect.map_or(width, |aspect| ((2.0 * height as f64 / aspect).round() as usize).max(4));
         let mut canvas = Canvas::new(0, 0);
         for panel in &self.panels {
             let (left, top) = (margin + 1 + panel.column * (width + 1), 1 + panel.row * (height + 2));
             let frame = Frame { left, top, width, height };
             self.draw_axes(&mut canvas, panel, frame, most_ticks);
             // Symbols go last, since dots would replace them.
-            let (means, others): (Vec<_>, Vec<_>) = panel.marks.iter().partition(|mark| matches!(mark, Mark::Mean(..)));
+            let (means, others): (Vec<_>, Vec<_>) =
+                panel.marks.iter().partition(|mark| matches!(mark, Mark::Mean(..) | Mark::Outlier(_)));
             others.into_iter().chain(means).for_each(|mark| self.draw(&mut canvas, mark, frame, panel));
         }
         let bottom = self.side * (height + 2) + 2;
@@ -79,8 +91,8 @@ impl Figure {
         for (share, text) in panel.x.ticks_within(width) {
             let [column, _] = frame.character([share, 0.0]);
             write(canvas, [column, top + height], "┬");
-            if self.shows_x(panel) && text.len() <= width {
-                let start = column.saturating_sub(text.len() / 2).clamp(left, left + width - text.len());
+            if self.shows_x(panel) && text.width() <= width {
+                let start = column.saturating_sub(text.width() / 2).clamp(left, left + width - text.width());
                 write(canvas, [start, top + height + 1], &text);
             }
         }
@@ -106,7 +118,31 @@ impl Figure {
         };
         match mark {
             Mark::Point(place) => line(*place, *place, None),
-            Mark::Bar(left, right) => line(*left, *right, None),
+            Mark::Outlier(place) => write(canvas, frame.character(*place), "×"),
+            Mark::Bar(left, right) => {
+                let [first, last] = [left, right].map(|corner| (corner[0] * frame.width as f64).round() as usize);
+                let eighths = ((left[1] * 8.0 * frame.height as f64).round() as usize).max(1);
+                for row in 0..eighths.div_ceil(8) {
+                    let block = BLOCKS[(eighths - 8 * row).min(8) - 1].to_string();
+                    write(
+                        canvas,
+                        [frame.left + first.min(frame.width - 1), frame.top + frame.height - 1 - row],
+                        &block.repeat((last - first).max(1)),
+                    );
+                }
+            }
+            // Dotted, so that the mean stands out.
+            Mark::Trace(series, places) => {
+                for ends in places.windows(2) {
+                    let ([x1, y1], [x2, y2]) = (frame.dot(ends[0]), frame.dot(ends[1]));
+                    let height = |x: u32| {
+                        (f64::from(y1)
+                            + (f64::from(y2) - f64::from(y1)) * f64::from(x - x1) / f64::from((x2 - x1).max(1)))
+                        .round() as u32
+                    };
+                    (x1..=x2).filter(|x| x % 2 == 0).for_each(|x| canvas.set_colored(x, height(x), colour(*series)));
+                }
+            }
             Mark::Line(series, places) => places.windows(2).for_each(|ends| line(ends[0], ends[1], Some(*series))),
             // Shading would hide the curves. An ellipse has its outline, and an interval gets its ends.
             Mark::Region(series, places) if panel.is_density => {

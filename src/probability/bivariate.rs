@@ -13,8 +13,9 @@ use crate::special::quadrature::{adaptive_integral, integral};
 
 /// `root` is 2×2, with rows of length 1.
 pub fn log_probability(root: &Array2<DoubleDouble>, first: Bounds, second: Bounds) -> f64 {
-    let length =
-        |sign: f64| (0..2).map(|j| root[[0, j]] + root[[1, j]] * sign).map(|x| x * x).sum::<DoubleDouble>().sqrt().scaled(0.5);
+    let length = |sign: f64| {
+        (0..2).map(|j| root[[0, j]] + root[[1, j]] * sign).map(|x| x * x).sum::<DoubleDouble>().sqrt().scaled(0.5)
+    };
     let (sum, difference) = (length(1.0), length(-1.0));
     let second = second.mirrored_if(sum < difference);
     let (c, s) = if sum < difference { (difference, sum) } else { (sum, difference) };

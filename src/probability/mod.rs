@@ -8,8 +8,10 @@ mod constants;
 mod integrand;
 mod lanes;
 mod lattice;
+mod quantile;
 mod separation;
 mod tilt;
+mod truncated;
 mod unseen;
 
 use ndarray::{Array1, Array2};
@@ -20,6 +22,7 @@ use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::special::normal::{FAR, Interval};
 use crate::wording::plural;
 use crate::{Gaussian, Result};
+pub(crate) use truncated::Truncated;
 
 /// Ordering and tilting a block cost the cube of its size.
 const MOST_IN_BLOCK: usize = 2_000;
@@ -148,7 +151,7 @@ impl Gaussian {
             );
             if sd == DoubleDouble::ZERO {
                 // A constant is at a bound wherever its density would say that it is.
-                is_possible &= (mean - mean.clamp(lower, upper)).abs() <= ROUNDING / 2.0 * mean.abs();
+                is_possible &= (mean - mean.clamp(lower, upper)).abs() <= ROUNDING * mean.abs();
                 continue;
             }
             let standard = |bound: f64| match (DoubleDouble::from(bound) - mean) / sd {
@@ -168,7 +171,8 @@ impl Gaussian {
     /// A root of the correlation matrix of these variables.
     fn unit_root(&self, positions: &[usize]) -> Result<Array2<DoubleDouble>> {
         let covariance = self.covariance().select(positions);
-        let root: Array2<DoubleDouble> = in_precision!(covariance.affords_extended(), T => linalg::convert(covariance.triangular_root::<T>()?));
+        let root: Array2<DoubleDouble> =
+            in_precision!(covariance.affords_extended(), T => linalg::convert(covariance.triangular_root::<T>()?));
         let lengths = linalg::column_squares(&[&linalg::transposed(&root)]);
         Ok(linalg::scale_rows(root, |i| DoubleDouble::ONE / lengths[i].sqrt()))
     }

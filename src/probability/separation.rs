@@ -27,6 +27,8 @@ pub struct Separation {
     pub steps: Vec<Vec<Constraint>>,
     /// A typical z in the box: the mean of each, given the means before it.
     pub typical: Vec<f64>,
+    /// Each variable in terms of the z.
+    pub root: Array2<f64>,
 }
 
 impl Separation {
@@ -51,11 +53,20 @@ impl Separation {
             let done = open.extract_if(.., |&mut (i, left)| i == pivot || left <= DEPENDENT);
             let mut done: Vec<usize> = done.map(|(i, _)| i).collect();
             done.sort_by_key(|&i| i != pivot);
-            let constraints: Vec<Constraint> = done.iter().map(|&i| constraint(&root, i, root[[i, step]])).collect();
+            let mut constraints: Vec<Constraint> = Vec::new();
+            for next in done.iter().map(|&i| constraint(&root, i, root[[i, step]])) {
+                let is_parallel = |own: &&mut Constraint| {
+                    own.slopes.iter().zip(&next.slopes).all(|(a, b)| (a - b).abs() <= DEPENDENT)
+                };
+                match constraints.iter_mut().find(is_parallel) {
+                    Some(own) => own.interval = own.interval.intersection(next.interval),
+                    None => constraints.push(next),
+                }
+            }
             typical.push(constraints[0].given(&typical).moments().0);
             steps.push(constraints);
         }
-        Self { steps, typical }
+        Self { steps, typical, root }
     }
 
     /// Each constraint with the position of its z.

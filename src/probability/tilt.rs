@@ -5,7 +5,7 @@
 
 use ndarray::{Array1, Array2, Axis, concatenate, s};
 
-use super::separation::Separation;
+use super::separation::{Constraint, Separation};
 use crate::linalg;
 
 /// The shift of each z. The last is 0, since that z is integrated exactly.
@@ -19,11 +19,35 @@ pub fn shifts(separation: &Separation) -> Vec<f64> {
     };
     let mut shifts = match saddle(separation) {
         Some((point, shifts)) if fits(&point) => shifts,
-        _ => nearest_point(separation),
+        _ => nearest_point(separation).0,
     };
     shifts.truncate(separation.steps.len() - 1);
     shifts.push(0.0);
     shifts
+}
+
+/// The shifts for exact draws, and a log weight that no sample exceeds. Of two ways to bound the
+/// weights, the lower bound accepts more.
+pub fn proposal(separation: &Separation) -> (Vec<f64>, f64) {
+    let steps = &separation.steps;
+    if let [only] = &steps[..] {
+        return (vec![0.0], only[0].interval.log_probability());
+    }
+    // The log weight is concave in z, so it peaks at the saddle.
+    let at_saddle = saddle(separation).map(|(point, mut shifts)| {
+        shifts.push(0.0);
+        let term = |k: usize| {
+            steps[k][0].given(&point).shifted(-shifts[k]).log_probability() + shifts[k] * (0.5 * shifts[k] - point[k])
+        };
+        let ceiling = (0..steps.len()).map(term).sum::<f64>() + 1e-4;
+        (shifts, ceiling)
+    });
+    let at_nearest = (at_saddle.is_none() || steps.iter().any(|step| step.len() > 1)).then(|| {
+        let (point, least_product) = nearest_point(separation);
+        let ceiling = 0.5 * point.iter().map(|z| z * z).sum::<f64>() - least_product;
+        (point, ceiling)
+    });
+    at_saddle.into_iter().chain(at_nearest).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
 }
 
 /// The point and shifts at which the log weight is stationary, by Newton's method. It sees only the
@@ -44,8 +68,11 @@ fn saddle(separation: &Separation) -> Option<(Vec<f64>, Vec<f64>)> {
             .map(|(k, step)| step[0].given(&earlier).shifted(-shifts.get(k).unwrap_or(&0.0)).moments());
         let (means, variances): (Vec<f64>, Vec<f64>) = moments.unzip();
         let means = Array1::from(means);
-        let gradient =
-            concatenate![Axis(0), linalg::multiply(&means.view().insert_axis(Axis(0)), &slopes).remove_axis(Axis(0)) - shifts, &shifts - &point + means.slice(s![..free])];
+        let gradient = concatenate![
+            Axis(0),
+            linalg::multiply(&means.view().insert_axis(Axis(0)), &slopes).remove_axis(Axis(0)) - shifts,
+            &shifts - &point + means.slice(s![..free])
+        ];
         (gradient, Array1::from(variances) - 1.0, means[free])
     };
     let size = |vector: &Array1<f64>| vector.dot(vector).sqrt();
@@ -69,8 +96,9 @@ fn saddle(separation: &Separation) -> Option<(Vec<f64>, Vec<f64>)> {
     None
 }
 
-/// The point of the box that is nearest to the mean, by Dykstra's alternating projections.
-fn nearest_point(separation: &Separation) -> Vec<f64> {
+/// The point of the box that is nearest to the mean, by Dykstra's alternating projections; and the
+/// least inner product that it has with any point of the box.
+fn nearest_point(separation: &Separation) -> (Vec<f64>, f64) {
     let mut point = vec![0.0; separation.steps.len()];
     let mut pushes = vec![0.0; separation.constraints().count()];
     for _ in 0..(100_000_000 / (point.len() * pushes.len())).min(20_000) {
@@ -87,5 +115,8 @@ fn nearest_point(separation: &Separation) -> Vec<f64> {
             break;
         }
     }
-    point
+    let pushed_bound = |((_, own), &push): ((usize, &Constraint), &f64)| {
+        push * if push > 0.0 { own.interval.lower } else { own.interval.upper }
+    };
+    (point, separation.constraints().zip(&pushes).map(pushed_bound).sum())
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::{bisect, excess_over_log};
+use super::{LARGE_SHAPE, bisect, excess_over_log, stirling_remainder};
 
 pub struct ChiSquared {
     /// Half the degrees of freedom.
@@ -11,18 +11,10 @@ pub struct ChiSquared {
     log_gamma: f64,
 }
 
-/// From here on the log of the density would lose digits to cancellation.
-const LARGE_SHAPE: f64 = 20.0;
-
 impl ChiSquared {
     pub fn new(dof: u64) -> Self {
         let shape = dof as f64 / 2.0;
-        let log_gamma = if shape < LARGE_SHAPE {
-            libm::lgamma(shape)
-        } else {
-            let series = [1.0 / 1188.0, -1.0 / 1680.0, 1.0 / 1260.0, -1.0 / 360.0, 1.0 / 12.0];
-            series.iter().fold(0.0, |sum, term| sum / (shape * shape) + term) / shape
-        };
+        let log_gamma = if shape < LARGE_SHAPE { libm::lgamma(shape) } else { stirling_remainder(shape) };
         Self { shape, log_gamma }
     }
 

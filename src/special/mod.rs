@@ -1,10 +1,23 @@
 //! Distribution functions of one variable, with relative accuracy in both tails.
 
 mod chi_squared;
+mod fisher;
 pub mod normal;
 pub mod quadrature;
+mod student_sum;
 
 pub use chi_squared::ChiSquared;
+pub use fisher::Fisher;
+pub use student_sum::StudentSum;
+
+/// From here on, a difference of the logs of gamma functions would lose digits.
+const LARGE_SHAPE: f64 = 20.0;
+
+/// log Γ(shape) less Stirling's leading terms, for a large shape.
+fn stirling_remainder(shape: f64) -> f64 {
+    let series = [1.0 / 1188.0, -1.0 / 1680.0, 1.0 / 1260.0, -1.0 / 360.0, 1.0 / 12.0];
+    series.iter().fold(0.0, |sum, term| sum / (shape * shape) + term) / shape
+}
 
 /// x − log(1 + x), without the cancellation near 0.
 pub fn excess_over_log(x: f64) -> f64 {

@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
-use super::quadrature;
+use super::{bisect, quadrature};
 use crate::linalg::{DoubleDouble, Real};
 
 /// Stands for infinity in standardised bounds: its square overflows, but differences do not.
@@ -25,6 +25,31 @@ fn log_upper_tail(x: f64) -> f64 {
     log_density(x) - x.ln() + series.ln_1p()
 }
 
+/// log P(Z < x)
+pub fn log_below(x: f64) -> f64 {
+    if x < 0.0 { log_upper_tail(-x) } else { (-upper_tail(x)).ln_1p() }
+}
+
+/// The x with P(Z < x) = p.
+pub fn quantile(p: f64) -> f64 {
+    let size = match (2.0 * p - 1.0).abs() {
+        0.0 => 0.0,
+        // Near the middle, a tail would lose the digits of a small x.
+        within @ ..0.5 => bisect(0.0, 1.0, |x| libm::erf(x * FRAC_1_SQRT_2) < within),
+        _ => -quantile_of_log(p.min(1.0 - p).ln()),
+    };
+    size.copysign(p - 0.5)
+}
+
+/// The same from the log of p.
+pub fn quantile_of_log(log: f64) -> f64 {
+    match log {
+        f64::NEG_INFINITY => log,
+        0.0.. => f64::INFINITY,
+        _ => bisect(-40.0 - (-2.0 * log).sqrt(), 40.0, |x| log_below(x) < log),
+    }
+}
+
 /// An interval that knows its width better than its rounded ends do.
 #[derive(Clone, Copy, Debug)]
 pub struct Interval {
@@ -36,6 +61,15 @@ pub struct Interval {
 impl Interval {
     pub fn between(lower: DoubleDouble, upper: DoubleDouble) -> Self {
         Self { lower: lower.to_f64(), upper: upper.to_f64(), width: (upper - lower).to_f64() }
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        let (lower, upper) = (self.lower.max(other.lower), self.upper.min(other.upper));
+        [self, other].into_iter().find(|own| (own.lower, own.upper) == (lower, upper)).unwrap_or(Self {
+            lower,
+            upper,
+            width: upper - lower,
+        })
     }
 
     pub fn shifted(self, shift: f64) -> Self {

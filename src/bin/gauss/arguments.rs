@@ -3,11 +3,12 @@
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
-use gauss::format::{DecimalMark, Header, RowFormat, Spec, TableOptions};
+use gauss::format::{RowFormat, Spec, rounded};
 use gauss::{Covariance, Variables};
+use ndarray::Array1;
 
 use crate::failure::usage;
-use crate::source::{Numbers, Source};
+use crate::source::{Numbers, Source, assignments};
 
 #[derive(Args)]
 pub struct SpecSource {
@@ -21,14 +22,18 @@ impl SpecSource {
         self.spec.specs()?.only()
     }
 
-    /// Answers each spec in turn, and stops at the first bad one.
-    pub fn for_each(&self, mut answer: impl FnMut(&Spec) -> Result<()>) -> Result<()> {
-        let mut specs = self.spec.specs()?;
-        while let Some(spec) = specs.next() {
-            specs.about_last(spec?.proper().and_then(|spec| answer(&spec)))?;
-        }
-        Ok(())
+    pub fn for_each(&self, answer: impl FnMut(&Spec) -> Result<()>) -> Result<()> {
+        for_each_spec(&self.spec, answer)
     }
+}
+
+/// Answers each spec in turn, and stops at the first bad one.
+pub fn for_each_spec(source: &Source, mut answer: impl FnMut(&Spec) -> Result<()>) -> Result<()> {
+    let mut specs = source.specs()?;
+    while let Some(spec) = specs.next() {
+        specs.about_last(spec?.proper().and_then(|spec| answer(&spec)))?;
+    }
+    Ok(())
 }
 
 #[derive(Args)]
@@ -37,17 +42,27 @@ pub struct Noise {
     /// Variances of independent noise: one number for all, or one for each
     #[arg(long, value_name = "V", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     noise_var: Option<Numbers>,
+    /// The same as standard deviations
+    #[arg(long, value_name = "V", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    noise_sd: Option<Numbers>,
     /// The covariance of the noise, such as '2,1;1,2'
-    #[arg(long, value_name = "M", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "M", value_parser = Numbers::symmetric, allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     noise_cov: Option<Numbers>,
 }
 
 impl Noise {
     pub fn covariance(&self, variables: &Variables) -> Result<Option<Covariance>> {
+        let independent = |flag, numbers: &Numbers, build: fn(Array1<f64>) -> gauss::Result<Covariance>| {
+            let part = numbers.part(flag, Some(variables))?;
+            part.read(|grid| {
+                Ok(Some(build(grid.into_filled_vector(variables)?).map_err(|error| error.named(variables))?))
+            })
+        };
         if let Some(variances) = &self.noise_var {
-            let diagonal = |variances| Covariance::diagonal(variances).map_err(|error| error.named(variables));
-            let part = variances.part("--noise-var", Some(variables))?;
-            return part.read(|grid| Ok(Some(diagonal(grid.into_filled_vector(variables)?)?)));
+            return independent("--noise-var", variances, Covariance::diagonal);
+        }
+        if let Some(sd) = &self.noise_sd {
+            return independent("--noise-sd", sd, |sd| Covariance::from_sd(&sd, None));
         }
         let read = |matrix: &Numbers| {
             matrix.part("--noise-cov", Some(variables))?.read(|grid| grid.into_covariance(variables))
@@ -57,31 +72,51 @@ impl Noise {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Reading the table")]
-pub struct TableFlags {
-    /// The first row names the columns, even if it holds numbers
-    #[arg(long, conflicts_with = "no_header")]
-    header: bool,
-    /// The first row is data, even if it holds text
-    #[arg(long)]
-    no_header: bool,
-    /// Leave out rows with a missing value, and report how many
-    #[arg(long)]
-    skip_missing: bool,
-    /// The decimal mark, for a file in which 1,234 could mean either
-    #[arg(long, value_name = "MARK", value_parser = choice(&[("point", DecimalMark::Point), ("comma", DecimalMark::Comma)]))]
-    decimal: Option<DecimalMark>,
+pub struct Bounds {
+    /// Lower bounds: x=1,y=-2, or 1,2,-inf for all variables. May repeat
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    lower: Vec<Numbers>,
+    /// Upper bounds, in the same way
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    upper: Vec<Numbers>,
 }
 
-impl TableFlags {
-    pub fn options(&self) -> TableOptions {
-        let header = match (self.header, self.no_header) {
-            (true, _) => Header::Present,
-            (_, true) => Header::Absent,
-            _ => Header::Detect,
-        };
-        TableOptions { header, decimal: self.decimal, skip_missing: self.skip_missing }
+impl Bounds {
+    pub fn are_given(&self) -> bool {
+        !self.lower.is_empty() || !self.upper.is_empty()
     }
+
+    /// The lower and the upper bound of each variable.
+    pub fn of(&self, variables: &Variables) -> Result<[Array1<f64>; 2]> {
+        let side = |flag, given, open: f64| {
+            let mut bounds = Array1::from_elem(variables.count(), open);
+            assignments(flag, given, variables)?.into_iter().for_each(|(position, bound)| bounds[position] = bound);
+            anyhow::Ok(bounds)
+        };
+        Ok([side("--lower", &self.lower, f64::NEG_INFINITY)?, side("--upper", &self.upper, f64::INFINITY)?])
+    }
+}
+
+/// The variables of `--keep` in its order, or else all but those of `--drop`.
+pub fn select(variables: &Variables, keep: &[String], drop: &[String]) -> Result<Vec<usize>> {
+    let listed = |flag: &'static str, lists: &[String]| {
+        let positions =
+            lists.iter().map(|list| variables.select(list)).collect::<Result<Vec<_>, _>>().context(flag)?.concat();
+        anyhow::Ok(positions)
+    };
+    if keep.is_empty() {
+        return Ok(variables.complement(&listed("--drop", drop)?));
+    }
+    let positions = listed("--keep", keep)?;
+    if keep.len() > 1 {
+        variables.subset(&positions).context("--keep")?;
+    }
+    Ok(positions)
+}
+
+/// A value with as many digits as it takes to show a change of `sd`.
+pub fn beside_its_error(value: f64, sd: f64) -> String {
+    rounded(value, if sd > 0.0 { ((value.abs() / sd).log10() + 3.0).clamp(4.0, 15.0) as usize } else { 15 })
 }
 
 /// A flag whose value is one of a few words.

@@ -4,6 +4,8 @@ mod allocator;
 mod arguments;
 mod commands;
 mod failure;
+mod function;
+mod observing;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod openblas;
 mod output;
@@ -15,6 +17,7 @@ use std::num::NonZero;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
+use gauss::format::DecimalMark;
 
 use commands::Command;
 use output::Output;
@@ -34,6 +37,10 @@ struct Cli {
     command: Command,
     #[command(flatten)]
     output: Output,
+    /// The decimal mark, for a file in which 1,234 could mean either
+    #[arg(long, global = true, value_name = "MARK", help_heading = "Common options")]
+    #[arg(value_parser = arguments::choice(&[("point", DecimalMark::Point), ("comma", DecimalMark::Comma)]))]
+    decimal: Option<DecimalMark>,
     /// Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]
     #[arg(long, global = true, value_name = "N", help_heading = "Common options")]
     threads: Option<NonZero<usize>>,
@@ -42,8 +49,10 @@ struct Cli {
 fn main() -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     openblas::release_processors();
-    let matches = Cli::command().get_matches();
-    let Cli { command, output, threads } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let matches = Cli::command().try_get_matches().unwrap_or_else(|error| failure::with_tips(error).exit());
+    let Cli { command, output, decimal, threads } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    decimal.map(|mark| source::DECIMAL_MARK.set(mark));
     gauss::set_threads(threads.or_else(threads_from_environment).map_or(0, NonZero::get));
     match source::check_standard_input(&matches).and_then(|()| command.run(&output)) {
         Ok(()) => ExitCode::SUCCESS,

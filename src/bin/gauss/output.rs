@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use gauss::format::{self, Layout, RowFormat, Spec, Structure, Value};
 use gauss::Map;
+use gauss::format::{self, Layout, RowFormat, Spec, Structure, Value};
 
 use crate::failure::usage;
 

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::OnceLock;
@@ -10,9 +11,12 @@ use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 use gauss::Variables;
-use gauss::format::{Grid, Input, Part, Spec, Specs};
+use gauss::format::{DecimalMark, Grid, GridOptions, Input, Part, Spec, Specs};
 
-use crate::failure::usage;
+use crate::failure::{InMatrix, usage};
+
+/// What `--decimal` says of every file.
+pub static DECIMAL_MARK: OnceLock<DecimalMark> = OnceLock::new();
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
@@ -39,7 +43,10 @@ impl Source {
 
     fn open_as(&self, inline_name: &str) -> Result<Input> {
         match self {
-            Self::StandardInput => Ok(Input::new("standard input", io::stdin())),
+            Self::StandardInput => Ok(Input::from_file(
+                "standard input",
+                io::stdin().as_fd().try_clone_to_owned().context("standard input")?.into(),
+            )),
             Self::Inline(text) => Ok(Input::from_bytes(inline_name, text.as_str())),
             Self::Path(path) => Input::open(path),
         }
@@ -66,20 +73,18 @@ pub fn all_specs(sources: &[Source]) -> Result<Vec<Spec>> {
 pub enum Numbers {
     Typed(Box<Grid>),
     /// Read when it is first needed, and kept for the next spec in the stream.
-    From(Source, OnceLock<Box<Grid>>),
+    From {
+        source: Source,
+        is_symmetric: bool,
+        kept: OnceLock<Box<Grid>>,
+    },
 }
 
 impl FromStr for Numbers {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let source = Source::from(OsString::from(text));
-        let Source::Path(path) = &source else { return Ok(Self::From(source, OnceLock::new())) };
-        match text.parse::<Grid>() {
-            Ok(grid) => Ok(Self::Typed(grid.into())),
-            Err(_) if path.exists() || looks_like_path(text) => Ok(Self::From(source, OnceLock::new())),
-            Err(error) => Err(format!("{error:#}")),
-        }
+        Self::parse(text, false)
     }
 }
 
@@ -91,23 +96,37 @@ fn looks_like_path(text: &str) -> bool {
 }
 
 impl Numbers {
-    /// For a flag that needs to be told which variables its values are for.
-    pub fn with_names(text: &str) -> Result<Self, String> {
-        const FORM: &str = "expected name=value or position=value, such as x=1,y=-2, or a file";
-        match text.parse() {
-            Ok(Self::Typed(grid)) if !grid.is_labelled() => Err(FORM.to_owned()),
-            Err(_) if !text.contains('=') => Err(FORM.to_owned()),
-            result => result,
+    fn parse(text: &str, is_symmetric: bool) -> Result<Self, String> {
+        let source = Source::from(OsString::from(text));
+        let is_file = !matches!(&source, Source::Path(path) if !path.exists() && !looks_like_path(text));
+        match Grid::typed(text, is_symmetric) {
+            Ok(grid) => Ok(Self::Typed(grid.into())),
+            Err(_) if is_file => Ok(Self::From { source, is_symmetric, kept: OnceLock::new() }),
+            Err(error) => Err(format!("{error:#}")),
         }
+    }
+
+    /// For a flag whose matrix may be given by one triangle.
+    pub fn symmetric(text: &str) -> Result<Self, String> {
+        Self::parse(text, true)
+    }
+
+    /// Whether these may say which variables they are for.
+    pub fn may_have_names(&self) -> bool {
+        !matches!(self, Self::Typed(grid) if !grid.is_labelled())
     }
 
     /// The numbers, as given to `flag`. In a file, a row that holds `expected` names is the header.
     pub fn part(&self, flag: &str, expected: Option<&Variables>) -> Result<Part> {
         let grid = match self {
             Self::Typed(grid) => grid,
-            Self::From(_, kept) if let Some(grid) = kept.get() => grid,
-            Self::From(source, kept) => {
-                let grid = source.open().and_then(|input| Grid::read(input, expected)).context(flag.to_owned())?;
+            Self::From { kept, .. } if let Some(grid) = kept.get() => grid,
+            Self::From { source, is_symmetric, kept } => {
+                let options = GridOptions { is_symmetric: *is_symmetric, decimal: DECIMAL_MARK.get().copied() };
+                let grid = source
+                    .open()
+                    .and_then(|input| Grid::read(input, options, expected))
+                    .context(InMatrix(flag.to_owned()))?;
                 kept.get_or_init(|| grid.into())
             }
         };
@@ -115,7 +134,7 @@ impl Numbers {
     }
 
     fn source(&self) -> Option<&Source> {
-        if let Self::From(source, _) = self { Some(source) } else { None }
+        if let Self::From { source, .. } = self { Some(source) } else { None }
     }
 }
 

@@ -11,7 +11,10 @@ use crate::{Covariance, Variables};
 
 /// Whether these are the row or column numbers that pandas and R write for lack of names.
 pub fn is_numbering(labels: &[String]) -> bool {
-    [0, 1].into_iter().any(|first| labels.iter().zip(first..).all(|(label, number)| label.parse() == Ok(number)))
+    let number = |label: &String| {
+        label.strip_prefix('[').and_then(|label| label.strip_suffix(",]")).unwrap_or(label).parse().ok()
+    };
+    [0, 1].into_iter().any(|first| labels.iter().map(number).eq((first..).take(labels.len()).map(Some)))
 }
 
 /// For each variable, the index of its label. The counts must be equal.
@@ -119,9 +122,20 @@ impl Grid {
         self.row_labels.is_some() || self.column_labels.is_some() || self.may_start_with_header
     }
 
+    fn check_not_flattened(&self, dim: usize) -> Result<()> {
+        let is_flat = dim > 1 && self.len() == dim * dim && !self.values.is_square();
+        ensure!(
+            !is_flat,
+            "{} values for {dim} variables look like a flattened matrix; give it as {dim} rows",
+            self.len()
+        );
+        Ok(())
+    }
+
     /// A matrix with a row and a column for each variable.
     pub(in crate::format) fn into_square(mut self, variables: &Variables) -> Result<Array2<f64>> {
         let dim = variables.count();
+        self.check_not_flattened(dim)?;
         // Rows without names of their own stand in the order of the columns.
         if self.values.is_square()
             && self.row_labels.as_deref().is_none_or(is_numbering)
@@ -161,8 +175,13 @@ impl Grid {
         self.into_mended_covariance(variables, &mut Ok)
     }
 
-    pub(in crate::format) fn into_mended_covariance(self, variables: &Variables, mend: &mut Mend) -> Result<Covariance> {
+    pub(in crate::format) fn into_mended_covariance(
+        self,
+        variables: &Variables,
+        mend: &mut Mend,
+    ) -> Result<Covariance> {
         let grid = self.into_list_or_square(Some(variables.count()))?;
+        grid.check_not_flattened(variables.count())?;
         let covariance = match grid.shape {
             Shape::Number | Shape::List => Covariance::diagonal(grid.into_filled_vector(variables)?),
             Shape::Table | Shape::Matrix => mend(grid.into_square(variables)?).and_then(Covariance::full),

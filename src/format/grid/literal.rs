@@ -5,26 +5,51 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, bail, ensure};
 use ndarray::Array2;
 
-use super::{Grid, Shape};
-use crate::format::input::excerpt;
+use super::{Grid, Shape, triangle};
+use crate::wording::excerpt;
 use crate::wording::plural;
 
 impl FromStr for Grid {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        Self::typed(text, false)
+    }
+}
+
+/// What stands between the brackets of `[1,0;0,1]`.
+pub fn matlab_rows(text: &[u8]) -> Option<&[u8]> {
+    let rows =
+        text.trim_ascii().strip_suffix(b";").unwrap_or(text.trim_ascii()).strip_prefix(b"[")?.strip_suffix(b"]")?;
+    Some(rows).filter(|rows| memchr::memchr3(b'[', b'"', b'{', rows).is_none() && rows.contains(&b';'))
+}
+
+impl Grid {
+    /// Reads typed numbers. If a matrix would be symmetric, one triangle is enough.
+    pub fn typed(text: &str, is_symmetric: bool) -> Result<Self> {
         if text.contains('=') {
             return assignments(text);
         }
-        let rows = text.split(';').map(row).collect::<Result<Vec<_>>>()?;
+        let text = matlab_rows(text.as_bytes())
+            .and_then(|rows| str::from_utf8(rows).ok())
+            .map_or(text, |rows| rows.trim().trim_end_matches(';'));
+        let mut rows = text.split(';').map(row).collect::<Result<Vec<_>>>()?;
+        let count = rows.len();
+        if is_symmetric && triangle::is_triangle(&Vec::from_iter(rows.iter().map(Vec::len)), 0) {
+            rows.iter_mut().for_each(|row| row.resize(count, f64::NAN));
+        }
         let width = rows[0].len();
         if let Some(index) = rows.iter().position(|row| row.len() != width) {
             bail!("row {} has {}, but the first has {width}", index + 1, plural(rows[index].len(), "number"));
         }
-        Ok(match (rows.len(), width) {
+        Ok(match (count, width) {
             (1, 1) => Self::number(rows[0][0]),
             (1, _) => Self::list(rows.concat(), None),
-            shape => Self::new(Array2::from_shape_vec(shape, rows.concat())?, Shape::Matrix),
+            shape => {
+                let mut values = Array2::from_shape_vec(shape, rows.concat())?;
+                triangle::mirror(&mut values);
+                Self::new(values, Shape::Matrix)
+            }
         })
     }
 }
@@ -62,8 +87,5 @@ fn assignments(text: &str) -> Result<Grid> {
 fn number(text: &str) -> Result<f64> {
     let text = text.trim();
     ensure!(!text.is_empty(), "a number is missing");
-    match text.replace('−', "-").parse::<f64>() {
-        Ok(value) if !value.is_nan() => Ok(value),
-        _ => bail!("`{}` is not a number", excerpt(text)),
-    }
+    crate::format::number::parse(text.as_bytes()).with_context(|| format!("`{}` is not a number", excerpt(text)))
 }

@@ -1,6 +1,6 @@
 //! A matrix as a map to or from the variables of a spec.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use ndarray::Axis;
 
 use super::Grid;
@@ -16,9 +16,22 @@ impl Grid {
             return Ok(Map::scaling(factor, inputs)?);
         }
         self.expect_rows(outputs.map(Variables::count))?;
+        if self.values.dim() == (inputs.count(), 1) && inputs.count() > 1 {
+            let dim = inputs.count();
+            bail!(
+                "the matrix is {dim}×1, but it must be m×{dim}: write the weights of one output as a row, not as a column"
+            );
+        }
         self.align(COLUMNS, inputs).context("in the column labels")?;
         self.follow(ROWS, outputs);
         Ok(Map::linear(&self.values)?.with_outputs(self.variables(ROWS)?)?)
+    }
+
+    /// The map from whichever variables its columns stand for.
+    pub fn into_map(mut self, outputs: Option<&Variables>) -> Result<Map> {
+        self.expect_rows(outputs.map(Variables::count))?;
+        self.follow(ROWS, outputs);
+        Ok(Map::linear(&self.values)?.with_inputs(self.variables(COLUMNS)?)?.with_outputs(self.variables(ROWS)?)?)
     }
 
     /// The map onto `outputs`. A number scales them. `inputs` are the names that its columns will get.

@@ -1,18 +1,37 @@
 //! Numbers as users give them: a number, a list or a matrix, with or without labels.
 
 mod align;
-mod json;
 mod literal;
 mod map;
+mod read;
 mod shape;
-mod table;
+mod triangle;
 
-use anyhow::{Context, Result};
 use ndarray::{Array1, Array2, Axis};
 
-use super::Input;
-use super::table::Content;
+use super::DecimalMark;
+use super::json::{self, Node, Position, Shallow};
 use crate::Variables;
+pub(super) use literal::matlab_rows;
+pub(super) use triangle::is_triangle;
+
+/// What the content of a vector or matrix cannot say.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GridOptions {
+    /// Whether a matrix would be symmetric, so that one triangle is enough.
+    pub is_symmetric: bool,
+    /// The decimal mark in a file.
+    pub decimal: Option<DecimalMark>,
+}
+
+/// Whether JSON that is keyed twice has the `expected` names only on its inner level.
+fn is_keyed_by_row(text: &[u8], expected: &Variables) -> bool {
+    let has_names = |node: &Shallow| matches!(node, Node::Object(entries) if entries.iter().any(|(key, _)| expected.position(key).is_some()));
+    let document = json::parse::<Shallow>(str::from_utf8(text).unwrap_or_default(), Position::START);
+    let Ok(outer @ Node::Object(entries)) = &document else { return false };
+    !has_names(outer)
+        && entries.first().is_some_and(|(_, inner)| Shallow::of(inner).is_ok_and(|inner| has_names(&inner)))
+}
 
 /// A vector or matrix before it is lined up with the variables that it is about.
 ///
@@ -58,19 +77,14 @@ impl Grid {
         Self { column_labels: labels, ..Self::new(Array1::from(values).insert_axis(Axis(0)), Shape::List) }
     }
 
-    /// Reads JSON, npy or a table. A first row that holds `expected` names is a header.
-    pub fn read(input: Input, expected: Option<&Variables>) -> Result<Self> {
-        let name = input.name.clone();
-        let read = || match Content::of(input)? {
-            Content::Json(mut text) => text.fill(usize::MAX).and_then(|()| Self::from_json_text(&text.pending)),
-            content => Self::from_table(content, expected),
-        };
-        read().context(name)
-    }
-
     /// The value, if this is a bare number.
     pub fn as_number(&self) -> Option<f64> {
         (self.shape == Shape::Number).then(|| self.values[[0, 0]])
+    }
+
+    /// The names of a list's entries, if it has any.
+    pub fn list_names(&self) -> Option<Variables> {
+        self.clone().into_list(None).ok()?.variables(Axis(1)).ok().filter(Variables::is_named)
     }
 
     /// How many numbers there are.

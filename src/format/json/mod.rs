@@ -2,12 +2,14 @@
 
 mod node;
 mod object;
+mod row;
 mod stream;
 mod value;
 
 pub use node::{Node, Shallow, boxed, describe, parse, quote_non_finite, string};
-pub use object::parse_object;
-pub use stream::{Documents, Position};
+pub use object::{parse_object, parse_rows};
+pub use row::plain_row;
+pub use stream::{Documents, Next, Position};
 pub use value::{Layout, Value, write_string};
 
 /// The key under which R writes a row's name.

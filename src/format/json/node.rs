@@ -14,7 +14,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Position;
-use crate::format::input::excerpt;
+use crate::wording::excerpt;
 
 pub enum Node<'a, Child> {
     Scalar(Value),
@@ -30,6 +30,17 @@ pub type Shallow<'a> = Node<'a, &'a RawValue>;
 impl<'a> Shallow<'a> {
     pub fn of(raw: &'a RawValue) -> Result<Self> {
         Ok(serde_json::from_str(raw.get())?)
+    }
+
+    /// The value as JSON again.
+    pub fn text(&self) -> String {
+        let entry = |(key, value): &(Cow<str>, &RawValue)| format!("{}:{value}", Value::from(key.as_ref()));
+        match self {
+            Self::Scalar(value) => value.to_string(),
+            Self::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(|item| item.get())).join(",")),
+            Self::Rows(rows) => format!("[{}]", rows.join(",")),
+            Self::Object(entries) => format!("{{{}}}", Vec::from_iter(entries.iter().map(entry)).join(",")),
+        }
     }
 }
 

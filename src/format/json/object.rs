@@ -21,6 +21,12 @@ pub fn parse_object(text: &str, start: Position) -> Result<Node<'_, Shallow<'_>>
     }
 }
 
+/// The same for a document that is just a large matrix.
+pub fn parse_rows(mut text: &str) -> Option<Shallow<'_>> {
+    let rows = (text.len() > BLOCK_BYTES).then(|| separated(&mut text, '[', ']', row))??;
+    text.trim_ascii().is_empty().then_some(Node::Rows(rows))
+}
+
 /// Anything unexpected is left to the full parser, which explains it.
 fn entries(mut rest: &str) -> Option<Vec<(Cow<'_, str>, Shallow<'_>)>> {
     let entries = separated(&mut rest, '{', '}', |rest| {

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use memchr::{memchr_iter, memchr3, memrchr};
 
-use crate::format::input::{Text, check_is_text, excerpt};
+use crate::format::Cause;
+use crate::format::input::{Text, check_is_text};
+use crate::wording::excerpt;
 
 /// A place in a text, counted from 1.
 #[derive(Clone, Copy, Debug)]
@@ -41,8 +43,21 @@ pub struct Documents {
     used: usize,
     position: Position,
     state: State,
+    /// How far the document that has started is known: its length, depth, and whether that is in a string.
+    progress: Option<(usize, usize, bool)>,
     /// The most bytes in one document.
-    pub limit: u64,
+    limit: u64,
+}
+
+pub enum Next<'a> {
+    Document {
+        text: &'a [u8],
+        position: Position,
+        is_in_list: bool,
+    },
+    /// The rest has not arrived yet.
+    Pause,
+    End,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,52 +71,88 @@ impl Documents {
     /// Room for the largest matrix, with its factor.
     pub const LIMIT: u64 = 8 << 30;
 
-    pub fn new(text: Text) -> Self {
-        Self { text, used: 0, position: Position::START, state: State::Outside, limit: Self::LIMIT }
+    pub fn new(text: Text, limit: u64) -> Self {
+        Self { text, used: 0, position: Position::START, state: State::Outside, progress: None, limit }
     }
 
-    /// Whether the last document was an element of an outer list.
-    pub fn is_in_list(&self) -> bool {
-        self.state != State::Outside
-    }
-
-    /// Whether the text starts with something that no document does.
-    pub fn is_other_text(&mut self) -> Result<bool> {
-        Ok(self.peek(0)?.1.is_some_and(|first| !b"[{".contains(&first)))
-    }
-
-    /// The next document and where it starts, as soon as it has arrived.
-    pub fn next(&mut self) -> Result<Option<(&[u8], Position)>> {
+    /// The next document and where it starts, however long that takes to arrive.
+    pub fn wait(&mut self) -> Result<Option<(&[u8], Position)>> {
         loop {
-            let (offset, byte) = self.peek(0)?;
-            self.pass(offset);
-            self.state = match (self.state, byte) {
-                (State::Outside, None) => return Ok(None),
-                (_, None) => bail!("the JSON is cut off at {}: its outer list is not closed", self.position),
-                (State::Outside, Some(b'[')) if matches!(self.peek(1)?.1, Some(b'[' | b'{')) => State::BeforeElement,
-                (State::AfterElement, Some(b',')) => State::BeforeElement,
-                (State::AfterElement, Some(b']')) => State::Outside,
-                (State::Outside | State::BeforeElement, Some(b'[' | b'{')) => break,
-                (state, Some(_)) => {
-                    // The first read stops after the bytes that a byte order mark would take.
-                    if self.text.pending.len() <= 3 {
-                        self.read_more()?;
-                    }
-                    let rest = &self.text.pending[self.used..];
+            match self.next()? {
+                Next::Document { text, position, .. } => {
+                    let length = text.len();
+                    return Ok(Some((&self.text.pending[self.used - length..self.used], position)));
+                }
+                Next::Pause => {}
+                Next::End => return Ok(None),
+            }
+        }
+    }
+
+    pub fn next(&mut self) -> Result<Next<'_>> {
+        let mut has_paused = false;
+        loop {
+            if self.progress.is_some() || self.find_start()? {
+                if let Some(length) = self.measure() {
+                    let (position, is_in_list) = (self.position, self.state != State::Outside);
+                    self.pass(length);
+                    return Ok(Next::Document {
+                        text: &self.text.pending[self.used - length..self.used],
+                        position,
+                        is_in_list,
+                    });
+                }
+            } else if self.text.has_ended {
+                ensure!(
+                    self.state == State::Outside,
+                    "the JSON is cut off at {}: its outer list is not closed",
+                    self.position
+                );
+                return Ok(Next::End);
+            }
+            if has_paused {
+                return Ok(Next::Pause);
+            }
+            self.text.pending.drain(..std::mem::take(&mut self.used));
+            let (position, limit) = (self.position, self.limit >> 20);
+            ensure!(
+                self.text.pending.len() as u64 <= self.limit,
+                "the JSON at {position} is over the limit of {limit} MiB"
+            );
+            has_paused = self.text.read(self.text.next_length())?;
+        }
+    }
+
+    /// Passes what stands between documents, and says whether one starts.
+    fn find_start(&mut self) -> Result<bool> {
+        loop {
+            let rest = &self.text.pending[self.used..];
+            self.pass(rest.len() - rest.trim_ascii_start().len());
+            let rest = &self.text.pending[self.used..];
+            let Some(&byte) = rest.first() else { return Ok(false) };
+            self.state = match (self.state, byte, rest[1..].trim_ascii_start().first()) {
+                (State::Outside, b'[', None) if !self.text.has_ended => return Ok(false),
+                (State::Outside, b'[', Some(b'[' | b'{')) | (State::AfterElement, b',', _) => State::BeforeElement,
+                (State::AfterElement, b']', _) => State::Outside,
+                (State::Outside | State::BeforeElement, b'[' | b'{', _) => {
+                    self.state = if self.state == State::Outside { State::Outside } else { State::AfterElement };
+                    self.progress = Some((1, 1, false));
+                    return Ok(true);
+                }
+                (state, ..) => {
                     check_is_text(rest)?;
                     let expected = if state == State::AfterElement { "`,` or `]`" } else { "a JSON object or list" };
                     let line = rest.split(|byte| b"\r\n".contains(byte)).next().unwrap_or(rest);
-                    bail!("expected {expected} at {}, but found `{}`", self.position, excerpt(line));
+                    let message = format!("expected {expected} at {}, but found `{}`", self.position, excerpt(line));
+                    return Err(if self.used == 0 && self.position.line == 1 {
+                        Cause::NotASpec { found: "table" }.fault(message)
+                    } else {
+                        anyhow!(message)
+                    });
                 }
             };
             self.pass(1);
         }
-        if self.is_in_list() {
-            self.state = State::AfterElement;
-        }
-        let (length, position) = (self.measure()?, self.position);
-        self.pass(length);
-        Ok(Some((&self.text.pending[self.used - length..self.used], position)))
     }
 
     fn pass(&mut self, length: usize) {
@@ -109,52 +160,21 @@ impl Documents {
         self.used += length;
     }
 
-    /// Says whether there is more.
-    fn read_more(&mut self) -> Result<bool> {
-        if self.text.has_ended {
-            return Ok(false);
-        }
-        self.text.pending.drain(..std::mem::take(&mut self.used));
-        let (position, limit) = (self.position, self.limit >> 20);
-        ensure!(
-            self.text.pending.len() as u64 <= self.limit,
-            "the JSON at {position} is over the limit of {limit} MiB"
-        );
-        self.text.read_some()?;
-        Ok(true)
-    }
-
-    /// The first byte from `offset` on that is not a space, and its own offset.
-    fn peek(&mut self, mut offset: usize) -> Result<(usize, Option<u8>)> {
-        loop {
-            let rest = &self.text.pending[self.used..];
-            offset = rest.len() - rest[offset..].trim_ascii_start().len();
-            let byte = rest.get(offset).copied();
-            if byte.is_some() || !self.read_more()? {
-                return Ok((offset, byte));
-            }
-        }
-    }
-
-    /// The length of the document that starts here. Only its own kind of bracket needs counting.
-    /// One that is not closed runs to the end, and the parser will say what it lacks.
-    fn measure(&mut self) -> Result<usize> {
-        let (open, close) = if self.text.pending[self.used] == b'{' { (b'{', b'}') } else { (b'[', b']') };
-        let (mut length, mut depth, mut in_string) = (1, 1_usize, false);
+    /// The length of the document that has started, once it is whole. Only its own kind of bracket
+    /// needs counting. One that is not closed runs to the end, and the parser will say what it lacks.
+    fn measure(&mut self) -> Option<usize> {
+        let (all, (mut length, mut depth, mut in_string)) = (&self.text.pending[self.used..], self.progress.take()?);
+        let (open, close) = if all[0] == b'{' { (b'{', b'}') } else { (b'[', b']') };
         while depth > 0 {
-            let all = &self.text.pending[self.used..];
             let rest = all.get(length..).unwrap_or_default();
-            let found = memchr3(b'\\', open, close, rest);
-            let passed = &rest[..found.unwrap_or(rest.len())];
+            let passed = &rest[..memchr3(b'\\', open, close, rest).unwrap_or(rest.len())];
             in_string ^= memchr_iter(b'"', passed).count() % 2 == 1;
             length += passed.len();
             match rest.get(passed.len()) {
+                None if self.text.has_ended => return Some(all.len()),
                 None => {
-                    let available = all.len();
-                    if !self.read_more()? {
-                        return Ok(available);
-                    }
-                    continue;
+                    self.progress = Some((length, depth, in_string));
+                    return None;
                 }
                 Some(b'\\') => length += usize::from(in_string),
                 Some(_) if in_string => {}
@@ -163,6 +183,6 @@ impl Documents {
             }
             length += 1;
         }
-        Ok(length)
+        Some(length)
     }
 }

@@ -6,11 +6,13 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
 use super::{Part, Spread};
 use crate::Variables;
-use crate::format::Grid;
-use crate::format::json::{self, Node, Shallow};
+use crate::format::json::{self, Node, Position, Shallow};
+use crate::format::{Grid, GridOptions};
 use crate::wording::nearest;
 
 const ALIASES: [(&str, &str); 3] = [("covariance", "cov"), ("correlation", "corr"), ("center", "mean")];
+
+const MATRICES: [&str; 5] = ["cov", "corr", "precision", "factor", "matrix"];
 
 pub struct Keys<'a> {
     known: Vec<(&'static str, Shallow<'a>)>,
@@ -23,6 +25,13 @@ impl<'a> Keys<'a> {
         let mut keys = Self { known: Vec::new(), others: Vec::new() };
         for (key, value) in entries {
             let lower = key.to_lowercase();
+            // Large matrices are checked as their numbers are read, which happens only to these.
+            if matches!(value, Node::Rows(_))
+                && !(MATRICES.contains(&lower.as_str()) && allowed.contains(&lower.as_str()))
+            {
+                json::parse::<serde::de::IgnoredAny>(&value.text(), Position::START)
+                    .with_context(|| format!("`{key}`"))?;
+            }
             ensure!(
                 lower != "sigma",
                 "`{key}` means different things in different tools; call it `cov` for variances and covariances, or \
@@ -60,14 +69,15 @@ impl<'a> Keys<'a> {
     }
 
     pub fn missing(&self, wanted: &str, meant: &[&str]) -> Error {
-        let slip = self.slip_for(meant).map(|key| format!("; `{key}` is not a key that gauss knows"));
+        let slip = self.slip_for(meant).map(|key| format!("; `{key}` is not a known key"));
         anyhow!("{wanted} is missing{}", slip.unwrap_or_default())
     }
 
     pub fn part(&self, key: &str) -> Result<Option<Part>> {
         let read = |node| {
             let source = format!("`{key}`");
-            Ok(Part { grid: Grid::from_json(node).with_context(|| source.clone())?, source })
+            let options = GridOptions { is_symmetric: ["cov", "corr", "precision"].contains(&key), decimal: None };
+            Ok(Part { grid: Grid::from_json(node, options, None).with_context(|| source.clone())?, source })
         };
         self.get(key).map(read).transpose()
     }

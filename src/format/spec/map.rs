@@ -8,21 +8,22 @@ use crate::format::json::{self, Documents, Value};
 use crate::format::{Grid, Input};
 use crate::{Map, Variables};
 
-const MAP_KEYS: &[&str] = &["inputs", "names", "matrix", "offset", "cov", "sd", "corr", "precision", "factor", "residual"];
+const MAP_KEYS: &[&str] =
+    &["inputs", "names", "matrix", "offset", "cov", "sd", "corr", "precision", "factor", "residual"];
 
 /// Reads an input that holds one map.
 pub fn read_map(input: Input) -> Result<Map> {
     let name = input.name.clone();
-    let mut documents = Documents::new(input.into_text());
-    let mut read = || {
-        let (bytes, position) = documents.next()?.context("expected a map, but the input is empty")?;
+    let read = || {
+        let mut documents = Documents::new(input.into_text()?, Documents::LIMIT);
+        let (bytes, position) = documents.wait()?.context("expected a map, but the input is empty")?;
         let text = json::quote_non_finite(bytes)?;
         let map = from_keys(&Keys::new(
             json::parse_object(&text, position)?,
             MAP_KEYS,
             r#"a map such as {"matrix":[[1,-1]]}"#,
         )?)?;
-        ensure!(documents.next()?.is_none(), "expected one map, but there are several");
+        ensure!(documents.wait()?.is_none(), "expected one map, but there are several");
         Ok(map)
     };
     read().context(name)
@@ -50,7 +51,11 @@ fn from_keys(keys: &Keys) -> Result<Map> {
     if let Some(spread) = keys.spread()? {
         let is_precision = matches!(spread, Spread::Precision(_));
         let given = spread.read(&outputs, &mut Ok)?;
-        let noise = if is_precision { given.inverse()?.context("the `precision` of noise must not be singular")? } else { given };
+        let noise = if is_precision {
+            given.inverse()?.context("the `precision` of noise must not be singular")?
+        } else {
+            given
+        };
         map = map.with_noise(noise)?;
     }
     Ok(map)

@@ -5,18 +5,19 @@ mod map;
 mod parts;
 mod write;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+use super::input::Text;
 use super::json::{self, Documents, Node, Position, Shallow};
-use super::{Grid, Input};
+use super::{Cause, Grid, GridOptions, Input, Value};
 use crate::{Covariance, Evidence, Fitted, Gaussian, Information, Kind, Variables};
 use keys::Keys;
 pub use map::{map_value, read_map};
+pub use parts::{Mend, Part, Parts, Spread};
+pub(super) use write::evidence_entries;
 pub use write::{Structure, spec_value};
 use write::{covariance_entries, names_entry};
-pub(super) use write::evidence_entries;
-pub use parts::{Mend, Part, Parts, Spread};
 
 /// A JSON Schema that accepts every spec.
 pub const SCHEMA: &str = include_str!("schema.json");
@@ -48,8 +49,17 @@ impl Spec {
 
     /// A result of these specs: in a group if all are, and with a residual if any has one.
     pub fn of_several(specs: &[Self], gaussian: Gaussian) -> Self {
-        let group = specs.first().and_then(|first| first.group.clone()).filter(|group| specs.iter().all(|spec| spec.group.as_ref() == Some(group)));
+        let group = specs
+            .first()
+            .and_then(|first| first.group.clone())
+            .filter(|group| specs.iter().all(|spec| spec.group.as_ref() == Some(group)));
         Self { gaussian, is_flat: false, has_residual: specs.iter().any(|spec| spec.has_residual), group }
+    }
+
+    /// A report on this spec, which ends with its group if it has one.
+    pub fn report<'a>(&'a self, mut entries: Vec<(&'a str, Value<'a>)>) -> Value<'a> {
+        entries.extend(self.group.as_deref().map(|group| ("group", Value::Text(group))));
+        Value::Object(entries)
     }
 
     /// A result of this spec, in its form and its group.
@@ -72,6 +82,8 @@ impl Spec {
 /// ```
 pub struct Specs {
     name: String,
+    /// The input, until it is first read.
+    input: Option<Input>,
     documents: Documents,
     count: usize,
     has_failed: bool,
@@ -80,18 +92,23 @@ pub struct Specs {
 impl Specs {
     /// Reads nothing yet.
     pub fn new(input: Input) -> Self {
-        Self { name: input.name.clone(), documents: Documents::new(input.into_text()), count: 0, has_failed: false }
+        Self {
+            name: input.name.clone(),
+            input: Some(input),
+            documents: Documents::new(Text::whole(Vec::new()), 0),
+            count: 0,
+            has_failed: false,
+        }
     }
 
     /// The spec of an input that must hold just one.
     pub fn only(mut self) -> Result<Spec> {
         let first = self.next().context("no spec is left")??.proper()?;
-        let has_more = self.documents.next().with_context(|| self.name.clone())?.is_some();
-        ensure!(
-            !has_more,
-            "{}: expected one spec, but there are several; pick one, or fuse them with `gauss product`",
-            self.name
-        );
+        if self.documents.wait().with_context(|| self.name.clone())?.is_some() {
+            return Err(Cause::NotASpec { found: "several" }
+                .fault("expected one spec, but there are several")
+                .context(self.name));
+        }
         Ok(first)
     }
 
@@ -106,10 +123,10 @@ impl Specs {
 
     fn read(&mut self) -> Result<Option<Spec>> {
         self.count += 1;
-        let is_other_text = self.count == 1 && self.documents.is_other_text()?;
-        let advice =
-            |error| if is_other_text { anyhow!("{error}; `gauss fit` makes a spec from a table") } else { error };
-        match self.documents.next().map_err(advice)? {
+        if let Some(input) = self.input.take() {
+            self.documents = Documents::new(input.into_text()?, Documents::LIMIT);
+        }
+        match self.documents.wait()? {
             Some((bytes, position)) if bytes != b"[]" => read_spec(bytes, position).map(Some),
             None if self.count > 1 => Ok(None),
             _ => bail!(
@@ -132,15 +149,15 @@ impl Iterator for Specs {
     }
 }
 
-const SPEC_KEYS: &[&str] = &["names", "mean", "cov", "sd", "corr", "precision", "factor", "residual", "evidence", "fitted", "group"];
+const SPEC_KEYS: &[&str] =
+    &["names", "mean", "cov", "sd", "corr", "precision", "factor", "residual", "evidence", "fitted", "group"];
 
 fn read_spec(bytes: &[u8], position: Position) -> Result<Spec> {
     let text = json::quote_non_finite(bytes)?;
     let keys = Keys::new(json::parse_object(&text, position)?, SPEC_KEYS, r#"a spec such as {"mean":[0,0],"cov":1}"#)?;
-    ensure!(
-        keys.get("mean").is_some() || !keys.has_other("matrix"),
-        "this is a map, not a spec; apply it with `gauss transform --map`"
-    );
+    if keys.get("mean").is_none() && keys.has_other("matrix") {
+        return Err(Cause::NotASpec { found: "map" }.fault("this is a map, not a spec"));
+    }
     let mean = keys.part("mean")?.ok_or_else(|| keys.missing("`mean`", &["mean", "mu"]))?;
     let mean = mean.try_map(|grid| {
         ensure!(!grid.is_matrix(), "expected a list of numbers, but found a list of lists");
@@ -172,8 +189,10 @@ fn read_spec(bytes: &[u8], position: Position) -> Result<Spec> {
 /// A value of any other shape is a note.
 fn read_fitted(node: &Shallow) -> Option<Fitted> {
     let Node::Object(entries) = node else { return None };
-    let get = |key: &str| entries.iter().find(|(own, _)| own.eq_ignore_ascii_case(key)).map(|(_, value)| json::boxed(value));
-    let count = |key| f64::deserialize(get(key)?).ok().filter(|count| count.fract() == 0.0 && (0.0..=1e15).contains(count));
+    let get =
+        |key: &str| entries.iter().find(|(own, _)| own.eq_ignore_ascii_case(key)).map(|(_, value)| json::boxed(value));
+    let count =
+        |key| f64::deserialize(get(key)?).ok().filter(|count| count.fract() == 0.0 && (0.0..=1e15).contains(count));
     let (rows, ddof, kind) = (count("rows")? as u64, count("ddof")? as u64, json::string(get("kind")?)?);
     let kind = [Kind::Spherical, Kind::Diagonal, Kind::Full].into_iter().find(|own| own.name() == kind)?;
     (rows > ddof).then_some(Fitted { rows, ddof, kind })
@@ -196,7 +215,7 @@ fn check_ignored(keys: &Keys, variables: &Variables) -> Result<()> {
                 .is_ok_and(|matrix| Covariance::from_sd(&ndarray::Array1::ones(dim), matrix).is_ok()),
         };
         ensure!(
-            !may_lack_corr || !Grid::from_json(value).is_ok_and(is_corr),
+            !may_lack_corr || !Grid::from_json(value, GridOptions::default(), None).is_ok_and(is_corr),
             "`{key}` is a valid correlation, but would be ignored; call it `corr`, or remove it"
         );
     }
@@ -216,4 +235,3 @@ fn read_evidence(node: &Shallow) -> Result<Evidence> {
     ensure!(dof >= 0.0 && dof.fract() == 0.0 && dof <= 1e15, "`dof` must be a whole number from 0 to 1e15");
     Ok(Evidence::new(number("log")?, number("chi2")?, dof as u64)?)
 }
-

@@ -106,8 +106,10 @@ impl Parts {
         };
         let mean = mean
             .map_or_else(|| Ok(Array1::zeros(count)), |mean| mean.read(|grid| grid.into_filled_vector(&variables)))?;
-        let (has_residual, is_precision) = (matches!(spread, Some(Spread::Factor(_, Some(_)))), matches!(spread, Some(Spread::Precision(_))));
-        let given = spread.map_or_else(|| Ok(Covariance::spherical(1.0, count)?), |spread| spread.read(&variables, mend))?;
+        let (has_residual, is_precision) =
+            (matches!(spread, Some(Spread::Factor(_, Some(_)))), matches!(spread, Some(Spread::Precision(_))));
+        let given =
+            spread.map_or_else(|| Ok(Covariance::spherical(1.0, count)?), |spread| spread.read(&variables, mend))?;
         let inverse = if is_precision { given.inverse().map_err(|error| error.named(&variables))? } else { None };
         let is_flat = is_precision && inverse.is_none();
         let gaussian = Gaussian::new(mean, inverse.unwrap_or(given))?.with_variables(variables)?;
@@ -160,7 +162,9 @@ impl Spread {
             }
             Self::Precision(part) => part.read(|grid| {
                 grid.into_mended_covariance(variables, mend).map_err(|error| match error.downcast() {
-                    Ok(Error::Negative { variable, value, .. }) => Error::Negative { variable, what: "precision", value }.into(),
+                    Ok(Error::Negative { variable, value, .. }) => {
+                        Error::Negative { variable, what: "precision", value }.into()
+                    }
                     Ok(other) => other.into(),
                     Err(other) => other,
                 })

@@ -34,8 +34,7 @@ pub fn spec_value(spec: &Spec, structure: Structure) -> Result<Value<'_>> {
         let counts = [("rows", fitted.rows), ("ddof", fitted.ddof)].map(|(key, count)| (key, Value::Count(count)));
         ("fitted", Value::Object(counts.into_iter().chain([("kind", Value::Text(fitted.kind.name()))]).collect()))
     }));
-    entries.extend(spec.group.as_deref().map(|group| ("group", Value::Text(group))));
-    Ok(Value::Object(entries))
+    Ok(spec.report(entries))
 }
 
 pub fn names_entry<'a>(key: &'static str, variables: &'a Variables) -> Option<(&'static str, Value<'a>)> {

@@ -1,12 +1,13 @@
 //! A table's columns, and choosing among them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::{Blanks, Selection, TableOptions};
 use crate::Variables;
-use crate::format::input::excerpt;
-use crate::wording::{nearest, plural};
+use crate::wording::excerpt;
+use crate::wording::{listed, nearest, plural};
 
 pub(super) const NOT_UTF8: &str = "the text is not UTF-8; save the file as \"CSV UTF-8\", or convert it with iconv";
 
@@ -26,33 +27,13 @@ pub struct Columns {
     pub(super) margin: usize,
     /// What messages count: "line" or "row".
     pub(super) unit: &'static str,
-    pub(super) skip_missing: bool,
+    /// Whether a later row may have a key that the first ones lack.
+    pub(super) may_gain_keys: bool,
+    pub(super) is_single_precision: bool,
+    pub(super) options: TableOptions,
     pub(super) rows: Option<u64>,
     pub(in crate::format) may_start_with_header: bool,
     pub(in crate::format) npy_axes: Option<usize>,
-}
-
-/// The columns to read as numbers, and the one to read as an id.
-pub struct Selection {
-    pub(super) columns: Columns,
-    pub(super) chosen: Vec<usize>,
-    /// For each column, its place among the chosen ones.
-    pub(super) slots: Vec<Option<usize>>,
-    pub(super) id: Option<usize>,
-    /// Whether no column was picked by name, so that one that turns up late would be lost.
-    pub(super) takes_all: bool,
-    /// Whether this is a flag's vector or matrix, which may hold infinities and has no flags of its own.
-    pub(super) is_matrix: bool,
-    /// Whether the rows are pooled, so that one that sums them up would go unseen.
-    pub(super) refuses_totals: bool,
-}
-
-impl Selection {
-    /// Only those of the chosen columns that are at these places among them.
-    #[must_use]
-    pub fn narrowed(&self, places: &[usize]) -> Self {
-        self.columns.selection(places.iter().map(|&place| self.chosen[place]).collect(), self.id, self.takes_all)
-    }
 }
 
 /// A name as it compares when letter case and padding are ignored.
@@ -72,7 +53,7 @@ impl Columns {
 
     /// The number of rows, if that is known before they are read.
     pub fn rows(&self) -> Option<u64> {
-        self.rows.filter(|_| !self.skip_missing)
+        self.rows.filter(|_| self.options.blanks != Blanks::Skip)
     }
 
     /// What [`Rows::places`](super::Rows::places) count: "line" or "row".
@@ -84,11 +65,27 @@ impl Columns {
         usize::from(self.has_index)
     }
 
-    pub(super) fn name(&self, column: usize) -> Option<&str> {
+    /// Every column, also an index.
+    pub fn all(&self) -> std::ops::Range<usize> {
+        0..self.width
+    }
+
+    /// Whether the first column labels the rows, and so is no variable.
+    pub fn has_index(&self) -> bool {
+        self.has_index
+    }
+
+    /// Whether there is a header.
+    pub fn are_named(&self) -> bool {
+        self.header.is_some()
+    }
+
+    /// A column's name, if it has one.
+    pub fn name(&self, column: usize) -> Option<&str> {
         Some(self.header.as_ref()?[column].as_str()).filter(|name| !name.trim().is_empty())
     }
 
-    pub(super) fn describe(&self, column: usize) -> String {
+    pub(in crate::format) fn describe(&self, column: usize) -> String {
         let number = self.margin + column + 1;
         match self.name(column).map(excerpt) {
             Some(name) if self.is_keyed => format!("column '{name}'"),
@@ -97,51 +94,48 @@ impl Columns {
         }
     }
 
-    /// How `--drop` would name the column.
+    /// How a list of variables would name the column.
     pub(super) fn selector(&self, column: usize) -> String {
         match self.name(column) {
-            Some(name) if name.chars().all(|c| c.is_alphanumeric() || c == '_') => excerpt(name),
-            Some(name) => format!("'{}'", excerpt(name)),
+            Some(name) => excerpt(name),
             None => (column - self.first()).to_string(),
         }
     }
 
-    pub(super) fn in_source<T>(&self, result: Result<T>) -> Result<T> {
+    /// Names the input in an error.
+    pub fn in_source<T>(&self, result: Result<T>) -> Result<T> {
         match &self.source {
             Some(name) => result.with_context(|| name.clone()),
             None => result,
         }
     }
 
-    fn selection(&self, chosen: Vec<usize>, id: Option<usize>, takes_all: bool) -> Selection {
-        let mut slots = vec![None; self.width];
-        chosen.iter().enumerate().for_each(|(slot, &column)| slots[column] = Some(slot));
-        Selection { columns: self.clone(), chosen, slots, id, takes_all, is_matrix: false, refuses_totals: false }
-    }
-
-    /// The columns that `keep` lists, or all but those that `drop` lists, and their names.
-    pub fn select(&self, keep: Option<&str>, drop: Option<&str>) -> Result<(Selection, Variables)> {
+    /// The columns at these positions, which skip an index, and their names. With `takes_all`, none was picked by name.
+    pub fn select(&self, positions: &[usize], takes_all: bool) -> Result<(Selection, Variables)> {
         let select = || {
-            let positions = match (keep, drop) {
-                (Some(keep), _) => self.selectable()?.select(keep).context("--keep")?,
-                (None, Some(drop)) => {
-                    self.selectable().and_then(|all| Ok(all.complement(&all.select(drop)?))).context("--drop")?
-                }
-                (None, None) => (0..self.count()).collect(),
-            };
             ensure!(!positions.is_empty(), "no column is left");
-            let chosen: Vec<usize> = positions.into_iter().map(|position| position + self.first()).collect();
+            let chosen: Vec<usize> = positions.iter().map(|position| position + self.first()).collect();
             let variables = match self.names_of(&chosen)? {
                 Some(names) => Variables::named(names).context("in the header")?,
                 None => Variables::unnamed(chosen.len()),
             };
-            Ok((Selection { refuses_totals: true, ..self.selection(chosen, None, keep.is_none()) }, variables))
+            Ok((Selection::new(self.clone(), chosen, takes_all), variables))
         };
         self.in_source(select())
     }
 
-    /// Columns whose names are empty or repeated can still be picked by position, or left out.
-    fn selectable(&self) -> Result<Variables> {
+    /// All columns but an index, whatever their names.
+    pub fn select_all(&self) -> Selection {
+        Selection::new(self.clone(), (self.first()..self.width).collect(), false)
+    }
+
+    /// The positions of all columns but these.
+    pub fn positions_without(&self, columns: &[usize]) -> Vec<usize> {
+        (0..self.count()).filter(|position| !columns.contains(&(position + self.first()))).collect()
+    }
+
+    /// The columns without an index. One whose name is empty or repeated can still be picked by position.
+    pub fn selectable(&self) -> Result<Variables> {
         let Some(header) = &self.header else { return Ok(Variables::unnamed(self.count())) };
         let mut uses: HashMap<&str, usize> = HashMap::new();
         header.iter().for_each(|name| *uses.entry(name).or_default() += 1);
@@ -166,81 +160,125 @@ impl Columns {
     pub(in crate::format) fn select_matrix(&self) -> Result<(Selection, Option<Vec<String>>)> {
         let chosen = Vec::from_iter(self.first()..self.width);
         let labels = self.names_of(&chosen)?;
-        let selection = self.selection(chosen, self.has_index.then_some(0), true);
-        Ok((Selection { is_matrix: true, ..selection }, labels))
+        Ok((Selection::new(self.clone(), chosen, true).with_text(self.has_index.then_some(0)), labels))
     }
 
-    /// A column for each of `variables`: by name if both sides have names, else by position.
-    pub fn select_for(&self, variables: &Variables, id: Option<&str>) -> Result<Selection> {
+    /// A column for each of `variables`: by name if both sides have names, else by position among
+    /// those that are not `reserved`.
+    pub fn select_for(&self, variables: &Variables, reserved: &[usize]) -> Result<Selection> {
+        self.select_among(variables, reserved, false).map(|(selection, _)| selection)
+    }
+
+    /// The same, but names may be absent as long as one is there. Gives the variables that have a column too.
+    pub fn select_any(&self, variables: &Variables, reserved: &[usize]) -> Result<(Selection, Vec<usize>)> {
+        self.select_among(variables, reserved, true)
+    }
+
+    fn select_among(
+        &self,
+        variables: &Variables,
+        reserved: &[usize],
+        may_lack: bool,
+    ) -> Result<(Selection, Vec<usize>)> {
         let select = || {
-            let id = id.map(|id| self.find_id(id).context("--id")).transpose()?;
+            let header = self.header.as_ref().filter(|_| variables.is_named());
+            let found = header.map(|_| self.find_all(variables.names())).transpose()?.unwrap_or_default();
             let is_numbered =
-                |header: &[String]| (self.first()..self.width).all(|i| header[i] == (i - self.first()).to_string());
-            let chosen = match &self.header {
-                Some(header) if variables.is_named() => match self.find_all(variables.names()) {
-                    Err(_) if is_numbered(header) => self.by_position(variables.count(), id),
-                    found => found,
-                },
-                _ => self.by_position(variables.count(), id),
-            };
-            Ok(self.selection(chosen?, id, false))
+                |header: &Vec<String>| (self.first()..self.width).all(|i| header[i] == (i - self.first()).to_string());
+            if header.is_none_or(|header| is_numbered(header) && found.contains(&None)) {
+                return Ok((
+                    Selection::new(self.clone(), self.by_position(variables.count(), reserved)?, false),
+                    (0..variables.count()).collect(),
+                ));
+            }
+            let (mut columns, mut chosen, mut present) = (self.clone(), Vec::new(), Vec::new());
+            let may_come =
+                self.may_gain_keys && self.options.blanks == if may_lack { Blanks::Keep } else { Blanks::Skip };
+            for (position, (name, column)) in variables.names().zip(&found).enumerate() {
+                if column.is_none() && (!(may_lack || may_come) || found.iter().all(Option::is_none)) {
+                    return Err(self.not_found(name, may_lack && found.len() > 1));
+                }
+                if column.is_none() && may_come {
+                    columns.header.iter_mut().for_each(|header| header.push(name.to_owned()));
+                    columns.width += 1;
+                }
+                if let Some(column) = column.or(may_come.then_some(columns.width - 1)) {
+                    chosen.push(column);
+                    present.push(position);
+                }
+            }
+            Ok((Selection::new(columns, chosen, false), present))
         };
         self.in_source(select())
     }
 
-    fn by_position(&self, dim: usize, id: Option<usize>) -> Result<Vec<usize>> {
-        let chosen: Vec<usize> = (self.first()..self.width).filter(|&column| Some(column) != id).collect();
+    fn by_position(&self, dim: usize, reserved: &[usize]) -> Result<Vec<usize>> {
+        let chosen: Vec<usize> = (self.first()..self.width).filter(|column| !reserved.contains(column)).collect();
         let beside = if chosen.len() < self.count() { " beside the id" } else { "" };
         ensure!(
             chosen.len() == dim,
-            "the table has {}{beside}, but the spec has {}; columns go by position unless the table has a header \
-             and the spec has names",
+            "the table has {}{beside} for {}; columns go by position unless both they and the variables have names",
             plural(chosen.len(), "column"),
             plural(dim, "variable")
         );
         Ok(chosen)
     }
 
-    fn find_id(&self, id: &str) -> Result<usize> {
-        let by_name = self.find_all([id].into_iter()).map(|found| found[0]);
-        match id.parse::<usize>() {
-            _ if by_name.is_ok() => by_name,
-            Ok(position) if position < self.count() => Ok(position + self.first()),
-            Ok(position) => bail!("there is no position {position} among {}", plural(self.count(), "column")),
-            Err(_) if self.has_index && ["", "index"].contains(&id) => Ok(0),
-            Err(_) => by_name,
-        }
+    /// The column with this name or position. An unnamed index is called `index`.
+    pub fn find(&self, text: &str) -> Result<usize> {
+        let by_name =
+            self.header.as_ref().map(|_| self.find_all([text].into_iter())).transpose()?.and_then(|found| found[0]);
+        let found = match (by_name, text.parse::<usize>()) {
+            (Some(column), _) => Ok(column),
+            (_, Ok(position)) if position < self.count() => Ok(position + self.first()),
+            (_, Ok(position)) => {
+                Err(anyhow!("there is no position {position} among {}", plural(self.count(), "column")))
+            }
+            _ if self.has_index && (["", "index"].contains(&text) || self.name(0) == Some(text)) => Ok(0),
+            _ => Err(self.not_found(text, false)),
+        };
+        self.in_source(found)
     }
 
-    fn find_all<'a>(&self, names: impl Iterator<Item = &'a str>) -> Result<Vec<usize>> {
-        let header = self.header.as_ref().context("the table has no header, so its columns have only positions")?;
+    fn find_all<'a>(&self, names: impl Iterator<Item = &'a str>) -> Result<Vec<Option<usize>>> {
+        let (header, names) = (self.header.as_deref().unwrap_or_default(), Vec::from_iter(names));
         let mut similar: HashMap<String, Vec<usize>> = HashMap::new();
         (self.first()..self.width).for_each(|column| similar.entry(folded(&header[column])).or_default().push(column));
-        let mut users: Vec<Option<&str>> = vec![None; self.width];
-        let mut find = |name: &'a str| {
-            let similar = similar.get(&folded(name)).ok_or_else(|| self.not_found(name, &header[self.first()..]))?;
-            let exact: Vec<usize> = similar.iter().copied().filter(|&column| header[column] == name).collect();
-            let matches = if exact.is_empty() { similar } else { &exact };
+        let (mut users, exact_names) = (vec![None; self.width], HashSet::<&str>::from_iter(names.iter().copied()));
+        let find = |&name: &&'a str| {
+            let similar = similar.get(&folded(name)).map_or(&[][..], Vec::as_slice);
+            let among = |is_match: &dyn Fn(&str) -> bool| {
+                Vec::from_iter(similar.iter().copied().filter(|&column| is_match(&header[column])))
+            };
+            let matches = Some(among(&|own| own == name))
+                .filter(|exact| !exact.is_empty())
+                .unwrap_or_else(|| among(&|own| !exact_names.contains(own)));
             if let [first, second, ..] = matches[..] {
                 bail!("both {} and {} match '{name}'", self.describe(first), self.describe(second));
             }
-            if let Some(other) = users[matches[0]].replace(name) {
+            if let Some(other) = matches.first().and_then(|&column| users[column].replace(name)) {
                 bail!("only {} matches both '{other}' and '{name}'", self.describe(matches[0]));
             }
-            Ok(matches[0])
+            Ok(matches.first().copied())
         };
-        names.map(&mut find).collect()
+        names.iter().map(find).collect()
     }
 
-    fn not_found(&self, name: &str, header: &[String]) -> anyhow::Error {
+    fn not_found(&self, name: &str, or_any_other: bool) -> anyhow::Error {
+        let Some(header) = &self.header else {
+            return anyhow!("the table has no header, so its columns have only positions");
+        };
+        let header = &header[self.first()..];
         let help = if !name.is_ascii() && header.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
             NOT_UTF8.to_owned()
         } else if let Some(nearest) = nearest(name, header.iter().map(String::as_str)) {
             format!("the nearest is '{nearest}'")
         } else {
-            let shown: Vec<String> = header.iter().take(8).map(excerpt).collect();
-            format!("the columns are {}{}", shown.join(", "), if header.len() > 8 { ", …" } else { "" })
+            format!("the columns are {}", listed(header.iter().map(String::as_str)))
         };
-        anyhow::anyhow!("there is no column '{name}'; {help}")
+        anyhow!(
+            "there is no column '{name}'{}; {help}",
+            if or_any_other { ", and none for any other variable" } else { "" }
+        )
     }
 }

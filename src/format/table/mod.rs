@@ -2,35 +2,66 @@
 
 mod columns;
 mod delimited;
-mod fault;
 mod json;
 mod npy;
 mod rows;
+mod selection;
+mod summary;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Input;
-use super::input::Text;
+use super::input::{NPY_MAGIC, Text};
 use crate::wording::plural;
 use crate::{Variables, parallel};
-pub use columns::{Columns, Selection};
+pub use columns::Columns;
 pub use delimited::DecimalMark;
-pub(super) use delimited::{is_formula, is_missing};
+pub(super) use delimited::{is_formula, padded_triangle};
 pub(super) use npy::header as npy_header;
-pub use rows::{Id, Rows};
+pub use rows::{Rows, TextCell};
+pub use selection::Selection;
 
 /// The most bytes in one row.
 const ROW_LIMIT: usize = 256 << 20;
 
 /// What a table's content cannot always say.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct TableOptions {
     /// Whether the first row names the columns.
     pub header: Header,
     /// What stands between a number's whole part and its fraction, if the user says so.
     pub decimal: Option<DecimalMark>,
-    /// Whether a row with a missing value is left out, instead of being an error.
-    pub skip_missing: bool,
+    /// Which level of JSON that is keyed twice has the columns, if the user says so.
+    pub orientation: Option<Orientation>,
+    /// What becomes of a row with a missing value.
+    pub blanks: Blanks,
+    /// More spellings of a missing value.
+    pub missing: Vec<String>,
+    /// Whether a row that is labelled like a total is data.
+    pub keep_last: bool,
+    /// Whether it is a vector or matrix: text at the start of a row is its label, and values may be infinite.
+    pub is_matrix: bool,
+}
+
+/// What becomes of a row with a missing value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Blanks {
+    /// It is an error.
+    #[default]
+    Refuse,
+    /// It is left out, and counted.
+    Skip,
+    /// It is handed on, with NaN for that value.
+    Keep,
+}
+
+/// What the outer keys of JSON that is keyed twice stand for, in pandas' words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Orientation {
+    /// The columns.
+    Columns,
+    /// The rows.
+    Index,
 }
 
 /// Whether the first row of a table names its columns.
@@ -43,9 +74,6 @@ pub enum Header {
     Present,
     /// It does not.
     Absent,
-    /// As `Detect`, for a vector or matrix: there, text at the start of each row is its label.
-    #[doc(hidden)]
-    OfMatrix,
 }
 
 /// A table whose columns are known, and whose rows are still to be read.
@@ -54,7 +82,7 @@ pub enum Header {
 /// use gauss::format::{Input, Table, TableOptions};
 ///
 /// let table = Table::open(Input::from_bytes("sizes", "a;b\n1,5;2\n"), TableOptions::default(), None)?;
-/// let (selection, _) = table.columns().select(Some("b,a"), None)?;
+/// let (selection, _) = table.columns().select(&table.columns().selectable()?.select("b,a")?, false)?;
 /// let mut values = Vec::<f64>::new();
 /// table.read(&selection, |_| Ok(()), |rows, ()| Ok(values.extend(rows.values())))?;
 /// assert_eq!(values, [2.0, 1.5]);
@@ -88,14 +116,16 @@ struct Block {
     bytes: Vec<u8>,
     /// The number of the first line or row.
     first: u64,
+    /// Whether no row comes after these.
+    is_last: bool,
     /// For JSON: where each row ends, where it stood in the text, and its number.
     records: Vec<(usize, super::json::Position, u64)>,
 }
 
 /// The part of reading that has to go in order.
 trait Cutter: Send {
-    /// Replaces the block by the next, and says whether there is one.
-    fn next(&mut self, block: &mut Block) -> Result<bool>;
+    /// Replaces the block by the next, and says whether there is one. While a pipe pauses, they are empty.
+    fn next(&mut self, block: &mut Block, selection: &Selection) -> Result<bool>;
 }
 
 /// The part of reading that threads can share.
@@ -105,10 +135,10 @@ trait Parser: Sync {
 
 impl Content {
     pub(super) fn of(mut input: Input) -> Result<Self> {
-        if input.starts_with(npy::MAGIC)? {
+        if input.peek()?.starts_with(NPY_MAGIC) {
             return Ok(Self::Npy(input));
         }
-        let mut text = input.into_text();
+        let mut text = input.into_text()?;
         Ok(if text.is_json()? { Self::Json(text) } else { Self::Delimited(text) })
     }
 }
@@ -126,13 +156,13 @@ impl Table {
 
     pub(super) fn from_content(content: Content, options: TableOptions, expected: Option<&Variables>) -> Result<Self> {
         let mut table = match content {
-            Content::Npy(_) if options.header == Header::Present => bail!("npy has no header; leave out --header"),
+            Content::Npy(_) if options.header == Header::Present => bail!("npy has no header"),
             Content::Npy(input) => npy::open(input, expected),
-            Content::Json(text) => json::open(text, options.header, expected),
-            Content::Delimited(text) => delimited::open(text, options, expected),
+            Content::Json(text) => json::open(text, &options, expected),
+            Content::Delimited(text) => delimited::open(text, &options, expected),
         }?;
         crate::variables::check_count(table.columns.count())?;
-        table.columns.skip_missing = options.skip_missing;
+        table.columns.options = options;
         Ok(table)
     }
 
@@ -142,6 +172,7 @@ impl Table {
     }
 
     /// Calls `work` on blocks of rows, on several threads, and `deliver` on its results in order.
+    /// The rows before a bad one are delivered first.
     pub fn read<T>(
         self,
         selection: &Selection,
@@ -151,16 +182,16 @@ impl Table {
         let Self { columns, mut cutter, parser } = self;
         let mut count = RowCount::default();
         parallel::in_order(
-            |(block, _): &mut (Block, Rows)| columns.in_source(cutter.next(block)),
+            |(block, _): &mut (Block, Rows)| columns.in_source(cutter.next(block, selection)),
             |(block, rows)| {
                 rows.restart(selection, block.bytes.len());
-                columns.in_source(parser.parse(block, selection, rows))?;
-                (!rows.is_empty()).then(|| work(rows)).transpose()
+                let status = columns.in_source(parser.parse(block, selection, rows));
+                Ok(((rows.len() > 0).then(|| work(rows)).transpose()?, status))
             },
-            |(_, rows), output| {
+            |(_, rows), (output, status)| {
                 count.rows += rows.len() as u64;
                 count.skipped += rows.skipped();
-                output.map_or(Ok(()), |output| deliver(rows, output))
+                output.map_or(Ok(()), |output| deliver(rows, output)).and(status)
             },
         )?;
         columns.in_source(count.check_not_empty())?;

@@ -1,17 +1,18 @@
 //! numpy's binary format, versions 1 to 3.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::borrow::Cow;
+use std::io::{Read, Seek, SeekFrom, Write};
 
 use anyhow::{Context, Result, bail, ensure};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
-use super::fault::Fault;
-use super::{Block, Columns, Cutter, Id, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection, Table};
+use super::rows::{BadCell, Record};
+use super::{Block, Columns, Cutter, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection, Table};
 use crate::Variables;
 use crate::format::Input;
-use crate::format::input::{BLOCK_BYTES, excerpt};
-
-pub const MAGIC: &[u8] = b"\x93NUMPY";
-const MOST_HEADER_BYTES: u32 = 1 << 16;
+use crate::format::input::{BLOCK_BYTES, NPY_MAGIC, Text};
+use crate::format::rows_out::temporary_file_error;
+use crate::wording::excerpt;
 
 /// The start of a file of doubles in row-major order.
 pub fn header(rows: u64, columns: usize) -> Vec<u8> {
@@ -19,13 +20,13 @@ pub fn header(rows: u64, columns: usize) -> Vec<u8> {
     const LENGTH: u16 = 118;
     let fields = format!("{{'descr': '<f8', 'fortran_order': False, 'shape': ({rows}, {columns}), }}");
     let padded = format!("{fields:<0$}\n", usize::from(LENGTH) - 1);
-    [MAGIC, &[1, 0], &LENGTH.to_le_bytes(), padded.as_bytes()].concat()
+    [NPY_MAGIC, &[1, 0], &LENGTH.to_le_bytes(), padded.as_bytes()].concat()
 }
 
 /// The type of the numbers.
 #[derive(Clone, Copy)]
 struct Element {
-    kind: u8,
+    kind: TypeChar,
     size: usize,
     is_big_endian: bool,
 }
@@ -39,7 +40,9 @@ struct Header {
 }
 
 pub(super) fn open(mut input: Input, expected: Option<&Variables>) -> Result<Table> {
-    let Header { element, is_column_major, shape, length } = Header::read(&mut input.stream)?;
+    let (size, file) = (input.size(), input.file.take());
+    let mut bytes = input.into_bytes();
+    let Header { element, is_column_major, shape, length } = Header::read(&mut bytes)?;
     let (rows, width) = match shape[..] {
         [] => (1, 1),
         [count] if expected.is_some_and(|expected| expected.count() as u64 == count) => (1, count),
@@ -56,19 +59,29 @@ pub(super) fn open(mut input: Input, expected: Option<&Variables>) -> Result<Tab
         ensure!(present == promised, TRAILING);
         Ok(())
     };
-    input.size().map(check_size).transpose()?;
-    let source = match input.file {
-        _ if !is_column_major || rows == 1 || width == 1 => Source::RowMajor(input.stream),
+    size.map(check_size).transpose()?;
+    let source = match file {
+        _ if !is_column_major || rows == 1 || width == 1 => Source::RowMajor(bytes),
         Some(file) => Source::ColumnMajor(Box::new(file), length),
         None => {
             let mut copy = tempfile::spooled_tempfile(16 << 20);
-            let most = rows.saturating_mul(row_bytes as u64).saturating_add(1);
-            check_size(length + io::copy(&mut input.stream.take(most), &mut copy)?)?;
+            let mut total = 0;
+            while !bytes.has_ended && total <= rows.saturating_mul(row_bytes as u64) {
+                bytes.fill(BLOCK_BYTES)?;
+                total += bytes.pending.len() as u64;
+                copy.write_all(&std::mem::take(&mut bytes.pending)).map_err(temporary_file_error)?;
+            }
+            check_size(length + total)?;
             Source::ColumnMajor(Box::new(copy), 0)
         }
     };
     Ok(Table {
-        columns: Columns { rows: Some(rows), npy_axes: Some(shape.len()), ..Columns::new(width as usize, None, "row") },
+        columns: Columns {
+            rows: Some(rows),
+            npy_axes: Some(shape.len()),
+            is_single_precision: element.size == 4 && element.kind == TypeChar::Float,
+            ..Columns::new(width as usize, None, "row")
+        },
         cutter: Box::new(Blocks { source, rows, done: 0, row_bytes, size: element.size }),
         parser: Box::new(element),
     })
@@ -81,49 +94,50 @@ fn cut_off(promised: u64, present: u64) -> String {
 }
 
 impl Header {
-    fn read(stream: &mut impl Read) -> Result<Self> {
-        let mut read = |count: usize| {
-            let mut bytes = vec![0; count];
-            stream.read_exact(&mut bytes).map(|()| bytes).context("the npy file is truncated in its header")
+    fn read(bytes: &mut Text) -> Result<Self> {
+        const TRUNCATED: &str = "the npy file is truncated in its header";
+        // The crate would allocate any length, and follow any nesting.
+        bytes.fill(12)?;
+        let length = match bytes.pending[NPY_MAGIC.len()..] {
+            [1, _, a, b, ..] => 10 + usize::from(u16::from_le_bytes([a, b])),
+            [2 | 3, _, a, b, 0, 0, ..] => 12 + usize::from(u16::from_le_bytes([a, b])),
+            [2 | 3, _, _, _, _, _, ..] => bail!("the npy header is over the limit of 64 KiB"),
+            [version @ (0 | 4..), ..] => bail!("npy version {version} is unknown"),
+            _ => bail!(TRUNCATED),
         };
-        let size_bytes = match read(MAGIC.len() + 2)?[MAGIC.len()] {
-            1 => 2,
-            2 | 3 => 4,
-            version => bail!("npy version {version} is unknown"),
-        };
-        let size = read(size_bytes)?.iter().rev().fold(0, |size, &byte| size << 8 | u32::from(byte));
-        ensure!(size <= MOST_HEADER_BYTES, "the npy header is over the limit of 64 KiB");
-        // The header is a Python dictionary, and spaces mean nothing in the values that are supported.
-        let text = String::from_utf8_lossy(&read(size as usize)?).replace('"', "'").replace(char::is_whitespace, "");
-        let damaged = |key: &str| format!("the npy header has no valid '{key}'");
-        let after = |key: &str| Some(text.split_once(&format!("'{key}':"))?.1);
-        let descr = after("descr").with_context(|| damaged("descr"))?;
-        ensure!(!descr.starts_with('['), "the npy file holds records; save a plain array, as pandas' to_numpy() gives");
-        let element = descr.strip_prefix('\'').and_then(|rest| Element::parse(rest.split_once('\'')?.0));
-        let order = after("fortran_order").filter(|order| order.starts_with("True") || order.starts_with("False"));
-        let sizes = after("shape").and_then(|rest| Some(rest.strip_prefix('(')?.split_once(')')?.0));
-        let shape = sizes.and_then(|sizes| {
-            sizes.split_terminator(',').map(|size| size.trim_end_matches('L').parse().ok()).collect()
-        });
+        bytes.fill(length)?;
+        ensure!(bytes.pending.len() >= length, TRUNCATED);
+        let mut text = Vec::from_iter(bytes.pending.drain(..length));
+        let fields = &mut text[10..];
+        let is_flat = !fields.contains(&b'[') && fields.iter().filter(|byte| b"({".contains(byte)).count() <= 2;
+        ensure!(is_flat, "the npy file holds records; save a plain array, as pandas' to_numpy() gives");
+        // Python 2 wrote sizes as `2L`.
+        fields.iter_mut().filter(|byte| **byte == b'L').for_each(|byte| *byte = b' ');
+        let header = NpyHeader::from_reader(&text[..]).ok().context("the npy header is damaged")?;
+        let element = Element::of(&header.dtype()).with_context(|| {
+            format!(
+                "the npy type {} is not supported; convert the array with astype(float)",
+                excerpt(header.dtype().descr())
+            )
+        })?;
         Ok(Self {
-            element: element.with_context(|| {
-                let found = excerpt(descr.split(",'").next().unwrap_or(descr));
-                format!("the npy type {found} is not supported; convert the array with astype(float)")
-            })?,
-            is_column_major: order.with_context(|| damaged("fortran_order"))?.starts_with("True"),
-            shape: shape.with_context(|| damaged("shape"))?,
-            length: (MAGIC.len() + 2 + size_bytes) as u64 + u64::from(size),
+            element,
+            is_column_major: header.order() == Order::Fortran,
+            shape: header.shape().to_vec(),
+            length: length as u64,
         })
     }
 }
 
 impl Element {
-    fn parse(descr: &str) -> Option<Self> {
-        let &[order @ (b'<' | b'>' | b'|' | b'='), kind, size] = descr.as_bytes() else { return None };
-        let is_known =
-            matches!((kind, size), (b'f', b'4' | b'8') | (b'i' | b'u', b'1' | b'2' | b'4' | b'8') | (b'b', b'1'));
-        let is_big_endian = order == b'>' || (order == b'=' && cfg!(target_endian = "big"));
-        is_known.then(|| Self { kind, size: usize::from(size - b'0'), is_big_endian })
+    fn of(dtype: &DType) -> Option<Self> {
+        let DType::Plain(plain) = dtype else { return None };
+        let (kind, size) = (plain.type_char(), plain.num_bytes()?);
+        let is_known = matches!(
+            (kind, size),
+            (TypeChar::Float, 4 | 8) | (TypeChar::Int | TypeChar::Uint | TypeChar::Bool, 1 | 2 | 4 | 8)
+        );
+        is_known.then(|| Self { kind, size, is_big_endian: plain.endianness() == Endianness::Big })
     }
 
     fn bits(self, bytes: &[u8]) -> u64 {
@@ -133,21 +147,39 @@ impl Element {
 
     fn integer(self, bytes: &[u8]) -> i128 {
         let (bits, unused) = (self.bits(bytes), 64 - 8 * self.size);
-        if self.kind == b'i' { ((bits << unused).cast_signed() >> unused).into() } else { bits.into() }
+        if self.kind == TypeChar::Int { ((bits << unused).cast_signed() >> unused).into() } else { bits.into() }
     }
 
     fn number(self, bytes: &[u8]) -> f64 {
         match (self.kind, self.size) {
-            (b'f', 8) => f64::from_bits(self.bits(bytes)),
-            (b'f', _) => f32::from_bits(self.bits(bytes) as u32).into(),
+            (TypeChar::Float, 8) => f64::from_bits(self.bits(bytes)),
+            (TypeChar::Float, _) => f32::from_bits(self.bits(bytes) as u32).into(),
             _ => self.integer(bytes) as f64,
         }
     }
+}
 
-    fn id(self, bytes: &[u8]) -> Id {
-        let value = self.number(bytes);
-        let text = if self.kind == b'f' { (value + 0.0).to_string() } else { self.integer(bytes).to_string() };
-        Id { text, is_json: value.is_finite() }
+struct Cells<'a>(Element, &'a [u8]);
+
+impl Cells<'_> {
+    fn bytes(&self, column: usize) -> &[u8] {
+        &self.1[column * self.0.size..][..self.0.size]
+    }
+}
+
+impl Record for Cells<'_> {
+    fn number(&self, column: usize) -> Result<f64, BadCell> {
+        Some(self.0.number(self.bytes(column))).filter(|value| !value.is_nan()).ok_or(BadCell::Missing)
+    }
+
+    fn text(&self, column: usize) -> (Cow<'_, [u8]>, bool) {
+        let (element, value) = (self.0, self.0.number(self.bytes(column)) + 0.0);
+        let text = if element.kind == TypeChar::Float {
+            crate::wording::rounded(value, 17)
+        } else {
+            element.integer(self.bytes(column)).to_string()
+        };
+        (text.into_bytes().into(), value.is_finite())
     }
 }
 
@@ -155,8 +187,9 @@ impl Parser for Element {
     fn parse(&self, block: &Block, selection: &Selection, rows: &mut Rows) -> Result<()> {
         let width = selection.columns.width;
         let records = block.bytes.chunks_exact(width * self.size).zip(block.first..);
-        let is_whole = selection.id.is_none() && selection.chosen.iter().copied().eq(0..width);
-        if is_whole && (self.kind, self.size, self.is_big_endian) == (b'f', 8, false) {
+        let is_whole =
+            selection.texts.is_empty() && selection.missing.is_empty() && selection.chosen.iter().copied().eq(0..width);
+        if is_whole && (self.kind, self.size, self.is_big_endian) == (TypeChar::Float, 8, false) {
             rows.values.extend(block.bytes.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes)));
             // Without an early exit the check becomes vector instructions.
             if rows.values.iter().fold(true, |all, value| all & value.is_finite()) {
@@ -165,18 +198,7 @@ impl Parser for Element {
             }
             rows.values.clear();
         }
-        for (record, place) in records {
-            let cell = |column: usize| &record[column * self.size..][..self.size];
-            let number = |column| Some(self.number(cell(column))).filter(|value| !value.is_nan());
-            let missing = || Fault::Missing("NaN".to_owned());
-            rows.push(
-                selection,
-                place,
-                |column| number(column).ok_or_else(missing),
-                |column| Ok(self.id(cell(column))),
-            )?;
-        }
-        Ok(())
+        records.into_iter().try_for_each(|(record, place)| rows.push(selection, place, &Cells(*self, record)))
     }
 }
 
@@ -184,7 +206,7 @@ trait ReadAndSeek: Read + Seek + Send {}
 impl<T: Read + Seek + Send> ReadAndSeek for T {}
 
 enum Source {
-    RowMajor(Box<dyn Read + Send>),
+    RowMajor(Text),
     /// With the place where the numbers start.
     ColumnMajor(Box<dyn ReadAndSeek>, u64),
 }
@@ -198,21 +220,25 @@ struct Blocks {
 }
 
 impl Cutter for Blocks {
-    fn next(&mut self, block: &mut Block) -> Result<bool> {
-        let count = (self.rows - self.done).min((BLOCK_BYTES / self.row_bytes).max(1) as u64) as usize;
+    fn next(&mut self, block: &mut Block, selection: &Selection) -> Result<bool> {
+        // Wide rows are worked on in groups, and columns are read in runs.
+        let least = ((4 << 20) / self.row_bytes).clamp(1, 128) * selection.block_bytes / BLOCK_BYTES;
+        let most = (selection.block_bytes / self.row_bytes / 128 * 128).max(least).max(1);
+        let mut count = (self.rows - self.done).min(most as u64) as usize;
         block.first = self.done + 1;
-        block.bytes.resize(count * self.row_bytes, 0);
         match &mut self.source {
-            Source::RowMajor(stream) => {
-                let mut filled = 0;
-                while filled < block.bytes.len() {
-                    let added = stream.read(&mut block.bytes[filled..])?;
-                    ensure!(added > 0, cut_off(self.rows, self.done + (filled / self.row_bytes) as u64));
-                    filled += added;
-                }
-                ensure!(self.done + (count as u64) < self.rows || stream.read(&mut [0])? == 0, TRAILING);
+            Source::RowMajor(bytes) if count == 0 => {
+                bytes.fill(1)?;
+                ensure!(bytes.pending.is_empty(), TRAILING);
+            }
+            Source::RowMajor(bytes) => {
+                let has_paused = bytes.read(count * self.row_bytes)?;
+                count = count.min(bytes.pending.len() / self.row_bytes);
+                ensure!(count > 0 || has_paused, cut_off(self.rows, self.done));
+                bytes.move_to(&mut block.bytes, count * self.row_bytes);
             }
             Source::ColumnMajor(file, start) => {
+                block.bytes.resize(count * self.row_bytes, 0);
                 let mut column = vec![0; count * self.size];
                 for offset in (0..self.row_bytes).step_by(self.size) {
                     file.seek(SeekFrom::Start(*start + offset as u64 * self.rows + self.done * self.size as u64))?;
@@ -225,6 +251,6 @@ impl Cutter for Blocks {
             }
         }
         self.done += count as u64;
-        Ok(count > 0)
+        Ok(count > 0 || self.done < self.rows)
     }
 }

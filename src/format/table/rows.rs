@@ -1,40 +1,68 @@
 //! Parsed rows.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use ndarray::ArrayView2;
 
-use super::Selection;
-use super::fault::{Fault, Setting, refuse};
+use super::{Blanks, Selection};
+use crate::format::Cause;
+use crate::format::number::parse;
+use crate::wording::excerpt;
 
 /// A block of rows, with the selected columns in the selected order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rows {
     pub(super) values: Vec<f64>,
-    pub(super) ids: Vec<Id>,
     pub(super) places: Vec<u64>,
+    /// The text cells one after another, with the end of each and whether it is JSON.
+    text: Vec<u8>,
+    cells: Vec<(usize, bool)>,
     width: usize,
+    text_width: usize,
     skipped: u64,
     bytes: usize,
 }
 
-/// The cell that identifies a row.
-#[derive(Clone, Debug)]
-pub struct Id {
+/// A cell as text.
+#[derive(Clone, Copy, Debug)]
+pub struct TextCell<'a> {
     /// What the cell holds.
-    pub text: String,
-    /// Whether that is JSON, such as a number, that needs no quotes.
+    pub text: &'a str,
+    /// Whether that is JSON other than a string, such as a number, which needs no quotes.
     pub is_json: bool,
 }
 
+/// Why a cell gives no number.
+pub enum BadCell {
+    Missing,
+    Text,
+    /// A comma or point before three digits, in a file that does not show its decimal mark.
+    Ambiguous,
+}
+
+/// One row of any format.
+pub trait Record {
+    fn number(&self, column: usize) -> Result<f64, BadCell>;
+    /// The text, and whether it is JSON other than a string.
+    fn text(&self, column: usize) -> (std::borrow::Cow<'_, [u8]>, bool);
+}
+
 impl Rows {
-    /// The numbers.
+    /// The numbers. Where blanks are kept, they are NaN.
     pub fn values(&self) -> ArrayView2<'_, f64> {
         ArrayView2::from_shape((self.len(), self.width), &self.values).expect("whole rows")
     }
 
-    /// The id of each row, if the selection has a column for that.
-    pub fn ids(&self) -> &[Id] {
-        &self.ids
+    /// The numbers of one row.
+    pub fn row(&self, row: usize) -> &[f64] {
+        &self.values[row * self.width..][..self.width]
+    }
+
+    /// A row's cell in one of the columns that are selected as text, by its place among those.
+    pub fn cell(&self, row: usize, place: usize) -> TextCell<'_> {
+        let index = row * self.text_width + place;
+        let (start, (end, is_json)) =
+            (index.checked_sub(1).map_or(0, |before| self.cells[before].0), self.cells[index]);
+        TextCell { text: str::from_utf8(&self.text[start..end]).unwrap_or_default(), is_json }
     }
 
     /// The line or row number of each row, from 1.
@@ -51,73 +79,145 @@ impl Rows {
         self.places.len()
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.places.is_empty()
-    }
-
     pub(super) fn skipped(&self) -> u64 {
         self.skipped
     }
 
     pub(super) fn restart(&mut self, selection: &Selection, bytes: usize) {
-        self.values.clear();
-        self.ids.clear();
         self.places.clear();
-        (self.width, self.skipped, self.bytes) = (selection.chosen.len(), 0, bytes);
+        (self.width, self.text_width, self.skipped, self.bytes) =
+            (selection.chosen.len(), selection.texts.len(), 0, bytes);
+        self.drop_unfinished();
     }
 
-    /// Adds a row that needs no id, if `fill` finds all its numbers, and says whether it did.
+    fn drop_unfinished(&mut self) {
+        self.values.truncate(self.len() * self.width);
+        self.cells.truncate(self.len() * self.text_width);
+        self.text.truncate(self.cells.last().map_or(0, |&(end, _)| end));
+    }
+
+    /// Adds a row if `fill` can give all its cells in their order, and says whether it did.
     #[inline(always)]
     pub(super) fn push_plain(
         &mut self,
         selection: &Selection,
         place: u64,
-        fill: impl FnOnce(&mut [f64]) -> Option<()>,
+        fill: impl FnOnce(&mut Plain) -> Option<()>,
     ) -> bool {
         let start = self.values.len();
-        self.values.resize(start + self.width, 0.0);
-        let is_plain = selection.id.is_none() && fill(&mut self.values[start..]).is_some();
+        self.values.resize(start + self.width, f64::NAN);
+        let (values, text, cells) = (&mut self.values[start..], &mut self.text, &mut self.cells);
+        let is_plain = fill(&mut Plain { selection, values, text, cells }).is_some()
+            && self.cells.len() == (self.len() + 1) * self.text_width
+            && (selection.missing.is_empty()
+                || !self.values[start..].iter().any(|&value| selection.is_sentinel(value)));
         if is_plain {
             self.places.push(place)
         } else {
-            self.values.truncate(start)
+            self.drop_unfinished()
         }
         is_plain
     }
 
-    /// Adds a row, given how to read each of its columns as a number or as the id.
-    pub(super) fn push(
-        &mut self,
-        selection: &Selection,
-        place: u64,
-        number: impl Fn(usize) -> Result<f64, Fault>,
-        id: impl Fn(usize) -> Result<Id>,
-    ) -> Result<()> {
-        let start = self.values.len();
-        for &column in &selection.chosen {
-            match number(column) {
-                Ok(value) if value.is_finite() || selection.is_matrix => self.values.push(value),
-                Ok(_) => return refuse(selection, place, column, "the value is infinite, or too large for a double"),
-                Err(Fault::Missing(_)) if selection.columns.skip_missing => {}
-                Err(fault) => {
-                    let has_numbers = selection.chosen.iter().any(|&other| number(other).is_ok());
-                    let setting = Setting { selection, column, has_numbers, is_first: self.is_empty() };
-                    return refuse(selection, place, column, setting.explain(fault));
-                }
-            }
+    /// Adds any row, or says what is wrong with it.
+    pub(super) fn push(&mut self, selection: &Selection, place: u64, record: &impl Record) -> Result<()> {
+        let pushed = self.try_push(selection, record);
+        match pushed {
+            Ok(true) => self.places.push(place),
+            Ok(false) => self.skipped += 1,
+            Err(_) => {}
         }
-        if self.values.len() < start + self.width {
-            self.values.truncate(start);
-            self.skipped += 1;
-            return Ok(());
-        }
-        if let Some(column) = selection.id {
-            match id(column) {
-                Ok(id) => self.ids.push(id),
-                Err(error) => return refuse(selection, place, column, error),
-            }
-        }
-        self.places.push(place);
-        Ok(())
+        self.drop_unfinished();
+        pushed.map(drop).map_err(|(column, error)| {
+            error.context(format!("{} {place}, {}", selection.columns.unit, selection.columns.describe(column)))
+        })
     }
+
+    fn try_push(&mut self, selection: &Selection, record: &impl Record) -> Result<bool, (usize, anyhow::Error)> {
+        let mut is_whole = true;
+        for &column in &selection.chosen {
+            match number(selection, record, column) {
+                Ok(value) if value.is_finite() || selection.allows_infinity => self.values.push(value),
+                Ok(_) => return Err((column, anyhow!("the value is infinite, or too large for a double"))),
+                Err(BadCell::Missing) if selection.blanks == Blanks::Keep => self.values.push(f64::NAN),
+                Err(BadCell::Missing) if selection.blanks == Blanks::Skip => is_whole = false,
+                Err(bad) => return Err((column, explain(bad, selection, record, column, self.places.is_empty()))),
+            }
+        }
+        for &column in selection.texts.iter().filter(|_| is_whole) {
+            let (text, is_json) = record.text(column);
+            str::from_utf8(&text).map_err(|_| (column, anyhow!(super::columns::NOT_UTF8)))?;
+            self.text.extend_from_slice(&text);
+            self.cells.push((self.text.len(), is_json));
+        }
+        Ok(is_whole)
+    }
+}
+
+/// A usual row, as it is being filled.
+pub struct Plain<'a> {
+    selection: &'a Selection,
+    values: &'a mut [f64],
+    text: &'a mut Vec<u8>,
+    cells: &'a mut Vec<(usize, bool)>,
+}
+
+impl Plain<'_> {
+    /// `value` is `None` for a blank, or for a column that is not wanted as a number.
+    #[inline(always)]
+    pub fn put(&mut self, column: usize, value: Option<f64>, text: &[u8], is_json: bool) -> Option<()> {
+        let (slot, is_text) = self.selection.roles[column];
+        match (slot, value) {
+            (Some(slot), Some(value)) => self.values[slot] = value,
+            (Some(_), None) if self.selection.blanks != Blanks::Keep => return None,
+            _ => {}
+        }
+        if is_text {
+            self.text.extend_from_slice(str::from_utf8(text).ok()?.as_bytes());
+            self.cells.push((self.text.len(), is_json));
+        }
+        Some(())
+    }
+}
+
+fn number(selection: &Selection, record: &impl Record, column: usize) -> Result<f64, BadCell> {
+    let is_declared =
+        || selection.missing.iter().any(|(word, _)| word.as_bytes() == record.text(column).0.trim_ascii());
+    match record.number(column) {
+        Ok(value) if selection.is_sentinel(value) => Err(BadCell::Missing),
+        _ if is_declared() => Err(BadCell::Missing),
+        other => other,
+    }
+}
+
+fn explain(bad: BadCell, selection: &Selection, record: &impl Record, column: usize, is_first: bool) -> anyhow::Error {
+    const SIGNS: [char; 4] = ['%', '$', '€', '£'];
+    let text = excerpt(record.text(column).0.trim_ascii());
+    let is_text = |&other: &usize| matches!(number(selection, record, other), Err(BadCell::Text));
+    let cause = match bad {
+        BadCell::Missing if text.is_empty() => return Cause::Missing.fault("the value is missing"),
+        BadCell::Missing => return Cause::Missing.fault(format!("the value is missing ({text})")),
+        BadCell::Ambiguous => {
+            return Cause::DecimalMark.fault(format!("'{text}' could have a decimal mark or a thousands separator"));
+        }
+        BadCell::Text if selection.columns.name(column) == Some(&text) => {
+            "; this repeats the header, so a second table starts here. Keep only the first header when you join files"
+        }
+        BadCell::Text
+            if text.contains(SIGNS) && parse(text.trim_matches(SIGNS).replace(',', "").as_bytes()).is_some() =>
+        {
+            "; save it without the percent or currency sign"
+        }
+        BadCell::Text
+            if selection.chosen.len() > 1 && !selection.chosen.iter().any(|&other| record.number(other).is_ok()) =>
+        {
+            "; if the row holds units or a note, remove it or put a # before it"
+        }
+        BadCell::Text if selection.takes_all && is_first => {
+            let all = selection.chosen.iter().copied().filter(is_text).map(|other| selection.columns.selector(other));
+            return Cause::TextColumns(all.collect()).fault(format!("'{text}' is not a number"));
+        }
+        BadCell::Text => "",
+    };
+    anyhow!("'{text}' is not a number{cause}")
 }

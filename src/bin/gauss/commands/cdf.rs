@@ -1,13 +1,11 @@
 use anyhow::{Result, ensure};
-use clap::{Args, ValueHint};
+use clap::Args;
 use gauss::format::{Value, rounded};
-use ndarray::Array1;
 
-use crate::arguments::SpecSource;
+use crate::arguments::{Bounds, SpecSource};
 use crate::failure::Failure;
 use crate::output::{Output, Stdout};
 use crate::progress::Progress;
-use crate::source::{Numbers, assignments};
 
 const HELP: &str = r#"Formula:
   p = P(lower ≤ x ≤ upper)
@@ -23,12 +21,8 @@ Examples:
 pub struct Cdf {
     #[command(flatten)]
     spec: SpecSource,
-    /// Lower bounds: x=1,y=-2, or 1,2,-inf for all variables. May repeat
-    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
-    lower: Vec<Numbers>,
-    /// Upper bounds, in the same way
-    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
-    upper: Vec<Numbers>,
+    #[command(flatten)]
+    bounds: Bounds,
     /// The relative error to reach, or else exit 4
     #[arg(long, value_name = "R", default_value = "1e-4", value_parser = tolerance, allow_hyphen_values = true)]
     rtol: f64,
@@ -45,21 +39,14 @@ impl Cdf {
     pub fn run(self, output: &Output) -> Result<()> {
         self.spec.for_each(|spec| {
             let gaussian = &spec.gaussian;
-            let bounds = |flag, given, open: f64| {
-                let mut bounds = Array1::from_elem(gaussian.dim(), open);
-                assignments(flag, given, gaussian.variables())?
-                    .into_iter()
-                    .for_each(|(position, bound)| bounds[position] = bound);
-                anyhow::Ok(bounds)
-            };
-            let (lower, upper) =
-                (bounds("--lower", &self.lower, f64::NEG_INFINITY)?, bounds("--upper", &self.upper, f64::INFINITY)?);
+            let [lower, upper] = self.bounds.of(gaussian.variables())?;
             let progress = Progress::of_time();
             let found = gaussian.probability(&lower, &upper, self.rtol)?;
             drop(progress);
             let is_accurate = found.relative_error <= self.rtol;
-            let fields = [("p", found.p), ("log_p", found.log_p), ("error", found.error)];
-            output.document(&Value::numbers(&fields), Stdout { outlasts_pipe: !is_accurate })?;
+            let fields = [("p", found.p), ("log_p", found.log_p), ("error", found.error)]
+                .map(|(key, value)| (key, Value::Number(value)));
+            output.document(&spec.report(fields.into()), Stdout { outlasts_pipe: !is_accurate })?;
             let (asked, reached) = (rounded(self.rtol, 15), rounded(found.relative_error, 2));
             let verdict = if found.relative_error.is_finite() {
                 format!("the estimate has a relative error of {reached}; raise --rtol to accept it")

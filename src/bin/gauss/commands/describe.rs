@@ -1,9 +1,11 @@
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueEnum};
-use gauss::format::{DESCRIPTION_FIELDS, as_text, description};
+use gauss::format::{Content, DESCRIPTION_FIELDS, Field, RowEncoder, RowFormat, Rows, Spec, as_text, description};
+use ndarray::{Array1, Axis, stack};
 
 use crate::arguments::{SpecSource, check_distinct, positive, probability};
+use crate::failure::usage;
 use crate::output::{Output, Stdout};
 
 const HELP: &str = r#"Formula:
@@ -29,7 +31,7 @@ pub struct Describe {
     /// Give only the first K axes, each with its share of the variance
     #[arg(long, value_name = "K", value_parser = positive)]
     top: Option<usize>,
-    /// JSON, or aligned tables to read
+    /// JSON, aligned tables to read, or a row for each variable: name, mean, sd, lower, upper
     #[arg(long, default_value = "json")]
     format: Format,
 }
@@ -38,22 +40,56 @@ pub struct Describe {
 enum Format {
     Json,
     Text,
+    Csv,
+    Tsv,
 }
 
 impl Describe {
     pub fn run(self, output: &Output) -> Result<()> {
         check_distinct("--fields", &self.fields)?;
         let fields: Vec<&str> = self.fields.iter().map(String::as_str).collect();
-        let mut gap = "";
+        let is_rows = matches!(self.format, Format::Csv | Format::Tsv);
+        ensure!(
+            !is_rows || (fields.is_empty() && self.top.is_none()),
+            usage("--fields and --top are for --format json or text")
+        );
+        // Whether the first spec had a group, once that is written.
+        let mut first = None;
         self.spec.for_each(|spec| {
-            let gaussian = &spec.gaussian;
-            let report = description(gaussian, &fields, self.level, self.top)?;
+            let (is_first, has_groups) = (first.is_none(), *first.get_or_insert(spec.group.is_some()));
+            let report = || description(spec, &fields, self.level, self.top);
             match self.format {
-                Format::Json => output.document(&report, Stdout::default()),
+                Format::Json => output.document(&report()?, Stdout::default()),
                 Format::Text => {
-                    Stdout::print(std::mem::replace(&mut gap, "\n").to_owned() + &as_text(&report, self.level))
+                    Stdout::print(if is_first { "" } else { "\n" }.to_owned() + &as_text(&report()?, self.level))
                 }
+                Format::Csv => self.write_rows(spec, RowFormat::Csv, is_first, has_groups),
+                Format::Tsv => self.write_rows(spec, RowFormat::Tsv, is_first, has_groups),
             }
         })
+    }
+
+    fn write_rows(&self, spec: &Spec, format: RowFormat, with_header: bool, with_group: bool) -> Result<()> {
+        let (gaussian, dim) = (&spec.gaussian, spec.gaussian.dim());
+        let name = |i| gaussian.variables().name(i).map_or_else(|| format!("x{i}"), str::to_owned);
+        let labels = (0..dim).map(name).chain([spec.group.clone().unwrap_or_default()]).collect();
+        let ([lower, upper], positions) = (gaussian.interval(self.level)?, Array1::range(0.0, dim as f64, 1.0));
+        let values = stack![
+            Axis(1),
+            positions,
+            gaussian.mean(),
+            gaussian.covariance().sd(),
+            lower,
+            upper,
+            Array1::from_elem(dim, dim as f64)
+        ];
+        let titles = ["name", "mean", "sd", "lower", "upper", "group"].into_iter().take(5 + usize::from(with_group));
+        let field = |(column, title)| {
+            Field::new(Some(title), if column % 5 == 0 { Content::Label(column) } else { Content::Answer(column) })
+        };
+        let (encoder, mut bytes) =
+            (RowEncoder::new(format, titles.enumerate().map(field).collect(), labels), Vec::new());
+        encoder.encode(&mut bytes, &values, 0..dim, &Rows::default())?;
+        if with_header { Ok(encoder.writer(Stdout::default(), None).write(&bytes, dim)?) } else { Stdout::print(bytes) }
     }
 }

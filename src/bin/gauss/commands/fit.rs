@@ -1,20 +1,22 @@
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, ValueHint};
-use gauss::Kind;
-use gauss::format::Table;
+use gauss::format::{Blanks, RowCount, Rows, Spec, Structure, excerpt};
+use gauss::{Estimate, Kind};
+use indexmap::IndexMap;
 
-use crate::arguments::{self, TableFlags, choice};
+use crate::arguments::{self, choice, select};
 use crate::output::Output;
-use crate::rows::pool_rows;
+use crate::rows::{TableFlags, at_row, report_skipped};
 use crate::source::Source;
 
 const HELP: &str = r#"Formula:
   μ = (1/n) Σᵢ xᵢ,  cov = Σᵢ (xᵢ − μ)(xᵢ − μ)ᵀ / (n − ddof), in one pass
 
-TABLE is CSV or the like in any locale, JSON Lines, a JSON array, pandas' JSON or npy.
+TABLE is CSV or the like in any locale, JSON Lines, a JSON array, pandas' JSON or npy. The spec says how it was `fitted`, so that `pdf` and `compare` allow for its error.
 
-Example:
-  printf 'x,y\n1,2\n2,3\n4,7\n' | gauss fit"#;
+Examples:
+  printf 'x,y\n1,2\n2,3\n4,7\n' | gauss fit
+  printf 'kind,x\nlow,0\nhigh,9\nlow,2\nhigh,11\n' | gauss fit --by kind"#;
 
 #[derive(Args)]
 #[command(after_help = HELP)]
@@ -22,18 +24,24 @@ pub struct Fit {
     /// A path, or - for standard input
     #[arg(value_name = "TABLE", default_value = "-", value_hint = ValueHint::FilePath)]
     table: Source,
-    /// The columns to use, in this order: names, positions from 0, ranges (2:5) or globs ('px*')
+    /// The columns to use, in this order: names, positions from 0, ranges (2:5) or globs ('px*'). May repeat
     #[arg(long, value_name = "VARS", conflicts_with = "drop")]
-    keep: Option<String>,
-    /// The columns to leave out
+    keep: Vec<String>,
+    /// The columns to leave out. May repeat
     #[arg(long, value_name = "VARS")]
-    drop: Option<String>,
+    drop: Vec<String>,
+    /// Write one spec for each value of this column
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<String>,
+    /// Weigh each row by this column
+    #[arg(long, value_name = "COLUMN")]
+    weights: Option<String>,
     /// The structure of the covariance
     #[arg(long, default_value = "full")]
     #[arg(value_parser = choice(&[("full", Kind::Full), ("diagonal", Kind::Diagonal), ("spherical", Kind::Spherical)]))]
     kind: Kind,
     /// Keep K principal axes, over one residual variance: probabilistic PCA
-    #[arg(long, value_name = "K", conflicts_with = "kind", value_parser = arguments::positive)]
+    #[arg(long, value_name = "K", value_parser = arguments::positive)]
     rank: Option<usize>,
     /// Divide by the row count less this: 1 is unbiased, 0 is maximum likelihood
     #[arg(long, value_name = "N", default_value = "1", value_parser = arguments::count)]
@@ -47,13 +55,64 @@ pub struct Fit {
 
 impl Fit {
     pub fn run(self, output: &Output) -> Result<()> {
-        let input = self.table.open()?;
-        let size = input.size();
-        let table = Table::open(input, self.reading.options(), None)?;
-        let (selection, variables) = table.columns().select(self.keep.as_deref(), self.drop.as_deref())?;
-        let mut fit = gauss::Fit::new(variables, self.kind)?;
-        pool_rows(table, &selection, size, |rows| Ok(fit.push(rows)?))?;
-        let spec = fit.finish(gauss::Estimate { ddof: self.ddof, of_mean: self.of_mean, rank: self.rank })?.into();
-        if self.rank.is_some() { output.spec_as(&spec, gauss::format::Structure::Factor) } else { output.spec(&spec) }
+        ensure!(self.rank.is_none() || self.kind == Kind::Full, crate::failure::usage("--rank is for --kind full"));
+        let opened = self.reading.open(&self.table, None, Blanks::Refuse)?;
+        let columns = opened.columns().clone();
+        let find = |flag, name: &Option<String>| name.as_ref().map(|name| columns.find(name).context(flag)).transpose();
+        let (by, weights) = (find("--by", &self.by)?, find("--weights", &self.weights)?);
+        let mut positions = columns.positions_without(&Vec::from_iter(by.into_iter().chain(weights)));
+        if !self.keep.is_empty() || !self.drop.is_empty() {
+            let picked = columns.in_source(select(&columns.selectable()?, &self.keep, &self.drop))?;
+            positions = picked.into_iter().filter(|position| positions.binary_search(position).is_ok()).collect();
+        }
+        let (selection, variables) = columns.select(&positions, self.keep.is_empty())?;
+        let (selection, dim) = (selection.with_number(weights).with_text(by), variables.count());
+
+        let (mut fits, mut count) =
+            (IndexMap::<String, gauss::Fit, foldhash::fast::FixedState>::default(), RowCount::default());
+        let mut push_row = |rows: &Rows, row: usize| {
+            let group = by.map_or("", |_| rows.cell(row, 0).text);
+            if by.is_some() && self.reading.is_missing(group) {
+                count.skipped += 1;
+                return self
+                    .reading
+                    .skip_missing
+                    .then_some(())
+                    .ok_or_else(|| anyhow!("the group is missing; --skip-missing leaves out such rows"));
+            }
+            let index = match fits.get_index_of(group) {
+                Some(index) => index,
+                None => fits.insert_full(group.to_owned(), gauss::Fit::new(variables.clone(), self.kind)?).0,
+            };
+            count.rows += 1;
+            Ok(fits[index].push_row(&rows.row(row)[..dim], weights.map(|_| rows.row(row)[dim]))?)
+        };
+        if by.is_some() || weights.is_some() {
+            opened.pool(&selection, |rows| {
+                (0..rows.places().len())
+                    .try_for_each(|row| push_row(rows, row).or_else(|error| at_row(&columns, rows, row, Err(error))))
+            })?;
+            report_skipped(count);
+        } else {
+            let fit = fits.entry(String::new()).or_insert(gauss::Fit::new(variables, self.kind)?);
+            opened.pool(&selection, |rows| Ok(fit.push(&rows.values())?))?;
+        }
+        ensure!(!fits.is_empty(), "no row has a group");
+        self.write(fits, output)
+    }
+
+    fn write(&self, fits: impl IntoIterator<Item = (String, gauss::Fit)>, output: &Output) -> Result<()> {
+        let finish = |(group, fit): (String, gauss::Fit)| {
+            let gaussian = fit.finish(Estimate { ddof: self.ddof, of_mean: self.of_mean, rank: self.rank });
+            if self.by.is_none() {
+                return Ok(gaussian?.into());
+            }
+            let spec = Spec::from(gaussian.with_context(|| format!("group '{}'", excerpt(&group)))?);
+            Ok(Spec { group: Some(group), ..spec })
+        };
+        let specs = fits.into_iter().map(finish).collect::<Result<Vec<Spec>>>()?;
+        specs.iter().try_for_each(|spec| {
+            if self.rank.is_some() { output.spec_as(spec, Structure::Factor) } else { output.spec(spec) }
+        })
     }
 }

@@ -1,7 +1,7 @@
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{ArgGroup, Args};
 
-use crate::arguments::SpecSource;
+use crate::arguments::{SpecSource, select};
 use crate::output::Output;
 
 const HELP: &str = r#"Formula:
@@ -17,26 +17,19 @@ Example:
 pub struct Marginal {
     #[command(flatten)]
     spec: SpecSource,
-    /// The variables to keep, in this order
+    /// The variables to keep, in this order. May repeat
     #[arg(long, value_name = "VARS", group = "choice")]
-    keep: Option<String>,
-    /// The variables to leave out
+    keep: Vec<String>,
+    /// The variables to leave out. May repeat
     #[arg(long, value_name = "VARS", group = "choice")]
-    drop: Option<String>,
+    drop: Vec<String>,
 }
 
 impl Marginal {
     pub fn run(self, output: &Output) -> Result<()> {
         self.spec.for_each(|spec| {
-            let gaussian = &spec.gaussian;
-            let variables = gaussian.variables();
-            let keep = match &self.keep {
-                Some(keep) => variables.select(keep).context("--keep")?,
-                None => {
-                    variables.complement(&variables.select(self.drop.as_deref().unwrap_or_default()).context("--drop")?)
-                }
-            };
-            output.spec(&spec.with(gaussian.marginal(&keep)?))
+            let keep = select(spec.gaussian.variables(), &self.keep, &self.drop)?;
+            output.spec(&spec.with(spec.gaussian.marginal(&keep)?))
         })
     }
 }

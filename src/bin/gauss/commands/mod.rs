@@ -1,9 +1,11 @@
 //! The subcommands. Each reads, calls one operation, and writes.
 
+mod add;
 mod cdf;
 mod compare;
 mod condition;
 mod describe;
+mod filter;
 mod fit;
 mod manual;
 mod marginal;
@@ -11,6 +13,7 @@ mod new;
 mod pdf;
 mod plot;
 mod product;
+mod quantile;
 mod regress;
 mod sample;
 mod solve;
@@ -35,8 +38,12 @@ pub enum Command {
     Condition(condition::Condition),
     /// Multiply densities: fuse independent estimates
     Product(product::Product),
+    /// Add independent Gaussians
+    Add(add::Add),
     /// Apply a matrix, a map or formulas, and add noise
     Transform(transform::Transform),
+    /// Track a state through a table of readings: a Kalman filter or smoother
+    Filter(filter::Filter),
     /// Change variables: generalised least squares
     Solve(solve::Solve),
     /// Write the other variables as a linear function of some
@@ -45,6 +52,8 @@ pub enum Command {
     Pdf(pdf::Pdf),
     /// Give the probability of a box
     Cdf(cdf::Cdf),
+    /// Give the values that have a probability below them
+    Quantile(quantile::Quantile),
     /// Draw random rows
     Sample(sample::Sample),
     /// Report standard deviations, correlations, axes and more
@@ -71,6 +80,9 @@ impl Command {
             Self::Condition(command) => command.run(output),
             Self::Product(command) => command.run(output),
             Self::Transform(command) => command.run(output),
+            Self::Add(command) => command.run(output),
+            Self::Filter(command) => command.run(output),
+            Self::Quantile(command) => command.run(output),
             Self::Solve(command) => command.run(output),
             Self::Regress(command) => command.run(output),
             Self::Pdf(command) => command.run(),

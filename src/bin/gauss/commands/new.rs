@@ -27,16 +27,18 @@ pub struct New {
     dim: Option<usize>,
     /// Variances: a number, a list or a matrix [default: 1]
     #[arg(long, value_name = "M", group = "spread", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    #[arg(value_parser = Numbers::symmetric)]
     cov: Option<Numbers>,
     /// Standard deviations: a number or a list
     #[arg(long, value_name = "V", group = "spread", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     sd: Option<Numbers>,
     /// Beside --sd: a correlation matrix, or one number for every pair
     #[arg(long, value_name = "M", requires = "sd", conflicts_with_all = ["cov", "precision", "factor"])]
-    #[arg(allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    #[arg(value_parser = Numbers::symmetric, allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     corr: Option<Numbers>,
     /// The inverse covariance: a number, a list or a matrix
     #[arg(long, value_name = "M", group = "spread", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    #[arg(value_parser = Numbers::symmetric)]
     precision: Option<Numbers>,
     /// A matrix F with a row for each variable, and Σ = F Fᵀ
     #[arg(long, value_name = "M", group = "spread", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
@@ -56,10 +58,12 @@ pub struct New {
 impl New {
     pub fn run(self, output: &Output) -> Result<()> {
         let names = arguments::names(&self.names)?;
+        let mean = self.mean.as_ref().map(|mean| mean.part("--mean", names.as_ref())).transpose()?;
+        let expected = names.clone().or_else(|| mean.as_ref()?.grid.list_names());
         let part = |flag, numbers: &Option<Numbers>| {
-            numbers.as_ref().map(|numbers| numbers.part(flag, names.as_ref())).transpose()
+            numbers.as_ref().map(|numbers| numbers.part(flag, expected.as_ref())).transpose()
         };
-        let (mean, corr) = (part("--mean", &self.mean)?, part("--corr", &self.corr)?);
+        let corr = part("--corr", &self.corr)?;
         let residual = part("--residual", &self.residual)?;
         let spread = (part("--cov", &self.cov)?.map(|cov| Spread::Cov(cov, None)))
             .or(part("--sd", &self.sd)?.map(|sd| Spread::Sd(sd, corr)))

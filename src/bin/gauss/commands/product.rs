@@ -30,7 +30,8 @@ pub struct Product {
 impl Product {
     pub fn run(self, output: &Output) -> Result<()> {
         let specs = all_specs(&self.specs)?;
-        let gaussians = |is_flat| specs.iter().filter(move |spec| spec.is_flat == is_flat).map(|spec| spec.gaussian.clone());
+        let gaussians =
+            |is_flat| specs.iter().filter(move |spec| spec.is_flat == is_flat).map(|spec| spec.gaussian.clone());
         let (factors, densities) = (Vec::from_iter(gaussians(true).map(Information::new)), gaussians(false).collect());
         let product = match (factors.is_empty(), self.union) {
             (true, true) => Gaussian::product_over_union(densities)?,

@@ -1,8 +1,8 @@
 use anyhow::{Context, Result};
 use clap::Args;
-use gauss::format::{RowEncoder, RowFormat};
+use gauss::format::{Field, RowEncoder, RowFormat};
 
-use crate::arguments::{SpecSource, count, row_format};
+use crate::arguments::{Bounds, SpecSource, count, row_format};
 use crate::failure::usage;
 use crate::output::{Stdout, check_destination};
 use crate::progress::Progress;
@@ -10,10 +10,11 @@ use crate::progress::Progress;
 const HELP: &str = r#"Formula:
   x = μ + L z,  with L Lᵀ = Σ and independent standard normals z
 
-With a seed, row i depends only on the spec, the seed and i, so --skip splits a job at no cost.
+With a seed, row i depends only on the spec, the seed and i, so --skip splits a job at no cost. With --lower or --upper, the draws are exact for the Gaussian restricted to that box.
 
-Example:
-  gauss new --names x,y --sd 1 --corr 0.8 | gauss sample -n 3 --seed 7"#;
+Examples:
+  gauss new --names x,y --sd 1 --corr 0.8 | gauss sample -n 3 --seed 7
+  gauss new --names x,y --sd 1 --corr 0.8 | gauss sample -n 3 --lower x=5"#;
 
 #[derive(Args)]
 #[command(after_help = HELP)]
@@ -29,6 +30,8 @@ pub struct Sample {
     /// Start after this many rows
     #[arg(long, value_name = "K", default_value = "0", value_parser = count, allow_negative_numbers = true)]
     skip: u64,
+    #[command(flatten)]
+    bounds: Bounds,
     /// The format of the rows; json is JSON Lines
     #[arg(long, default_value = "json", value_parser = row_format())]
     format: RowFormat,
@@ -41,9 +44,14 @@ impl Sample {
         let end = end.ok_or_else(|| usage("-n and --skip together are over the limit of 2^63 rows"))?;
         let gaussian = self.spec.only()?.gaussian;
         let seed = self.seed.map_or_else(getrandom::u64, Ok).ok().context("the system has no entropy; give --seed")?;
-        let sampler = gaussian.sampler(seed)?;
+        let sampler = if self.bounds.are_given() {
+            let [lower, upper] = self.bounds.of(gaussian.variables())?;
+            gaussian.sampler_within(&lower, &upper, seed, self.rows)?
+        } else {
+            gaussian.sampler(seed)?
+        };
         let progress = Progress::beside_rows(|| Progress::of_rows(self.rows));
-        let encoder = RowEncoder::new(self.format, gaussian.variables().clone(), false);
+        let encoder = RowEncoder::new(self.format, Field::of_variables(gaussian.variables(), 0).collect(), Vec::new());
         Ok(encoder.write_draws(Stdout::default(), &sampler, self.skip..end, |rows| progress.advance(rows))?)
     }
 }

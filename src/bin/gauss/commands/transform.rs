@@ -1,88 +1,136 @@
 use anyhow::{Context, Result};
+use clap::builder::ArgPredicate::IsPresent;
 use clap::{Args, ValueHint};
-use gauss::format::read_map;
-use gauss::{Formula, Gaussian, Map, Variables};
+use gauss::format::{Blanks, Columns, Field};
+use gauss::{Formula, Gaussian, Map, RowFormulas, Variables};
 
-use crate::arguments::{self, Noise, SpecSource};
+use crate::arguments::{Noise, for_each_spec, positive};
+use crate::function::{Function, FunctionFlags};
 use crate::output::Output;
-use crate::source::{Numbers, Source};
+use crate::rows::{Layout, RowFlags};
+use crate::source::Source;
 
 const HELP: &str = r#"Formula:
   y = Ax + b + noise has the mean Aμ + b and the covariance A Σ Aᵀ + noise.
 
 Formulas have + - * / ^, pi and e, and functions such as sqrt, exp, ln, sin and atan2. Variables without names are x0, x1, …; put `backticks` around a name with spaces.
 
+With --points it maps each row instead: exactly, and with no noise. Only --axes then needs a spec.
+
 Examples:
   gauss transform '{"mean":[0,1],"cov":1}' --matrix '1,1;0,1' --noise-var 0.1
-  gauss new --mean w=2,h=3 --sd 0.1 | gauss transform --linearize -e 'area = w*h'"#;
+  gauss new --mean w=2,h=3 --sd 0.1 | gauss transform --linearize -e 'area = w*h'
+  printf 'a,b\n3,4\n' | gauss transform --points - -e 'r = hypot(a, b)' --append"#;
 
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Transform {
+    /// A path, inline JSON, or - for standard input
+    #[arg(value_name = "SPEC", default_value = "-", value_hint = ValueHint::FilePath)]
+    #[arg(default_value_ifs = [("axes", IsPresent, Some("-")), ("points", IsPresent, None)])]
+    spec: Option<Source>,
     #[command(flatten)]
-    spec: SpecSource,
-    /// A, with a row for each output, such as '1,0;0,1'. A number scales [default: 1]
-    #[arg(long, value_name = "M", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
-    matrix: Option<Numbers>,
-    /// b. A number shifts every output [default: 0]
-    #[arg(long, value_name = "V", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
-    offset: Option<Numbers>,
-    /// Names for the outputs
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
-    names: Vec<String>,
-    /// A map from `regress` or `solve --as-map`, which picks its inputs by name
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["matrix", "offset"], value_hint = ValueHint::FilePath)]
-    map: Option<Source>,
-    /// An output as a formula, such as 'd = x - y'. May repeat
-    #[arg(short = 'e', long = "expr", value_name = "FORMULA", conflicts_with_all = ["matrix", "offset", "names", "map"])]
-    formulas: Vec<String>,
-    /// Propagate formulas that are not affine to first order
-    #[arg(long, requires = "formulas")]
-    linearize: bool,
-    /// Keep the inputs too: give the joint of x and y
+    function: FunctionFlags,
+    /// Project onto the first K principal axes, from the mean
+    #[arg(long, value_name = "K", value_parser = positive, conflicts_with_all = ["matrix", "map", "formulas"])]
+    axes: Option<usize>,
+    /// Divide each axis by its standard deviation
+    #[arg(long, requires = "axes", conflicts_with_all = ["matrix", "map", "formulas"])]
+    whiten: bool,
+    /// Keep the inputs too: the joint of x and y, or every column of the table
     #[arg(long)]
     append: bool,
     #[command(flatten)]
     noise: Noise,
+    /// A table to apply the function to, row by row. - is standard input
+    #[arg(long, value_name = "TABLE", conflicts_with = "Noise", value_hint = ValueHint::FilePath)]
+    points: Option<Source>,
+    #[command(flatten)]
+    rows: RowFlags,
 }
 
 impl Transform {
     pub fn run(self, output: &Output) -> Result<()> {
-        let names = arguments::names(&self.names)?;
-        let formulas = self.formulas.iter().map(|text| text.parse()).collect::<Result<Vec<Formula>, _>>();
-        let formulas = formulas.map_err(|error| crate::failure::usage(format!("-e: {error}")))?;
-        let saved = self.map.as_ref().map(|source| read_map(source.open()?)).transpose().context("--map")?;
-        self.spec.for_each(|spec| {
-            let gaussian = &spec.gaussian;
-            let mut map = match &saved {
-                Some(map) => with_names(map.clone(), names.as_ref())?,
-                None if formulas.is_empty() => self.affine_map(gaussian, names.as_ref())?,
-                None if self.linearize => Formula::linearized(&formulas, gaussian)?,
-                None => Formula::affine(&formulas, gaussian)?,
-            };
-            if let Some(noise) = self.noise.covariance(map.outputs())? {
-                map = map.with_noise(noise)?;
-            }
-            output.spec(&spec.with(if self.append { gaussian.append(&map)? } else { gaussian.transform(&map)? }))
-        })
+        self.rows.check(self.points.is_some(), self.points.is_some())?;
+        let function = self.function.read()?;
+        let Some(table) = &self.points else {
+            let source = self.spec.as_ref().unwrap_or(&Source::StandardInput);
+            return for_each_spec(source, |spec| output.spec(&spec.with(self.transform(&spec.gaussian, &function)?)));
+        };
+        let gaussian = self.spec.as_ref().map(|source| source.specs()?.only()).transpose()?.map(|spec| spec.gaussian);
+        if function.formulas.is_empty() {
+            self.map_rows(table, &function, gaussian.as_ref())
+        } else {
+            self.evaluate_rows(table, &function.formulas, gaussian.as_ref().map(Gaussian::variables))
+        }
     }
 
-    fn affine_map(&self, gaussian: &Gaussian, names: Option<&Variables>) -> Result<Map> {
-        let inputs = gaussian.variables();
-        let map = match &self.matrix {
-            Some(matrix) => matrix.part("--matrix", Some(inputs))?.read(|grid| grid.into_map_from(inputs, names))?,
-            None => Map::scaling(1.0, inputs)?,
+    fn map(&self, gaussian: &Gaussian, function: &Function) -> Result<Map> {
+        let Some(count) = self.axes else { return function.of(gaussian) };
+        function.completed(gaussian.axes_map(count, self.whiten).context("--axes")?)
+    }
+
+    fn transform(&self, gaussian: &Gaussian, function: &Function) -> Result<Gaussian> {
+        let projected = self
+            .axes
+            .filter(|_| !self.append)
+            .map(|count| gaussian.along_axes(count, self.whiten))
+            .transpose()
+            .context("--axes")?;
+        let map =
+            projected.as_ref().map_or_else(|| self.map(gaussian, function), |projected| function.of(projected))?;
+        let map = self.noise.covariance(map.outputs())?.into_iter().try_fold(map, Map::with_noise)?;
+        let gaussian = projected.as_ref().unwrap_or(gaussian);
+        Ok(if self.append { gaussian.append(&map)? } else { gaussian.transform(&map)? })
+    }
+
+    fn map_rows(&self, table: &Source, function: &Function, gaussian: Option<&Gaussian>) -> Result<()> {
+        let known =
+            gaussian.map_or_else(|| function.standing_alone(), |gaussian| self.map(gaussian, function).map(Some))?;
+        // A map that does not name its inputs has those of the spec.
+        let inputs = known
+            .as_ref()
+            .map(|map| gaussian.filter(|_| !map.inputs().is_named()).map_or(map.inputs(), Gaussian::variables).clone());
+        let opened = self.rows.reading.open(table, inputs.as_ref(), Blanks::Refuse)?;
+        let (columns, reserved) = (opened.columns(), Vec::from_iter(self.rows.id_column(opened.columns())?));
+        let (selection, inputs) = match inputs {
+            Some(inputs) => (columns.select_for(&inputs, &reserved)?, inputs),
+            None => columns.select(&columns.positions_without(&reserved), true)?,
         };
-        let map = with_names(map, names)?;
-        let Some(offset) = &self.offset else { return Ok(map) };
-        let outputs = map.outputs().clone();
-        offset.part("--offset", Some(&outputs))?.read(|grid| Ok(map.with_offset(&grid.into_filled_vector(&outputs)?)?))
+        let map = known.map_or_else(|| function.affine(&inputs), Ok)?;
+        map.input_positions(&inputs)?;
+        let (apply, layout) = (map.on_rows(), Layout::new(Field::of_variables(map.outputs(), 0), &inputs, self.append));
+        self.rows.job(opened, selection, layout)?.run(|rows| (apply(&rows.values()).into(), ()), |_, ()| ())
+    }
+
+    fn evaluate_rows(&self, table: &Source, formulas: &[Formula], variables: Option<&Variables>) -> Result<()> {
+        let mentioned = Formula::inputs(formulas)?;
+        let opened = self.rows.reading.open(table, Some(variables.unwrap_or(&mentioned)), Blanks::Refuse)?;
+        let (columns, reserved) = (opened.columns(), Vec::from_iter(self.rows.id_column(opened.columns())?));
+        // Without a header, the columns are the spec's variables, or else x0, x1, …
+        let (all, scope) = match variables.filter(|variables| !columns.are_named() || !variables.is_named()) {
+            Some(variables) => (columns.select_for(variables, &reserved)?, variables.clone()),
+            None if columns.are_named() => (columns.select_all(), as_mentioned(columns, &mentioned)?),
+            None => columns.select(&columns.positions_without(&reserved), false)?,
+        };
+        let formulas = RowFormulas::new(formulas, &scope).context("-e")?;
+        let layout =
+            Layout::new(Field::of_variables(formulas.outputs(), 0), &scope.subset(formulas.inputs())?, self.append);
+        let job = self.rows.job(opened, all.narrowed(formulas.inputs()), layout)?;
+        job.run(|rows| (formulas.apply(&rows.values()).into(), ()), |_, ()| ())
     }
 }
 
-fn with_names(map: Map, names: Option<&Variables>) -> Result<Map> {
-    match names {
-        Some(names) => map.with_outputs(names.clone()).context("--names"),
-        None => Ok(map),
+/// The columns' names, spelt as the formulas spell them.
+fn as_mentioned(columns: &Columns, mentioned: &Variables) -> Result<Variables> {
+    let own = columns.selectable()?;
+    let mut names = Vec::from_iter(own.names());
+    for name in mentioned.names().filter(|name| own.position(name).is_none()) {
+        let found = columns.find(name).ok().and_then(|column| own.position(columns.name(column)?));
+        found
+            .into_iter()
+            .filter(|&position| mentioned.position(own.name(position).unwrap_or_default()).is_none())
+            .for_each(|position| names[position] = name);
     }
+    Ok(Variables::named(names)?)
 }

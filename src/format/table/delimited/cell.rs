@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::format::input::excerpt;
-use crate::format::table::fault::Fault;
+use crate::format::number::{is_missing, parse};
+use crate::format::table::rows::BadCell;
 
 /// What stands between a number's whole part and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,20 +37,10 @@ pub struct Marks {
     comma_is_decimal: Option<bool>,
 }
 
-pub fn is_spreadsheet_error(text: &[u8]) -> bool {
-    let errors = ["#N/A", "#NV", "#DIV/0!", "#VALUE!", "#WERT!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
-    errors.iter().any(|error| text.starts_with(error.as_bytes()))
-}
-
-pub fn is_missing(text: &[u8]) -> bool {
-    let words = ["", "na", "n/a", "nan", "-nan", "null", "none", "<na>", "\\n", "-", ".", "?", "missing"];
-    words.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes())) || is_spreadsheet_error(text)
-}
-
 /// Whether a spreadsheet would run this text, also once it has lost any leading apostrophes.
 pub fn is_formula(text: &str) -> bool {
     text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r'])
-        && !text.parse::<f64>().is_ok_and(f64::is_finite)
+        && !parse(text.as_bytes()).is_some_and(f64::is_finite)
 }
 
 impl Cell<'_> {
@@ -66,38 +56,29 @@ impl Cell<'_> {
         matches!(self.reading(), Reading::Text)
     }
 
-    /// Whether this is what a spreadsheet's last row is often called.
-    pub fn is_total(&self) -> bool {
-        let word = self.text.strip_suffix(b":").unwrap_or(&self.text);
-        let words = ["total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt"];
-        words.iter().any(|total| word.eq_ignore_ascii_case(total.as_bytes()))
-    }
-
     /// The text, without the apostrophe that keeps a spreadsheet from running it.
     pub fn label(&self) -> String {
         let text = String::from_utf8_lossy(&self.text);
         text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(&text).to_owned()
     }
 
-    pub fn number(&self, marks: Marks) -> Result<f64, Fault> {
+    pub fn number(&self, marks: Marks) -> Result<f64, BadCell> {
         match self.reading() {
             Reading::Number(value, ..) => Ok(value),
             Reading::Either(mark, decimal, grouped) => {
                 let is_decimal =
                     if mark == DecimalMark::Point { marks.point_is_decimal } else { marks.comma_is_decimal };
                 let value = is_decimal.map(|is_decimal| if is_decimal { decimal } else { grouped });
-                value.ok_or_else(|| Fault::Ambiguous(excerpt(&self.text)))
+                value.ok_or(BadCell::Ambiguous)
             }
-            Reading::Missing => Err(Fault::Missing(excerpt(self.text.trim_ascii()))),
-            Reading::Text => Err(Fault::Text(excerpt(&self.text))),
+            Reading::Missing => Err(BadCell::Missing),
+            Reading::Text => Err(BadCell::Text),
         }
     }
 
     fn reading(&self) -> Reading {
         let text = self.text.trim_ascii();
-        if let Ok(value) = fast_float2::parse::<f64, _>(text)
-            && !value.is_nan()
-        {
+        if let Some(value) = parse(text) {
             return with_one_mark(text, DecimalMark::Point, value);
         }
         if let Some(value) = with_decimal_comma(text) {
@@ -124,7 +105,7 @@ fn with_decimal_comma(text: &[u8]) -> Option<f64> {
     copy.copy_from_slice(text);
     copy[comma] = b'.';
     let is_between_digits = text[..comma].last()?.is_ascii_digit() && text.get(comma + 1)?.is_ascii_digit();
-    fast_float2::parse(copy).ok().filter(|_| is_between_digits)
+    parse(copy).filter(|_| is_between_digits)
 }
 
 fn with_one_mark(text: &[u8], mark: DecimalMark, value: f64) -> Reading {
@@ -140,7 +121,7 @@ fn with_one_mark(text: &[u8], mark: DecimalMark, value: f64) -> Reading {
 }
 
 fn unsigned(text: &[u8]) -> &[u8] {
-    text.strip_prefix(b"-").or(text.strip_prefix(b"+")).unwrap_or(text)
+    text.strip_prefix(b"-").or(text.strip_prefix("−".as_bytes())).or(text.strip_prefix(b"+")).unwrap_or(text)
 }
 
 /// One to three digits that do not start with 0, then threes.
@@ -168,7 +149,7 @@ fn decorated(text: &[u8]) -> Option<Reading> {
     let mark = [DecimalMark::Point, DecimalMark::Comma]
         .into_iter()
         .find(|mark| last.is_some_and(|last| text[last] == mark.symbol()) || grouping == mark.other().symbol());
-    Some(Reading::Number(fast_float2::parse(Vec::from_iter(digits.copied())).ok()?, mark, b".,".contains(&grouping)))
+    Some(Reading::Number(parse(&Vec::from_iter(digits.copied()))?, mark, b".,".contains(&grouping)))
 }
 
 impl Marks {

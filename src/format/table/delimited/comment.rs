@@ -21,17 +21,22 @@ pub struct CommentHeader {
 /// Each way to split the text after a `#` into `width` cells, with the separator that does it.
 fn readings(comment: &[u8], dialect: Dialect, width: usize) -> impl Iterator<Item = (Row<'_>, u8)> {
     let (own, trimmed) = (dialect.separator, comment.trim_ascii());
-    [(trimmed, own), (comment, own), (trimmed, b','), (trimmed, SPACES)].into_iter().filter_map(
+    // Spaces go last, because they also pad other separators.
+    let others = [b'\t', b',', b';', b'|', SPACES].map(|separator| (trimmed, separator));
+    [(trimmed, own), (comment, own)].into_iter().filter(move |_| own != SPACES).chain(others).filter_map(
         move |(text, separator)| {
-            let row = Sample::split(text, Dialect { separator, ..dialect }, 1).rows.pop()?;
-            (row.cells.len() == width).then_some((row, separator))
+            let mut row = Sample::split(text, Dialect { separator, ..dialect }, 1).rows.pop()?;
+            row.cells.truncate(row.used());
+            (row.cells.len() == width && (width > 1 || separator == own)).then_some((row, separator))
         },
     )
 }
 
 /// numpy writes its header as a comment. Any other comment must not be taken for one.
 pub fn header(sample: &Sample, expected: &HashSet<String>) -> Option<CommentHeader> {
-    let Sample { dialect, width, ref comments, .. } = *sample;
+    let Sample { dialect, ref comments, .. } = *sample;
+    // Rows may end in a separator.
+    let width = sample.rows.iter().filter(|row| row.cells.len() == sample.width).map(Row::used).max().unwrap_or(0);
     let names = |row: &Row| Vec::from_iter(row.cells.iter().map(Cell::label));
     let mut all = comments.iter().flat_map(|comment| readings(comment, dialect, width));
     if let Some((row, _)) = all.find(|(row, _)| row.holds_names(expected)) {
@@ -45,7 +50,9 @@ pub fn header(sample: &Sample, expected: &HashSet<String>) -> Option<CommentHead
             row.is_prose(separator) || (width == 1 && row.text.contains(&b' ')) || row.text.ends_with(b".");
         let is_likely = row.cells[usize::from(is_sure)..].iter().all(Cell::is_text)
             && !is_sentence
-            && (!is_words || (expected.is_empty() && (width == 1 || dialect.separator == SPACES)));
+            && (!is_words
+                || expected.is_empty()
+                || row.cells.iter().any(|cell| expected.contains(&folded(&cell.label()))));
         is_likely.then(|| (CommentHeader { names: names(&row), is_sure }, is_words && index + 1 < comments.len()))
     };
     // Of two such comments either could be the header, and mere words count only right above the table.
@@ -58,11 +65,12 @@ pub fn header(sample: &Sample, expected: &HashSet<String>) -> Option<CommentHead
 /// Refuses a comment among the rows that may be a row itself, or that puts the columns in another order.
 pub fn check(line: &[u8], dialect: Dialect, selection: &Selection) -> Result<()> {
     let mut cells = Vec::new();
-    if Cursor::new(line, 0, dialect).row(&mut cells).is_ok()
+    if Cursor::new(line, 0, dialect).row(&mut cells, true).is_ok()
         && let Ok(cells) = within_margins(&cells, selection)
     {
         let is_hidden = |cell: &Cell| cell.text.len() > 2 && cell.text.iter().all(|&byte| byte == b'#');
-        let has_values = selection.chosen.iter().all(|&column| cells[column].is_number() || is_hidden(&cells[column]));
+        let has_values = !selection.chosen.is_empty()
+            && selection.chosen.iter().all(|&column| cells[column].is_number() || is_hidden(&cells[column]));
         ensure!(
             !has_values || !is_hidden(&cells[0]),
             "### is what a spreadsheet shows in a column that is too narrow; export the number, or remove the line"

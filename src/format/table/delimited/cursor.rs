@@ -1,14 +1,15 @@
 //! Splitting text into rows and cells.
 //!
-//! The `csv` crate is not used: it takes twice as long, and knows neither runs of spaces nor
-//! padding before a quote.
+//! Quoted cells are read by `csv-core`. A plain number ends where its digits do, which saves the
+//! pass that a crate would need to split the row.
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr_iter};
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
+use memchr::{memchr, memchr_iter, memchr2};
 
-use super::cell::{Cell, is_spreadsheet_error};
-use crate::format::number::read_finite;
+use super::cell::Cell;
+use crate::format::number::{is_spreadsheet_error, leading, parse};
 
 /// Stands for runs of spaces and tabs.
 pub const SPACES: u8 = b' ';
@@ -32,11 +33,13 @@ pub struct Cursor<'a> {
     pub rest: &'a [u8],
     pub line: u64,
     dialect: Dialect,
+    /// Made for the first quote.
+    unquoter: Option<Box<Reader>>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a [u8], line: u64, dialect: Dialect) -> Self {
-        Self { rest: text, line, dialect }
+        Self { rest: text, line, dialect, unquoter: None }
     }
 
     #[inline(always)]
@@ -65,11 +68,11 @@ impl<'a> Cursor<'a> {
         line
     }
 
-    /// Replaces `cells` by those of the next row.
-    pub fn row(&mut self, cells: &mut Vec<Cell<'a>>) -> Result<(), BadQuote> {
+    /// Replaces `cells` by those of the next row. With `has_comments`, one may follow a number.
+    pub fn row(&mut self, cells: &mut Vec<Cell<'a>>, has_comments: bool) -> Result<(), BadQuote> {
         cells.clear();
         loop {
-            let (cell, has_more) = self.cell()?;
+            let (cell, has_more) = self.cell(has_comments)?;
             cells.push(cell);
             if !has_more {
                 return Ok(());
@@ -78,7 +81,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next cell, and whether its row has another.
-    pub fn cell(&mut self) -> Result<(Cell<'a>, bool), BadQuote> {
+    pub fn cell(&mut self, has_comments: bool) -> Result<(Cell<'a>, bool), BadQuote> {
         self.skip_padding();
         if self.rest.starts_with(b"\"") {
             let text = self.quoted()?;
@@ -88,10 +91,10 @@ impl<'a> Cursor<'a> {
         let Dialect { separator, newline } = self.dialect;
         let ends = |&byte: &u8| byte == separator || byte == newline || (separator == SPACES && byte == b'\t');
         let mut text = &self.rest[..self.rest.iter().position(ends).unwrap_or(self.rest.len())];
-        // A comment may follow a number.
-        if let Some(hash) = text.iter().position(|&byte| byte == b'#')
+        if let Some(hash) = text.iter().position(|&byte| has_comments && byte == b'#')
             && text[..hash].ends_with(b" ")
-            && fast_float2::parse::<f64, _>(text[..hash].trim_ascii()).is_ok()
+            && !text.get(hash + 1).is_some_and(u8::is_ascii_digit)
+            && parse(&text[..hash]).is_some()
         {
             text = &text[..hash - 1];
         }
@@ -100,15 +103,16 @@ impl<'a> Cursor<'a> {
         Ok((Cell { text: text.trim_ascii().into(), is_quoted: false }, has_more))
     }
 
-    /// The next cell if it is a plain, finite number. After `None` the cursor is of no further use.
+    /// The next cell if it is a plain, finite number or empty, with its text. After `None` the cursor is of no further use.
     #[inline(always)]
-    pub fn plain_number(&mut self) -> Option<(f64, bool)> {
-        let value;
-        (value, self.rest) = read_finite(self.rest).or_else(|| {
+    pub fn plain_number(&mut self) -> Option<(Option<f64>, &'a [u8], bool)> {
+        let found = leading(self.rest).or_else(|| {
             self.skip_padding();
-            read_finite(self.rest)
-        })?;
-        Some((value, self.end_of_cell()?))
+            leading(self.rest)
+        });
+        let start = self.rest;
+        self.rest = found.map_or(start, |(_, rest)| rest);
+        Some((found.map(|(value, _)| value), &start[..start.len() - self.rest.len()], self.end_of_cell()?))
     }
 
     /// Passes a separator or a line end, and says whether it was a separator.
@@ -141,36 +145,52 @@ impl<'a> Cursor<'a> {
     }
 
     fn quoted(&mut self) -> Result<Cow<'a, [u8]>, BadQuote> {
-        let (mut text, mut rest) = (Cow::Borrowed(&[][..]), &self.rest[1..]);
-        loop {
-            let quote = memchr(b'"', rest).ok_or(BadQuote::Unclosed)?;
-            let is_doubled = rest.get(quote + 1) == Some(&b'"');
-            let piece = &rest[..quote + usize::from(is_doubled)];
-            if text.is_empty() {
-                text = piece.into()
-            } else {
-                text.to_mut().extend(piece)
-            }
-            rest = &rest[piece.len() + 1..];
-            if !is_doubled {
-                self.line += memchr_iter(self.dialect.newline, &text).count() as u64;
-                self.rest = rest;
-                return Ok(text);
+        let Dialect { separator, newline } = self.dialect;
+        let build = || Box::new(ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(newline)).build());
+        let (reader, mut text, mut length) = (self.unquoter.get_or_insert_with(build), Vec::new(), 0);
+        reader.reset();
+        // Each piece runs to a quote. The cell is closed after an even number that no other follows.
+        for count in 1.. {
+            let piece = &self.rest[length..][..=memchr(b'"', &self.rest[length..]).ok_or(BadQuote::Unclosed)?];
+            let start = text.len();
+            text.resize(start + piece.len(), 0);
+            let (ReadFieldResult::InputEmpty, _, written) = reader.read_field(piece, &mut text[start..]) else {
+                return Err(BadQuote::TextAfter);
+            };
+            text.truncate(start + written);
+            length += piece.len();
+            if count % 2 == 0 && self.rest.get(length) != Some(&b'"') {
+                break;
             }
         }
+        self.line += memchr_iter(newline, &text).count() as u64;
+        self.rest = &self.rest[length..];
+        Ok(text.into())
     }
+}
+
+/// A line feed, unless the first line ends in carriage returns alone.
+pub fn newline_of(text: &[u8]) -> u8 {
+    let end = memchr2(b'\n', b'\r', text).map_or(&[][..], |end| &text[end..]);
+    if end.starts_with(b"\r") && end.iter().find(|&&byte| byte != b'\r') != Some(&b'\n') { b'\r' } else { b'\n' }
 }
 
 /// The length of the whole rows at the start of `text`, whose last line may be incomplete.
 pub fn whole_rows(text: &[u8], dialect: Dialect) -> usize {
     let lines = &text[..memchr::memrchr(dialect.newline, text).map_or(0, |last| last + 1)];
     let (mut cursor, mut cells) = (Cursor::new(lines, 0, dialect), Vec::new());
-    // Only a quote can hide a line end, so only rows that have one are split.
+    // Only an open quote can hide a line end, so only lines with an odd number of quotes are split.
     while let Some(quote) = memchr(b'"', cursor.rest) {
         let start = memchr::memrchr(dialect.newline, &cursor.rest[..quote]).map_or(0, |last| last + 1);
         cursor.rest = &cursor.rest[start..];
+        let line = &cursor.rest[..memchr(dialect.newline, cursor.rest).unwrap_or(0)];
+        let first = quote - start;
+        if memchr_iter(b'"', line).count().is_multiple_of(2) && (first == 0 || line[first - 1] == dialect.separator) {
+            cursor.take_line();
+            continue;
+        }
         let before = lines.len() - cursor.rest.len();
-        match (!cursor.is_at_comment()).then(|| cursor.row(&mut cells)) {
+        match (!cursor.is_at_comment()).then(|| cursor.row(&mut cells, true)) {
             Some(Ok(())) => {}
             Some(Err(BadQuote::Unclosed)) => return before,
             None | Some(Err(BadQuote::TextAfter)) => _ = cursor.take_line(),

@@ -2,28 +2,29 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::cell::Cell;
 use super::comment::{self, CommentHeader};
 use super::cursor::SPACES;
 use super::sample::{Row, Sample};
 use crate::Variables;
-use crate::format::input::excerpt;
+use crate::format::Cause;
 use crate::format::table::columns::folded;
-use crate::format::table::{Columns, Header, NO_ROWS};
+use crate::format::table::{Columns, Header, NO_ROWS, TableOptions};
+use crate::wording::excerpt;
 use crate::wording::plural;
 
 /// The columns, and the index of the first row of data.
-pub fn columns(sample: &Sample, header: Header, expected: Option<&Variables>) -> Result<(Columns, usize)> {
+pub fn columns(sample: &Sample, options: &TableOptions, expected: Option<&Variables>) -> Result<(Columns, usize)> {
+    let TableOptions { header, is_matrix, .. } = *options;
     ensure!(!sample.rows.is_empty(), NO_ROWS);
     let names = expected.map(|expected| expected.names().map(folded).collect()).unwrap_or_default();
     let commented = comment::header(sample, &names).filter(|_| header != Header::Absent);
-    let guide = Guide { sample, header, names, commented };
+    let guide = Guide { sample, header, is_matrix, names, commented };
     let found = guide.header_row()?;
     let first = found.map_or(0, |index| index + 1);
     let data = &sample.rows[first..];
-    ensure!(!data.is_empty(), NO_ROWS);
     let mut names = match found {
         Some(index) => Some(guide.names_in(&sample.rows[index], data)?),
         None => guide.commented.as_ref().map(|commented| commented.names.clone()),
@@ -34,14 +35,19 @@ pub fn columns(sample: &Sample, header: Header, expected: Option<&Variables>) ->
         names.as_ref().is_none_or(|names: &Vec<String>| names.get(column).is_none_or(|name| name.trim().is_empty()))
             && data.iter().all(|row| row.cells.get(column).is_none_or(Cell::is_blank))
     };
-    let width = names.as_ref().map_or(data[0].cells.len(), Vec::len);
+    let width = names.as_ref().map_or_else(|| data[0].cells.len(), Vec::len);
     let end = (0..width).rev().find(|&column| !is_unused(column)).map_or(width, |last| last + 1);
     let margin = (0..end).find(|&column| !is_unused(column)).unwrap_or(0);
     names = names.map(|names| names[margin..end].to_vec());
 
     let is_unnamed = names.as_ref().is_some_and(|names| ["", "Unnamed: 0"].contains(&names[0].trim()));
     let is_variable = names.as_ref().is_some_and(|names| guide.names.contains(&folded(&names[0])));
-    let has_labels = header == Header::OfMatrix && !is_variable && is_text_column(data, margin);
+    let has_labels = is_matrix && !is_variable && is_text_column(data, margin);
+    // R prints `[,1]` and `[1,]` for lack of names.
+    let is_bracketed = |text: &[u8], start: &[u8], end: &[u8]| text.starts_with(start) && text.ends_with(end);
+    let names =
+        names.filter(|names| !names.iter().all(|name| name.is_empty() || is_bracketed(name.as_bytes(), b"[,", b"]")));
+    let has_labels = has_labels || data.first().is_some_and(|row| is_bracketed(&row.cells[0].text, b"[", b",]"));
     let columns = Columns {
         has_index: end - margin > 1 && (is_unnamed || has_labels),
         margin,
@@ -54,6 +60,7 @@ pub fn columns(sample: &Sample, header: Header, expected: Option<&Variables>) ->
 struct Guide<'a> {
     sample: &'a Sample<'a>,
     header: Header,
+    is_matrix: bool,
     /// The spec's names, folded.
     names: HashSet<String>,
     commented: Option<CommentHeader>,
@@ -130,7 +137,7 @@ impl Guide<'_> {
         let is_index = labels().all(|label| label.is_text() || is_integer(label));
         let is_square = names.len() == below.len()
             && HashSet::<_>::from_iter(names.iter().map(Cell::label)) == labels().map(Cell::label).collect();
-        let is_corner = corner.is_blank() || (self.header == Header::OfMatrix && corner.is_text() && names.len() > 1);
+        let is_corner = corner.is_blank() || (self.is_matrix && corner.is_text() && names.len() > 1);
         let has_labels = corner.is_blank() && (is_text_column(below, 0) || counts_from(0, below));
         is_corner && is_index && (counts_columns(names) || is_square || has_labels)
     }
@@ -152,7 +159,7 @@ impl Guide<'_> {
 
     fn check_is_data(&self, row: &Row) -> Result<()> {
         let shown = || excerpt(row.text.trim_ascii());
-        if self.header == Header::OfMatrix {
+        if self.is_matrix {
             return Ok(());
         }
         let reason = match () {
@@ -161,11 +168,7 @@ impl Guide<'_> {
             () if self.may_be_numbering() => "counts from 0, as the header of unnamed pandas columns does",
             () => return Ok(()),
         };
-        bail!(
-            "line {} (`{}`) {reason}, so it could be a header or data; say which with --header or --no-header",
-            row.line,
-            shown()
-        )
+        Err(Cause::Header.fault(format!("line {} (`{}`) {reason}, so it could be a header or data", row.line, shown())))
     }
 
     fn names_in(&self, row: &Row, data: &[Row]) -> Result<Vec<String>> {
@@ -173,16 +176,16 @@ impl Guide<'_> {
         let names: Vec<String> = corner.into_iter().chain(row.cells.iter().map(Cell::label)).collect();
         let wider = data.iter().find(|below| below.used() > 1).filter(|_| row.cells.len() == 1 && names.len() == 1);
         if let Some(below) = wider.filter(|_| self.sample.width > 1 || self.sample.dialect.separator == b',') {
-            let decimal = match (self.sample.dialect.separator, self.header) {
-                (b',', Header::OfMatrix) => "; if the commas are decimal marks, write points instead",
-                (b',', _) => "; if the commas are decimal marks, pass --decimal comma",
-                _ => "",
-            };
             let (found, line) = (plural(below.used(), "cell"), below.line);
-            bail!(
-                "line {} has 1 cell, but line {line} has {found}; if it is a title, put a # before it{decimal}",
+            let message = format!(
+                "line {} has 1 cell, but line {line} has {found}; if it is a title, put a # before it",
                 row.line
             );
+            return Err(if self.sample.dialect.separator == b',' {
+                Cause::DecimalMark.fault(message)
+            } else {
+                anyhow!(message)
+            });
         }
         Ok(names)
     }
@@ -196,7 +199,9 @@ impl Guide<'_> {
             SPACES | b'\t' => below.len() > 2 && counts_from(1, below),
             _ => false,
         };
-        let are_names = are_quoted || (header.cells.len() > 1 && (are_counted || is_text_column(below, 0)));
+        let are_names = are_quoted
+            || header.cells[0].text.starts_with(b"[,")
+            || (header.cells.len() > 1 && (are_counted || is_text_column(below, 0)));
         below.first().is_some_and(|row| row.cells.len() == header.cells.len() + 1 && row.used() > header.cells.len())
             && are_names
     }

@@ -4,60 +4,73 @@ mod cell;
 mod comment;
 mod cursor;
 mod header;
+mod reshape;
 mod sample;
 
-use anyhow::{Context, Result, ensure};
-use memchr::{memchr_iter, memchr2};
+use std::borrow::Cow;
 
-use super::columns::NOT_UTF8;
-use super::{Block, Cutter, Id, Parser, ROW_LIMIT, Rows, Selection, Table, TableOptions};
+use anyhow::{Context, Result, anyhow, ensure};
+use memchr::{memchr_iter, memrchr};
+
+use super::rows::{BadCell, Plain, Record};
+use super::{Blanks, Block, Cutter, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection, Table, TableOptions, summary};
 use crate::Variables;
-use crate::format::input::{BLOCK_BYTES, Text, excerpt};
-use crate::wording::plural;
+use crate::format::input::Text;
+use crate::wording::{excerpt, plural};
 use cell::{Cell, Marks};
-pub use cell::{DecimalMark, is_formula, is_missing};
-use cursor::{Cursor, Dialect, whole_rows};
+pub use cell::{DecimalMark, is_formula};
+use cursor::{Cursor, Dialect, newline_of, whole_rows};
+pub use reshape::padded_triangle;
 use sample::{Sample, is_empty_row};
 
-pub(super) fn open(mut text: Text, options: TableOptions, expected: Option<&Variables>) -> Result<Table> {
-    let (length, newline) = read_head(&mut text)?;
-    let head = &text.pending[..length];
-    let decimal = options.decimal.or_else(|| names_one_column(head, expected).then_some(DecimalMark::Comma));
-    let sample = Sample::best(head, newline, decimal);
-    let (columns, first) = header::columns(&sample, options.header, expected)?;
-    let (dialect, data) = (sample.dialect, &sample.rows[first..]);
-    let seen = || Marks::seen_in(data.iter().flat_map(|row| &row.cells), dialect.separator);
-    let parser = RowParser { dialect, marks: options.decimal.map_or_else(seen, Marks::given) };
-    // Comments above the data are checked like any others.
-    let (start, line) = match first.checked_sub(1).map(|index| &sample.rows[index]) {
-        Some(header) => {
-            (header.start + header.text.len(), header.line + memchr_iter(newline, header.text).count() as u64)
-        }
-        // Above a single column, a line of # is more likely a rule than a number that did not fit.
-        None if columns.width == 1 => (data[0].start, data[0].line),
-        None => (0, 1),
-    };
-    text.pending.drain(..start);
-    Ok(Table { columns, cutter: Box::new(Blocks { text, dialect, line }), parser: Box::new(parser) })
-}
-
-/// Reads until there are a few whole lines that are not comments. Gives their length and the line end.
-fn read_head(text: &mut Text) -> Result<(usize, u8)> {
+pub(super) fn open(mut text: Text, options: &TableOptions, expected: Option<&Variables>) -> Result<Table> {
     loop {
-        let head = &text.pending[..];
-        let first_end = memchr2(b'\n', b'\r', head).map_or(&[][..], |end| &head[end..]);
-        let is_return = first_end.starts_with(b"\r") && first_end.iter().find(|&&byte| byte != b'\r') != Some(&b'\n');
-        let newline = if is_return { b'\r' } else { b'\n' };
-        let length =
-            if text.has_ended { head.len() } else { memchr::memrchr(newline, head).map_or(0, |last| last + 1) };
-        let holds_cells =
-            |line: &&[u8]| !line.trim_ascii().starts_with(b"#") && line.iter().any(u8::is_ascii_alphanumeric);
-        let lines = head[..length].split(|&byte| byte == newline).filter(holds_cells).take(4).count();
-        if text.has_ended || lines == 4 || (head.len() > ROW_LIMIT && lines > 0) {
-            return Ok((length, newline));
+        if let Some(rows) = text
+            .has_ended
+            .then(|| reshape::rows_between_semicolons(&text.pending, options.decimal))
+            .transpose()?
+            .flatten()
+        {
+            text = Text::whole(rows);
         }
-        ensure!(head.len() <= ROW_LIMIT, "the first row is over the limit of 256 MiB");
-        text.fill((2 * head.len()).min(ROW_LIMIT + 1))?;
+        let (newline, is_whole) = (newline_of(&text.pending), text.has_ended || text.pending.len() > ROW_LIMIT);
+        let head = &text.pending[..if text.has_ended {
+            text.pending.len()
+        } else {
+            memrchr(newline, &text.pending).map_or(0, |last| last + 1)
+        }];
+        ensure!(!head.is_empty() || text.pending.len() <= ROW_LIMIT, "the first row is over the limit of 256 MiB");
+        let decimal = options.decimal.or_else(|| names_one_column(head, expected).then_some(DecimalMark::Comma));
+        let sample = Sample::best(head, newline, decimal);
+        // A few rows show the layout. Where a pipe pauses, the first row of data has to.
+        let has_data = sample.rows.iter().any(|row| row.has_number || !row.has_text);
+        if is_whole || sample.rows.len() >= 4 || (text.has_paused && has_data) {
+            let (columns, first) = header::columns(&sample, options, expected)?;
+            let (dialect, data) = (sample.dialect, &sample.rows[first..]);
+            if !data.is_empty() || (is_whole && first > 0) {
+                let seen = || Marks::seen_in(data.iter().flat_map(|row| &row.cells), dialect.separator);
+                let parser = RowParser { dialect, marks: options.decimal.map_or_else(seen, Marks::given) };
+                // Comments above the data are checked like any others.
+                let (start, line) = match first.checked_sub(1).map(|index| &sample.rows[index]) {
+                    Some(header) => (
+                        header.start + header.text.len(),
+                        header.line + memchr_iter(newline, header.text).count() as u64,
+                    ),
+                    // Above a single column, a line of # is more likely a rule than a number that did not fit.
+                    None if columns.width == 1 => (data[0].start, data[0].line),
+                    None => (0, 1),
+                };
+                text.pending.drain(..start);
+                return Ok(Table {
+                    columns,
+                    cutter: Box::new(Blocks { text, dialect, line }),
+                    parser: Box::new(parser),
+                });
+            }
+            ensure!(!is_whole, NO_ROWS);
+        }
+        let length = text.pending.len();
+        while text.read((2 * length).clamp(1 << 16, ROW_LIMIT + 1))? && text.pending.len() == length {}
     }
 }
 
@@ -75,13 +88,18 @@ struct Blocks {
 }
 
 impl Cutter for Blocks {
-    fn next(&mut self, block: &mut Block) -> Result<bool> {
-        let mut wanted = BLOCK_BYTES;
+    fn next(&mut self, block: &mut Block, selection: &Selection) -> Result<bool> {
+        let mut wanted = selection.block_bytes;
         let length = loop {
-            self.text.fill(wanted)?;
-            let pending = &self.text.pending;
-            let length = if self.text.has_ended { pending.len() } else { whole_rows(pending, self.dialect) };
-            if length > 0 || self.text.has_ended {
+            let has_paused = self.text.read(wanted)?;
+            let pending = &self.text.pending[..self.text.pending.len().min(wanted)];
+            block.is_last = self.text.has_ended && pending.len() == self.text.pending.len();
+            let length = if block.is_last {
+                pending.len()
+            } else {
+                self.settled(&pending[..whole_rows(pending, self.dialect)], selection)
+            };
+            if length > 0 || block.is_last || has_paused {
                 break length;
             }
             ensure!(
@@ -91,14 +109,33 @@ impl Cutter for Blocks {
             );
             wanted = (2 * pending.len()).min(ROW_LIMIT + 1);
         };
-        std::mem::swap(&mut block.bytes, &mut self.text.pending);
-        self.text.pending.clear();
-        self.text.pending.extend_from_slice(&block.bytes[length..]);
-        block.bytes.truncate(length);
+        self.text.move_to(&mut block.bytes, length);
         block.first = self.line;
         self.line += memchr_iter(self.dialect.newline, &block.bytes).count() as u64;
-        Ok(length > 0)
+        Ok(length > 0 || !block.is_last)
     }
+}
+
+impl Blocks {
+    /// The length without the last lines whose meaning depends on whether data follows: blanks, and a summary.
+    fn settled(&self, rows: &[u8], selection: &Selection) -> usize {
+        let (mut length, mut cells) = (rows.len(), Vec::new());
+        while length > 0 {
+            let start = memrchr(self.dialect.newline, &rows[..length - 1]).map_or(0, |last| last + 1);
+            let mut cursor = Cursor::new(&rows[start..length], 0, self.dialect);
+            if !cursor.is_at_comment() && (cursor.row(&mut cells, true).is_err() || !is_empty_row(&cells)) {
+                let may_be_last = selection.refuses_summary && label(&cells).is_some_and(summary::is_summary);
+                return if may_be_last { whole_rows(&rows[..start], self.dialect) } else { length };
+            }
+            length = start;
+        }
+        0
+    }
+}
+
+/// A row's first text.
+fn label<'a>(cells: &'a [Cell]) -> Option<&'a [u8]> {
+    cells.iter().find(|cell| cell.is_text()).map(|cell| &*cell.text)
 }
 
 struct RowParser {
@@ -109,7 +146,8 @@ struct RowParser {
 impl Parser for RowParser {
     fn parse(&self, block: &Block, selection: &Selection, rows: &mut Rows) -> Result<()> {
         let (mut cursor, mut cells) = (Cursor::new(&block.bytes, block.first, self.dialect), Vec::new());
-        let may_hurry = self.marks.allow_plain_numbers() && selection.columns.margin == 0;
+        let may_be_plain = self.marks.allow_plain_numbers() && selection.columns.margin == 0;
+        let (mut after_gap, mut has_data_until) = (0, 0);
         while !cursor.rest.is_empty() {
             let line = cursor.line;
             if cursor.is_at_comment() {
@@ -117,40 +155,118 @@ impl Parser for RowParser {
                 continue;
             }
             let rest = cursor.rest;
-            if may_hurry && rows.push_plain(selection, line, |values| plain_row(&mut cursor, &selection.slots, values))
-            {
+            if may_be_plain && rows.push_plain(selection, line, |row| plain_row(&mut cursor, selection, row)) {
                 continue;
             }
-            cursor = Cursor::new(rest, line, self.dialect);
-            cursor.row(&mut cells).with_context(|| format!("line {line}"))?;
-            if !is_empty_row(&cells) {
-                let cells = within_margins(&cells, selection).with_context(|| format!("line {line}"))?;
-                ensure!(
-                    !selection.refuses_totals || !cells[0].is_total(),
-                    "line {line} is labelled '{}', so it may sum up the other rows; put a # and a space before it, \
-                     or if it is data, another label",
-                    cells[0].label()
-                );
-                rows.push(selection, line, |column| cells[column].number(self.marks), |column| id(&cells[column]))?;
+            // A # is text, unless the row makes sense only with a comment.
+            for has_comments in [false, true] {
+                (cursor.rest, cursor.line) = (rest, line);
+                let split = cursor.row(&mut cells, has_comments);
+                let is_clear =
+                    |cells: &[Cell]| selection.chosen.iter().all(|&column| !cells[column].text.contains(&b'#'));
+                if has_comments || (split.is_ok() && within_margins(&cells, selection).is_ok_and(is_clear)) {
+                    split.with_context(|| format!("line {line}"))?;
+                    break;
+                }
             }
+            let mut data_follows =
+                || {
+                    if has_data_until <= line {
+                        has_data_until = self
+                            .next_row(cursor.rest, cursor.line, |_| true)
+                            .unwrap_or(if block.is_last { 0 } else { u64::MAX });
+                    }
+                    has_data_until > line
+                };
+            if is_empty_row(&cells) {
+                // An empty line is a row only where it is all that a blank in one column leaves.
+                let is_row = cells.len() > 1 || (selection.columns.width == 1 && selection.blanks == Blanks::Keep);
+                if !(selection.is_row_by_row && is_row && data_follows()) {
+                    after_gap = cursor.line;
+                    continue;
+                }
+                cells.resize(
+                    selection.columns.margin + selection.columns.width,
+                    Cell { text: Cow::Borrowed(b""), is_quoted: false },
+                );
+            }
+            if let Some(label) =
+                cells.iter().any(|cell| summary::is_summary(&cell.text)).then(|| label(&cells)).flatten()
+            {
+                summary::check(selection, line, label, !data_follows())?;
+            }
+            let within = within_margins(&cells, selection).with_context(|| format!("line {line}"));
+            let has_other_shape = within.is_err();
+            within.and_then(|cells| rows.push(selection, line, &Cells(cells, self.marks))).map_err(|error| {
+                let has_numbers = |cells: &[Cell]| cells.iter().any(Cell::is_number);
+                let is_new = has_other_shape || cells.iter().any(Cell::is_text) && !has_numbers(&cells);
+                let starts_table =
+                    after_gap == line && is_new && self.next_row(cursor.rest, cursor.line, has_numbers).is_some();
+                if starts_table {
+                    anyhow!("a second table starts at line {line}; save each table in a file of its own")
+                } else {
+                    error
+                }
+            })?;
         }
         Ok(())
     }
 }
 
-/// The usual row, in one pass. Anything else is left to the careful way, which also explains faults.
-fn plain_row(cursor: &mut Cursor, slots: &[Option<usize>], values: &mut [f64]) -> Option<()> {
-    for (column, slot) in slots.iter().enumerate() {
-        let has_more;
-        match slot {
-            Some(slot) => (values[*slot], has_more) = cursor.plain_number()?,
-            None => (_, has_more) = cursor.cell().ok().filter(|(cell, _)| column > 0 || !cell.is_total())?,
+impl RowParser {
+    /// The line of the next row that holds something and is `wanted`.
+    fn next_row(&self, text: &[u8], line: u64, wanted: impl Fn(&[Cell]) -> bool) -> Option<u64> {
+        let (mut cursor, mut cells) = (Cursor::new(text, line, self.dialect), Vec::new());
+        while !cursor.rest.is_empty() {
+            let line = cursor.line;
+            if cursor.is_at_comment() {
+                cursor.take_line();
+            } else if cursor.row(&mut cells, true).is_err() || (!is_empty_row(&cells) && wanted(&cells)) {
+                return Some(line);
+            }
         }
-        if has_more != (column + 1 < slots.len()) {
+        None
+    }
+}
+
+/// The usual row, in one pass. Anything else is left to the careful way, which also explains faults.
+#[inline(always)]
+fn plain_row(cursor: &mut Cursor, selection: &Selection, row: &mut Plain) -> Option<()> {
+    let mut is_empty = true;
+    for (column, (slot, _)) in selection.roles.iter().enumerate() {
+        let has_more = if slot.is_some() {
+            let (value, text, has_more) = cursor.plain_number()?;
+            is_empty &= value.is_none();
+            row.put(column, value, text, false).map(|()| has_more)?
+        } else {
+            let (cell, has_more) = cursor
+                .cell(false)
+                .ok()
+                .filter(|(cell, _)| !summary::is_summary(&cell.text) && !cell.text.starts_with(b"'"))?;
+            is_empty &= cell.is_blank();
+            row.put(column, None, &cell.text, false).map(|()| has_more)?
+        };
+        // A row may end in a separator.
+        let ends =
+            !has_more || (column + 1 == selection.roles.len() && matches!(cursor.plain_number()?, (None, _, false)));
+        if ends != (column + 1 == selection.roles.len()) {
             return None;
         }
     }
-    Some(())
+    (!is_empty).then_some(())
+}
+
+struct Cells<'a>(&'a [Cell<'a>], Marks);
+
+impl Record for Cells<'_> {
+    fn number(&self, column: usize) -> Result<f64, BadCell> {
+        self.0[column].number(self.1)
+    }
+
+    fn text(&self, column: usize) -> (Cow<'_, [u8]>, bool) {
+        let cell = &self.0[column];
+        (if cell.text.starts_with(b"'") { cell.label().into_bytes().into() } else { Cow::Borrowed(&cell.text) }, false)
+    }
 }
 
 fn within_margins<'a, 'b>(cells: &'a [Cell<'b>], selection: &Selection) -> Result<&'a [Cell<'b>]> {
@@ -165,9 +281,4 @@ fn within_margins<'a, 'b>(cells: &'a [Cell<'b>], selection: &Selection) -> Resul
         };
         format!("found {}, but the table has {}{note}", plural(found, "cell"), plural(width, "column"))
     })
-}
-
-fn id(cell: &Cell) -> Result<Id> {
-    ensure!(str::from_utf8(&cell.text).is_ok(), NOT_UTF8);
-    Ok(Id { text: cell.label(), is_json: false })
 }

@@ -82,9 +82,9 @@ impl<'a> Sample<'a> {
                 comments.extend((rows.is_empty() && !body.trim_ascii().is_empty()).then_some(body));
                 continue;
             }
-            if cursor.row(&mut cells).is_err() {
+            if cursor.row(&mut cells, true).is_err() {
                 // The whole line is text here. If it turns out to be data, reading it will say why not.
-                cursor = Cursor::new(rest, line, dialect);
+                (cursor.rest, cursor.line) = (rest, line);
                 cells = vec![Cell { text: cursor.take_line().into(), is_quoted: false }];
             }
             if is_empty_row(&cells) {

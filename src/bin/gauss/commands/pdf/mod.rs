@@ -1,32 +1,42 @@
+mod models;
 mod outliers;
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args, ValueHint};
-use gauss::format::{RowEncoder, RowFormat, Rows, Table};
-use gauss::{Density, Gaussian, Variables};
+use gauss::format::{Blanks, Content, RowEncoder, RowFormat, Rows};
 use ndarray::{Array2, ArrayRef2};
 
-use crate::arguments::{SpecSource, TableFlags, check_distinct, choice, count, probability, row_format};
+use crate::arguments::{check_distinct, choice, probability};
 use crate::failure::usage;
-use crate::output::{Stdout, check_destination};
-use crate::progress::Progress;
-use crate::rows::report_skipped;
+use crate::output::Stdout;
+use crate::rows::{Answer, Layout, RowFlags};
 use crate::source::{Numbers, Source};
-use outliers::Outliers;
+use models::{Models, Score};
+use outliers::{Allowance, Low, Outliers};
 
 const HELP: &str = r#"Formula:
   mahalanobis_sq = (x − μ)ᵀ Σ⁻¹ (x − μ)
   logpdf = −(mahalanobis_sq + log det Σ + rank · log 2π) / 2
+  z = (x − μ) / σ, for each variable
 
-p_value is the chance of a point at least this far out. A singular Gaussian has its density on its support, and 0 off it.
+p_value is the chance of a point at least this far out. For a spec from `gauss fit`, it allows for the error of the fit. A singular Gaussian has its density on its support, and 0 off it.
+
+Given the groups of `gauss fit --by`, each point is scored under the likeliest.
 
 Examples:
   gauss pdf '{"mean":[0,0],"cov":[4,9]}' --at -1,1
   printf 'run,x\na,0.3\nb,-1.2\n' |
     gauss pdf '{"names":"x","mean":0,"sd":1}' --points - --id run --alpha 0.01"#;
 
-const FIELDS: &[(&str, Field)] =
-    &[("pdf", Field::Pdf), ("logpdf", Field::Log), ("mahalanobis_sq", Field::Distance), ("p_value", Field::Tail)];
+const FIELDS: &[(&str, Field)] = &[
+    ("pdf", Field::Pdf),
+    ("logpdf", Field::Log),
+    ("mahalanobis_sq", Field::Distance),
+    ("p_value", Field::Tail),
+    ("group", Field::Group),
+    ("posterior", Field::Posterior),
+    ("z", Field::Z),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Field {
@@ -34,119 +44,168 @@ enum Field {
     Log,
     Distance,
     Tail,
+    Group,
+    Posterior,
+    Z,
 }
 
 #[derive(Args)]
 #[command(after_help = HELP, group = ArgGroup::new("input").required(true))]
 pub struct Pdf {
-    #[command(flatten)]
-    spec: SpecSource,
+    /// A path, inline JSON, or - for standard input. It holds one spec, or one for each group
+    #[arg(value_name = "SPEC", default_value = "-", value_hint = ValueHint::FilePath)]
+    spec: Source,
     /// One point: 1,2 or x=1,y=2. May repeat
-    #[arg(long, value_name = "POINT", group = "input", conflicts_with = "TableFlags")]
-    #[arg(allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "POINT", group = "input", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     at: Vec<Numbers>,
     /// A table with a point in each row: CSV or the like, JSON or npy. - is standard input
     #[arg(long, value_name = "TABLE", group = "input", value_hint = ValueHint::FilePath)]
     points: Option<Source>,
-    /// Copy this column to the front of each row, as `id`
+    /// Score each row under the group that this column names
     #[arg(long, value_name = "COLUMN", conflicts_with = "at")]
-    id: Option<String>,
-    /// The fields to write, in this order [default: all]
+    by: Option<String>,
+    /// The fields to write, in this order [default: all but z]
     #[arg(long, value_delimiter = ',', value_parser = choice(FIELDS))]
     fields: Vec<Field>,
-    /// The format of the rows; json is JSON Lines
-    #[arg(long, default_value = "json", value_parser = row_format())]
-    format: RowFormat,
+    /// Take a fitted spec as exactly known, for a χ² p-value
+    #[arg(long)]
+    exact: bool,
     /// Exit 1 if a point has a p-value below P
-    #[arg(long, value_name = "P", value_parser = probability, allow_negative_numbers = true)]
+    #[arg(long, value_name = "P", value_parser = probability, allow_negative_numbers = true, help_heading = "Checking")]
     alpha: Option<f64>,
-    /// Pass with up to K such points [default: 0]
-    #[arg(long, value_name = "K", requires = "alpha", value_parser = count)]
-    allow: Option<u64>,
+    /// Make P the chance that a table of good rows fails at all
+    #[arg(long, requires = "alpha", help_heading = "Checking")]
+    familywise: bool,
+    /// Pass with up to K such points, or a share such as 1% [default: 0]
+    #[arg(long, value_name = "K", requires = "alpha", help_heading = "Checking")]
+    allow: Option<Allowance>,
+    /// Write only the rows with a p-value below P
+    #[arg(long, requires = "alpha", help_heading = "Checking")]
+    only_failing: bool,
+    /// Keep every column of the table, and add the new ones after them
+    #[arg(long, conflicts_with = "at", help_heading = "Writing rows")]
+    append: bool,
     #[command(flatten)]
-    reading: TableFlags,
+    rows: RowFlags,
 }
 
 impl Pdf {
     pub fn run(mut self) -> Result<()> {
-        check_destination(self.format)?;
+        self.rows.check(self.points.is_some(), true)?;
         check_distinct("--fields", &self.fields)?;
-        ensure!(
-            self.id.is_none() || self.format != RowFormat::Npy,
-            usage("npy holds only numbers; leave out --id, or use --format csv")
-        );
+        let models = Models::read(&self.spec, self.exact, self.alpha.is_some())?;
+        let has_groups = models.groups().len() > 1 || self.by.is_some();
         if self.fields.is_empty() {
-            self.fields = FIELDS.iter().map(|&(_, field)| field).collect();
+            // The table's own column already says the group.
+            let is_known = |field: &Field| *field == Field::Group && self.by.is_some() && self.append;
+            self.fields = FIELDS[..if has_groups { 6 } else { 4 }]
+                .iter()
+                .map(|&(_, field)| field)
+                .filter(|field| !is_known(field))
+                .collect();
         }
-        let names =
-            self.fields.iter().flat_map(|field| FIELDS.iter().find(|(_, own)| own == field)).map(|&(name, _)| name);
-        let encoder = RowEncoder::new(self.format, Variables::named(names)?, self.id.is_some());
-        let gaussian = self.spec.only()?.gaussian;
+        let names_group = self.fields.contains(&Field::Group);
+        ensure!(
+            !(names_group || self.by.is_some()) || !models.groups().is_empty(),
+            "the spec has no `group`; `gauss fit --by` writes groups"
+        );
+        ensure!(
+            !names_group || self.rows.format() != RowFormat::Npy,
+            usage("npy holds only numbers; leave `group` out of --fields, or use --format csv")
+        );
         let out = Stdout { outlasts_pipe: self.alpha.is_some() };
         let outliers = match &self.points {
-            Some(table) => self.score_table(table, &gaussian, &encoder, out)?,
-            None => self.score_points(&gaussian, &encoder, out)?,
+            Some(table) => self.score_table(table, &models, out)?,
+            None => self.score_points(&models, out)?,
         };
-        outliers.check(self.allow.unwrap_or(0))
+        outliers.check(&models, self.allow.unwrap_or_default(), self.familywise)
     }
 
-    fn score_points(&self, gaussian: &Gaussian, encoder: &RowEncoder, out: Stdout) -> Result<Outliers> {
-        let (variables, density) = (gaussian.variables(), gaussian.density());
-        let mut points = Array2::zeros((0, gaussian.dim()));
+    fn layout(&self, models: &Models) -> Layout {
+        let (variables, mut fields) = (models.variables(), Vec::new());
+        for field in &self.fields {
+            let (name, column) = (FIELDS.iter().find(|(_, own)| own == field).map(|&(name, _)| name), fields.len());
+            match field {
+                Field::Z => fields.extend(
+                    gauss::format::Field::of_variables(variables, column)
+                        .map(|own| gauss::format::Field { nest: name, ..own }),
+                ),
+                Field::Group => fields.push(gauss::format::Field::new(name, Content::Label(column))),
+                _ => fields.push(gauss::format::Field::new(name, Content::Answer(column))),
+            }
+        }
+        Layout { labels: models.groups().iter().cloned().collect(), ..Layout::new(fields, variables, self.append) }
+    }
+
+    fn score_points(&self, models: &Models, out: Stdout) -> Result<Outliers> {
+        let variables = models.variables();
+        let mut points = Array2::zeros((0, variables.count()));
         for point in &self.at {
             let point = point.part("--at", Some(variables))?.read(|grid| grid.into_point(variables))?;
             points.push_row(point.view()).context("--at")?;
         }
-        let (scores, low) = self.score(&density, &points);
+        let (Answer { values, only, .. }, low) = self.answer(models, &points, None);
         let mut outliers = Outliers::new(self.alpha, "point");
-        outliers.add(points.nrows(), low, |index| (index as u64 + 1, None));
-        let mut writer = encoder.writer(out, Some(points.nrows() as u64));
-        writer.write(&encoder.encode(scores.view(), &[]), points.nrows())?;
+        outliers.add(&points, low, |index| (index as u64 + 1, None));
+        let (Layout { fields, labels, .. }, only) =
+            (self.layout(models), only.unwrap_or_else(|| (0..points.nrows()).collect()));
+        let (encoder, mut bytes) = (RowEncoder::new(self.rows.format(), fields, labels), Vec::new());
+        encoder.encode(&mut bytes, &values, only.iter().copied(), &Rows::default())?;
+        let mut writer = encoder.writer(out, Some(only.len() as u64));
+        writer.write(&bytes, only.len())?;
         writer.finish()?;
         Ok(outliers)
     }
 
-    fn score_table(&self, source: &Source, gaussian: &Gaussian, encoder: &RowEncoder, out: Stdout) -> Result<Outliers> {
-        let input = source.open()?;
-        let size = input.size();
-        let table = Table::open(input, self.reading.options(), Some(gaussian.variables()))?;
-        let selection = table.columns().select_for(gaussian.variables(), self.id.as_deref())?;
-        let (density, progress) = (gaussian.density(), Progress::beside_rows(|| Progress::of_bytes(size)));
-        let mut outliers = Outliers::new(self.alpha, table.columns().unit());
-        let mut writer = encoder.writer(out, table.columns().rows());
-        let work = |rows: &Rows| {
-            let (scores, low) = self.score(&density, &rows.values());
-            Ok((encoder.encode(scores.view(), rows.ids()), low))
+    fn score_table(&self, source: &Source, models: &Models, out: Stdout) -> Result<Outliers> {
+        let opened = self.rows.reading.open(source, Some(models.variables()), Blanks::Refuse)?;
+        let columns = opened.columns();
+        let (id, by) =
+            (self.rows.id_column(columns)?, self.by.as_ref().map(|by| columns.find(by).context("--by")).transpose()?);
+        let selection =
+            columns.select_for(models.variables(), &Vec::from_iter(id.into_iter().chain(by)))?.with_text(by);
+        let mut outliers = Outliers::new(self.alpha, columns.unit());
+        let mut job = self.rows.job(opened, selection, self.layout(models))?;
+        (job.out, job.writes_all) = (out, !self.only_failing);
+        let [id, by] = [id, by].map(|column| column.map(|column| job.selection().text_place(column)));
+        let answer = |rows: &Rows| {
+            let Some(by) = by else { return self.answer(models, &rows.values(), None) };
+            let (groups, fault) = models.find_groups((0..rows.places().len()).map(|row| rows.cell(row, by).text));
+            let (answer, low) =
+                self.answer(models, &rows.values().slice(ndarray::s![..groups.len(), ..]), Some(&groups));
+            (Answer { fault, ..answer }, low)
         };
-        let count = table.read(&selection, work, |rows, (encoded, low)| {
-            outliers.add(rows.places().len(), low, |index| (rows.places()[index], rows.ids().get(index)));
-            progress.advance(rows.bytes());
-            Ok(writer.write(&encoded, rows.places().len())?)
+        job.run(answer, |rows, low| {
+            outliers.add(&rows.values(), low, |row| (rows.places()[row], id.map(|id| rows.cell(row, id).text)))
         })?;
-        drop(progress);
-        writer.finish()?;
-        report_skipped(count);
         Ok(outliers)
     }
 
     /// The fields of each point, and the points that fail `--alpha`.
-    fn score(&self, density: &Density, points: &ArrayRef2<f64>) -> (Array2<f64>, Vec<outliers::Low>) {
-        let distances = density.mahalanobis_sq(points);
-        let scores =
-            Array2::from_shape_fn((distances.len(), self.fields.len()), |(row, column)| match self.fields[column] {
-                Field::Pdf => density.logpdf(distances[row]).exp(),
-                Field::Log => density.logpdf(distances[row]),
-                Field::Distance => distances[row],
-                Field::Tail => density.p_value(distances[row]),
-            });
-        let low = |alpha: f64| {
-            let all = distances.iter().enumerate().map(|(index, &distance)| outliers::Low {
-                index,
-                distance,
-                p_value: density.p_value(distance),
-            });
-            all.filter(|low| low.p_value < alpha).collect()
-        };
-        (scores, self.alpha.map_or_else(Vec::new, low))
+    fn answer(&self, models: &Models, points: &ArrayRef2<f64>, groups: Option<&[usize]>) -> (Answer, Vec<Low>) {
+        let needs_tail = self.alpha.is_some() || self.fields.contains(&Field::Tail);
+        let width = self.fields.iter().map(|&field| if field == Field::Z { points.ncols() } else { 1 }).sum();
+        let (mut values, mut low) = (Vec::with_capacity(points.nrows() * width), Vec::new());
+        for (index, Score { group, distance, posterior }) in models.score(points, groups).into_iter().enumerate() {
+            let density = models.density(group);
+            let p_value = if needs_tail { density.p_value(distance) } else { 1.0 };
+            for field in &self.fields {
+                match field {
+                    Field::Pdf => values.push(density.logpdf(distance).exp()),
+                    Field::Log => values.push(density.logpdf(distance)),
+                    Field::Distance => values.push(distance),
+                    Field::Tail => values.push(p_value),
+                    Field::Group => values.push(group as f64),
+                    Field::Posterior => values.push(posterior),
+                    Field::Z => values.extend(models.z(group, points.row(index))),
+                }
+            }
+            low.extend(self.alpha.filter(|&alpha| p_value < alpha).map(|_| Low { index, group, distance, p_value }));
+        }
+        let values = Array2::from_shape_vec((points.nrows(), width), values).expect("whole rows");
+        (
+            Answer { values, only: self.only_failing.then(|| low.iter().map(|low| low.index).collect()), fault: None },
+            low,
+        )
     }
 }

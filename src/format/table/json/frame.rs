@@ -1,0 +1,166 @@
+//! The layouts that are one document and no sequence of rows, rewritten as a list for each row.
+
+use std::borrow::Cow;
+
+use anyhow::{Context, Result, bail, ensure};
+use indexmap::IndexSet;
+use serde_json::value::RawValue;
+
+use crate::Variables;
+use crate::format::Cause;
+use crate::format::json::{self, Node, ROW_NAME, Shallow, write_string};
+use crate::format::table::Orientation;
+use crate::format::table::columns::folded;
+use crate::wording::plural;
+
+pub struct Frame {
+    /// A JSON list of rows. If `has_labels`, each starts with its label.
+    pub rows: Vec<u8>,
+    pub header: Option<Vec<String>>,
+    pub has_labels: bool,
+}
+
+type Entries<'a> = Vec<(Cow<'a, str>, &'a RawValue)>;
+
+/// Whether the document would be a whole table, if no other came after it.
+pub fn may_be_frame(document: &Shallow, expected: Option<&Variables>) -> bool {
+    match document {
+        Node::Object(entries) => {
+            !entries.is_empty() && entries.iter().all(|(_, value)| value.get().starts_with(['[', '{']))
+        }
+        Node::List(items) => items.len() > 1 && expected.is_none_or(|expected| expected.count() == 1),
+        _ => false,
+    }
+}
+
+pub fn read(document: &Shallow, orientation: Option<Orientation>, expected: Option<&Variables>) -> Result<Frame> {
+    let Node::Object(entries) = document else {
+        let items = if let Node::List(items) = document { &items[..] } else { &[] };
+        return Ok(Frame { rows: write(items.iter().map(|item| [item.get()]), None), header: None, has_labels: false });
+    };
+    let find = |key: &str| entries.iter().find(|(own, _)| own == key).map(|&(_, value)| value);
+    match (find("columns"), find("schema"), find("data")) {
+        (Some(columns), _, Some(data)) => split(labels(columns)?, find("index").map(labels).transpose()?, data),
+        (_, Some(schema), Some(data)) if schema.get().starts_with('{') => table(schema, data),
+        _ => keyed(entries, orientation, expected),
+    }
+}
+
+/// pandas' `split`.
+fn split(columns: Vec<String>, index: Option<Vec<String>>, data: &RawValue) -> Result<Frame> {
+    let rows = cells(data)?
+        .into_iter()
+        .map(|(_, row)| Ok(Vec::from_iter(cells(row)?.into_iter().map(|(_, cell)| cell.get()))));
+    let rows = rows.collect::<Result<Vec<_>>>()?;
+    if let Some(number) = rows.iter().position(|row| row.len() != columns.len()) {
+        bail!(
+            "row {}: found {} for {}",
+            number + 1,
+            plural(rows[number].len(), "value"),
+            plural(columns.len(), "column")
+        );
+    }
+    ensure!(index.as_ref().is_none_or(|index| index.len() == rows.len()), "`index` and `data` differ in length");
+    Ok(labelled(rows, columns, index))
+}
+
+/// pandas' `table`.
+fn table(schema: &RawValue, data: &RawValue) -> Result<Frame> {
+    let key =
+        cells(schema)?.into_iter().find(|(key, _)| key == "primaryKey").map(|(_, key)| labels(key)).transpose()?;
+    let (mut columns, mut rows) = grid(&cells(data)?)?;
+    let Some(place) = key.and_then(|key| columns.iter().position(|column| key == [column.as_str()])) else {
+        return Ok(labelled(rows, columns, None));
+    };
+    columns[..=place].rotate_right(1);
+    rows.iter_mut().for_each(|row| row[..=place].rotate_right(1));
+    Ok(Frame { rows: write(rows, None), header: Some(columns), has_labels: true })
+}
+
+fn keyed(entries: &Entries, orientation: Option<Orientation>, expected: Option<&Variables>) -> Result<Frame> {
+    let (outer, (inner, lines)) = (Vec::from_iter(entries.iter().map(|(key, _)| key.to_string())), grid(entries)?);
+    let names = IndexSet::<String>::from_iter(expected.iter().flat_map(|expected| expected.names()).map(folded));
+    let has_name = |keys: &[String]| keys.iter().any(|key| names.contains(&folded(key)));
+    let are_integers = |keys: &[String]| keys.iter().all(|key| key.parse::<i64>().is_ok());
+    let has_keys = entries[0].1.get().starts_with('{');
+    let is_by_row = match orientation {
+        Some(orientation) => orientation == Orientation::Index,
+        None if has_name(&outer) || has_name(&inner) => !has_name(&outer),
+        None if are_integers(&inner) || are_integers(&outer) => !are_integers(&inner),
+        None => {
+            return Err(
+                Cause::Orientation.fault("the JSON is keyed by text on both levels, so either could be the columns")
+            );
+        }
+    };
+    if is_by_row {
+        return Ok(labelled(lines, inner, Some(outer)));
+    }
+    let rows = (0..inner.len()).map(|row| Vec::from_iter(lines.iter().map(|line| line[row])));
+    Ok(labelled(rows.collect(), outer, has_keys.then_some(inner)))
+}
+
+/// The inner keys, and the cells of each entry in their order.
+fn grid<'a>(entries: &Entries<'a>) -> Result<(Vec<String>, Vec<Vec<&'a str>>)> {
+    let (mut keys, mut lines) = (IndexSet::new(), Vec::<Vec<Option<&str>>>::new());
+    for (outer, inner) in entries {
+        let (is_list, inner, mut line) = (inner.get().starts_with('['), cells(inner)?, vec![None; keys.len()]);
+        ensure!(
+            !is_list || lines.is_empty() || inner.len() == keys.len(),
+            "'{outer}' has {}, but the first column has {}",
+            plural(inner.len(), "value"),
+            keys.len()
+        );
+        for (key, value) in inner {
+            let index = keys.insert_full(key.clone()).0;
+            line.resize(keys.len(), None);
+            ensure!(line[index].replace(value.get()).is_none(), "in '{outer}', '{key}' is given twice");
+        }
+        crate::covariance::check_entries(lines.len(), keys.len())
+            .ok()
+            .context("the keys differ too much to make a table")?;
+        lines.push(line);
+    }
+    let filled = |line: Vec<Option<&'a str>>| {
+        (0..keys.len()).map(|index| line.get(index).copied().flatten().unwrap_or("null")).collect()
+    };
+    let lines = lines.into_iter().map(filled).collect();
+    Ok((keys.into_iter().map(Cow::into_owned).collect(), lines))
+}
+
+fn labelled(rows: Vec<Vec<&str>>, columns: Vec<String>, labels: Option<Vec<String>>) -> Frame {
+    let header = labels.as_ref().map(|_| ROW_NAME.to_owned()).into_iter().chain(columns).collect();
+    Frame { rows: write(rows, labels.as_deref()), header: Some(header), has_labels: labels.is_some() }
+}
+
+fn write<'a>(rows: impl IntoIterator<Item = impl AsRef<[&'a str]>>, labels: Option<&[String]>) -> Vec<u8> {
+    let mut text = vec![b'['];
+    for (index, row) in rows.into_iter().enumerate() {
+        text.extend(if index == 0 { &b"["[..] } else { b",[" });
+        if let Some(labels) = labels {
+            write_string(&mut text, &labels[index]);
+            text.extend(row.as_ref().first().map(|_| b','));
+        }
+        text.extend(row.as_ref().join(",").bytes().chain(*b"]"));
+    }
+    text.push(b']');
+    text
+}
+
+/// The values of an object or list, with their keys or positions.
+fn cells(raw: &RawValue) -> Result<Entries<'_>> {
+    Ok(match Shallow::of(raw)? {
+        Node::Object(entries) => entries,
+        Node::List(items) => {
+            items.into_iter().enumerate().map(|(index, value)| (index.to_string().into(), value)).collect()
+        }
+        _ => bail!("expected a list, but found {}", json::describe(raw)),
+    })
+}
+
+fn labels(raw: &RawValue) -> Result<Vec<String>> {
+    Ok(cells(raw)?
+        .into_iter()
+        .map(|(_, label)| json::string(label).unwrap_or_else(|| label.get().to_owned()))
+        .collect())
+}
