@@ -143,3 +143,30 @@ def coverage(gauss: str) -> None:
             reached += answer["status"] == 0
             worst = max(worst, abs(answer["p"] / truth - 1))
         print(f"| {count} {kind} | {covered} | {reached} | {worst:.0e} |", flush=True)
+
+
+QMVNORM = """
+suppressMessages(library(mvtnorm))
+corr <- jsonlite::fromJSON(file("stdin"))
+set.seed(1)
+invisible(qmvnorm(0.9, corr = diag(3) / 2 + 0.5))
+seconds <- system.time(z <- qmvnorm(0.95, corr = corr)$quantile)[["elapsed"]]
+cat(sprintf("%.17g", c(seconds, z)))
+"""
+
+
+def joint_quantiles(gauss: str) -> None:
+    print("| variables | gauss | its error in p | `qmvnorm` | its error in p |\n|---|---|---|---|---|")
+    random = np.random.default_rng(4)
+    for size in (3, 10, 30):
+        box = Box(random.uniform(0.2, 0.9, size), np.full(size, -np.inf), np.zeros(size))
+        cov, start = box.cov().tolist(), time.perf_counter()
+        command = [gauss, "quantile", "-p", "0.95", "--joint"]
+        ours = json.loads(subprocess.check_output(command, input=json.dumps({"mean": [0] * size, "cov": cov}), text=True))
+        found = [(time.perf_counter() - start, ours["value"][0])]
+        if shutil.which("Rscript"):
+            seconds, z = subprocess.check_output(["Rscript", "-e", QMVNORM], input=json.dumps(cov), text=True).split()
+            found.append((float(seconds), float(z)))
+        errors = [abs(Box(box.loadings, box.lower, box.upper + z).probability() - 0.95) for _, z in found]
+        cells = [f"{took * 1e3:.0f} ms | {error:.0e}" for (took, _), error in zip(found, errors, strict=True)]
+        print(f"| {size} | {' | '.join(cells)} |", flush=True)

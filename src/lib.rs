@@ -52,7 +52,7 @@ pub use error::{Error, Label, Result};
 pub use formula::{Formula, RowFormulas};
 pub use gaussian::{
     Answers, Change, Comparison, Culprit, Density, Drift, Estimate, Evidence, Filter, Fit, Fitted, Gaussian,
-    Information, Map, Predictor, Sampler, Sensor, Solution,
+    Information, Map, Predictor, Sampler, Sensor, Solution, Tracking,
 };
 pub use linalg::out_of_memory;
 pub use parallel::{map_in_order, set_threads};

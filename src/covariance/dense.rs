@@ -9,7 +9,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use ndarray::{Array2, s};
+use ndarray::Array2;
 
 use super::tolerance::{self, GAP, NULL_VARIANCE, RESIDUE, RESOLUTION, ROUNDING, SUPPORT_WIDTH, WELL_CONDITIONED};
 use super::{Covariance, Root, Storage, Whitener, validate};
@@ -144,7 +144,7 @@ impl Decomposition {
     pub fn of<T: Real, Given: Real>(matrix: &Array2<Given>) -> Self {
         let dim = matrix.nrows();
         let mut whole = Self {
-            columns: Stored::Double(Array2::zeros((dim, 0))),
+            columns: Stored::new(Array2::<f64>::zeros((dim, 0))),
             pivots: Vec::new(),
             sd: matrix.diag().iter().map(|variance| variance.to_f64().sqrt()).collect(),
             errors: Vec::new(),
@@ -282,7 +282,7 @@ impl<T: Real> Pivoted<T> {
         let columns = linalg::transposed(&lower);
         let mut left = Vec::from_iter(order.iter().map(|&i| variances[i]));
         let shares_of = |left: &[T], from: usize| Vec::from_iter((from..dim).map(|i| left[i].to_f64() / sd[i] / sd[i]));
-        let widest = |rank: usize| linalg::largest_eigenvalue(&standard.slice(s![.., ..rank]), &vec![1.0; dim]);
+        let widest = |rank: usize| linalg::largest_eigenvalue(&standard, rank, &vec![1.0; dim]);
         let (mut shares, mut rest, mut is_singular) = (Vec::new(), Vec::new(), false);
         while shares.len() < steps && !is_singular {
             let (step, share) = (shares.len(), standard[[shares.len(), shares.len()]].powi(2));

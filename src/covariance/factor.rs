@@ -71,6 +71,13 @@ impl Factor {
         Ok(Cow::Owned(matrix))
     }
 
+    /// Whether the residual alone keeps the matrix well conditioned. No direction is narrower than
+    /// that, and none is wider than all variables together.
+    pub fn is_padded(&self) -> bool {
+        let dim = self.residual.len();
+        (0..dim).all(|i| WELL_CONDITIONED * self.residual[i] >= dim as f64 * self.entry(i, i))
+    }
+
     fn has_residual(&self) -> bool {
         self.residual.iter().any(|&variance| variance > 0.0)
     }
@@ -82,9 +89,7 @@ impl Factor {
         if is_plain && self.matrix.is_some() {
             return Some(Cow::Borrowed(&self.columns));
         }
-        // No direction is narrower than the residual, and none is wider than all variables together.
-        let is_padded = (0..dim).all(|i| WELL_CONDITIONED * self.residual[i] >= dim as f64 * matrix[[i, i]]);
-        if width == 0 || is_padded || dense::is_well_conditioned(matrix) {
+        if width == 0 || self.is_padded() || dense::is_well_conditioned(matrix) {
             return None;
         }
         if is_plain {

@@ -63,11 +63,16 @@ impl Covariance {
                 return self.propagate_matrix(matrix, None, true)?.fuse(None, second, overlap);
             }
             Some(matrix) => self.root().propagate(matrix, true)?,
-            None if Self::prefer_matrices::<T>(&[self, second]) => return self.fuse_matrices(second, overlap),
+            None if Self::prefer_matrices::<T>(&[self, second]) => return self.as_matrix()?.fuse_matrices(&second.as_matrix()?, overlap),
             None => self.root(),
         };
         let (update, rest) = first.fuse(&second.root(), overlap)?;
         Ok((update, rest.finish()?))
+    }
+
+    fn as_matrix(&self) -> Result<Self> {
+        let is_factor = self.factor_and_residual().is_some_and(|(columns, _)| !columns.is_empty());
+        Ok(if is_factor { Self::of_matrix(self.matrix()?.into_owned()) } else { self.clone() })
     }
 
     /// Σxx − Σxy Σyy⁻¹ Σyx, on the matrices as they stand.
@@ -128,7 +133,7 @@ impl Covariance {
             }
             errors
         });
-        Ok((Update { innovation, explained, blends, determined: Vec::new() }, Self::of_computed_matrix(rest, errors)?))
+        Ok((Update { blends, ..Update::new(innovation, explained) }, Self::of_computed_matrix(rest, errors)?))
     }
 }
 
@@ -214,6 +219,10 @@ pub struct Updated<T> {
 }
 
 impl<T: Real> Update<T> {
+    pub fn new(innovation: Whitener<T>, explained: Array2<T>) -> Self {
+        Self { innovation, explained, blends: Vec::new(), determined: Vec::new() }
+    }
+
     /// The same in doubles, for many points.
     pub fn for_points(&self) -> Update<f64> {
         let blend =

@@ -40,7 +40,7 @@ use dense::Dense;
 use factor::Factor;
 pub(crate) use fuse::{Overlap, Update};
 pub(crate) use root::Root;
-pub(crate) use scatter::Scatter;
+pub(crate) use scatter::{Products, Scatter};
 pub(crate) use validate::finite;
 pub use validate::nearest_valid;
 pub(crate) use whitener::{Violation, Whitener};
@@ -241,13 +241,14 @@ impl Covariance {
             Storage::Dense(dense) => {
                 Some(dense.decomposition()).filter(|own| !own.is_singular).map(|own| own.condition)
             }
-            Storage::Factor(_) => None,
+            Storage::Factor(factor) => (!T::IS_EXTENDED && factor.is_padded()).then_some(1.0),
         };
         let Some(conditions) = correlated().map(decomposition).collect::<Option<Vec<f64>>>() else { return false };
         let worst = linalg::largest(conditions.iter().copied());
         // A root of a matrix that is nearly singular holds more only in double-double, and only if it exists.
         let root_holds_more = T::IS_EXTENDED && worst > tolerance::WELL_CONDITIONED && worst.is_finite();
-        !root_holds_more && correlated().any(|own| operands.iter().all(|other| other.dim() <= 2 * own.dim()))
+        let mut dense = correlated().filter(|own| matches!(own.0, Storage::Dense(_)));
+        !root_holds_more && dense.any(|own| operands.iter().all(|other| other.dim() <= 2 * own.dim()))
     }
 }
 

@@ -54,7 +54,7 @@ impl Covariance {
         in_precision!(operands.iter().all(|operand| operand.affords_extended()), T => {
             if Self::prefer_matrices::<T>(&operands) {
                 let scaled = self.matrix()?.mapv(|entry| T::from(entry) * factor * factor);
-                return Self::of_computed_matrix(with_noise(scaled, noise), Self::doubt(&operands).map(|_| vec![0.0; self.dim()]));
+                return Self::of_computed_matrix(with_noise(scaled, noise)?, Self::doubt(&operands).map(|_| vec![0.0; self.dim()]));
             }
             let scaled = self.root::<T>().scaled(factor.into());
             noise.into_iter().fold(scaled, |sum, noise| sum.plus(&noise.root())).finish()
@@ -91,7 +91,7 @@ impl Covariance {
         let cross = linalg::multiply(matrix, &own);
         let mut outputs = linalg::multiply(&cross, &matrix.t());
         linalg::mirror(&mut outputs);
-        outputs = with_noise(outputs, noise);
+        outputs = with_noise(outputs, noise)?;
         let doubt = Self::doubt(&[self]).unwrap_or(0.0);
         let error = |row: ndarray::ArrayView1<T>| doubt * linalg::norm(&(row.mapv(Real::abs) * &sd)).powi(2);
         let mut errors = Vec::from_iter(matrix.rows().into_iter().map(error));
@@ -114,15 +114,15 @@ impl Covariance {
     }
 }
 
-fn with_noise<T: Real>(mut matrix: Array2<T>, noise: Option<&Covariance>) -> Array2<T> {
+fn with_noise<T: Real>(mut matrix: Array2<T>, noise: Option<&Covariance>) -> Result<Array2<T>> {
     match noise.map(|noise| (noise, noise.as_diagonal())) {
         Some((_, Some(variances))) => {
             matrix.diag_mut().iter_mut().zip(variances).for_each(|(own, &added)| *own += added.into())
         }
-        Some((noise, None)) => matrix.indexed_iter_mut().for_each(|((i, j), entry)| *entry += noise.entry(i, j).into()),
+        Some((noise, None)) => matrix.zip_mut_with(&*noise.matrix()?, |entry, &added| *entry += added.into()),
         None => {}
     }
-    matrix
+    Ok(matrix)
 }
 
 /// The variables that the rows pick, if each picks another.

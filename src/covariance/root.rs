@@ -101,16 +101,15 @@ impl<T: Real> Root<T> {
 
     /// `matrix` times the values, without the residual.
     pub fn combined(&self, matrix: &Array2<T>) -> Self {
-        let (mut values, sizes) = (linalg::multiply(matrix, &self.values), matrix.mapv(Real::abs));
-        let weighted = |each: Vec<f64>| {
-            Vec::from_iter((0..sizes.nrows()).map(|i| linalg::sum_of_products(linalg::row(&sizes, i), &each)))
-        };
+        let mut values = linalg::multiply(matrix, &self.values);
+        let sizes = |i: usize| Vec::from_iter(linalg::row(matrix, i).iter().map(|entry| entry.abs()));
+        let weighted = |each: Vec<f64>| Vec::from_iter((0..matrix.nrows()).map(|i| linalg::sum_of_products(&sizes(i), &each)));
         let own = input_error(matrix);
         let mut errors;
         if T::IS_EXTENDED || matrix.len() * self.width() <= 1 << 18 {
             errors = self.errors.clone();
             errors.zip_mut_with(&self.values, |error, value| *error = error.max(own * value.abs()));
-            errors = linalg::multiply(&sizes, &errors);
+            errors = linalg::multiply(&matrix.mapv(Real::abs), &errors);
             values.zip_mut_with(&errors, |value, &error| {
                 *value = if value.abs() <= error && error.is_finite() { T::ZERO } else { *value }
             });
@@ -199,14 +198,6 @@ impl<T: Real> Root<T> {
                 if self.is_approximate { self.slack[i].min(tolerance::SUPPORT_WIDTH * variance.sqrt()) } else { 0.0 };
         }
         Ok(self)
-    }
-
-    /// Whether the two differ only by rounding, so that the same step would keep them so.
-    pub fn is_near(&self, other: &Self) -> bool {
-        let is_near = |(a, b): (&T, &T)| (*a - *b).abs() <= tolerance::arithmetic::<T>() / 4.0 * a.abs();
-        self.values.dim() == other.values.dim()
-            && linalg::slice(&self.values).iter().zip(linalg::slice(&other.values)).all(is_near)
-            && self.residual == other.residual
     }
 
     /// The covariance to keep. Every computed root ends here.

@@ -19,27 +19,36 @@ pub struct Scatter<T> {
     error: f64,
 }
 
+/// The products of each of some rows with itself.
+pub enum Products<T> {
+    Summed(Array2<f64>),
+    Of(Array2<T>),
+}
+
+impl<T: Real> Products<T> {
+    /// In the shortest form that loses nothing.
+    pub fn condensed(rows: Array2<T>) -> Self {
+        if rows.nrows() <= rows.ncols() || T::IS_EXTENDED {
+            return Self::Of(rows);
+        }
+        let sum = linalg::convert(linalg::gram(&rows.t()));
+        if dense::is_well_conditioned(&sum) { Self::Summed(sum) } else { Self::Of(compressed(&rows)) }
+    }
+}
+
 impl<T: Real> Scatter<T> {
     pub fn new(dim: usize) -> Self {
         Self { matrix: None, rows: Array2::zeros((0, dim)), error: tolerance::arithmetic::<T>() }
     }
 
-    /// Adds the products of each row with itself.
-    pub fn add<U: Real>(&mut self, rows: Array2<U>) {
-        let (count, dim) = rows.dim();
+    pub fn add<U: Real>(&mut self, products: Products<U>) {
         self.error = self.error.max(tolerance::arithmetic::<U>());
-        let mut rows = rows;
-        if count > dim && !U::IS_EXTENDED {
-            let sum: Array2<f64> = linalg::convert(linalg::gram(&rows.t()));
-            if dense::is_well_conditioned(&sum) {
-                match &mut self.matrix {
-                    Some(matrix) => matrix.zip_mut_with(&sum, |total, &added| *total += added.into()),
-                    None => self.matrix = Some(linalg::convert(sum)),
-                }
-                return;
-            }
-            rows = compressed(&rows);
-        }
+        let rows = match (products, &mut self.matrix) {
+            (Products::Summed(sum), Some(matrix)) => return matrix.zip_mut_with(&sum, |total, &added| *total += added.into()),
+            (Products::Summed(sum), None) => return self.matrix = Some(linalg::convert(sum)),
+            (Products::Of(rows), _) => rows,
+        };
+        let (count, dim) = rows.dim();
         let rows = linalg::convert(rows);
         self.rows = if self.rows.is_empty() { rows } else { linalg::join(Axis(0), &[&self.rows, &rows]) };
         if self.rows.nrows() > 2 * dim + 64 && count <= dim {

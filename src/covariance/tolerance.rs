@@ -2,7 +2,9 @@
 //!
 //! All are relative, and those on matrices are on the correlation scale, so units never matter.
 
-use crate::linalg::Real;
+use ndarray::Array2;
+
+use crate::linalg::{self, Real};
 
 /// The error of a number from a file: 15 digits, with room for the steps that made it.
 pub const ROUNDING: f64 = 2e-14;
@@ -27,9 +29,26 @@ pub const RESOLUTION: f64 = 2e-15;
 /// Above this condition number, a matrix keeps under ten digits of its narrowest direction.
 pub const WELL_CONDITIONED: f64 = 1e6;
 
+/// Up to this one, a matrix keeps twelve digits, which is enough to go through a long filter.
+pub const LASTING_CONDITION: f64 = 1e4;
+
 /// How many standard deviations of its widest direction a point may lie off the support of a
 /// singular matrix: twenty times those of a direction that would count as zero.
 pub const SUPPORT_WIDTH: f64 = 2e-6;
+
+/// A recursion that changes by less than this is moved only by its own rounding.
+pub const SETTLED: f64 = 2e-15;
+
+/// Whether two triangular roots differ only by rounding: of each row's size, and of its narrowest direction.
+pub fn are_near_roots<T: Real>(a: &Array2<T>, b: &Array2<T>) -> bool {
+    let share = if T::IS_EXTENDED { RESIDUE } else { SETTLED };
+    let is_near = |a: &[T], b: &[T]| {
+        let narrowest = a.iter().rfind(|&&entry| entry != T::ZERO).map_or(0.0, |entry| entry.abs());
+        let widest = linalg::largest(a.iter().map(|entry| entry.abs())).min(LASTING_CONDITION.sqrt() * narrowest);
+        a.iter().zip(b).all(|(&a, &b)| (a - b).abs() <= share * widest.max(a.abs()))
+    };
+    a.dim() == b.dim() && (0..a.nrows()).all(|i| is_near(linalg::row(a, i), linalg::row(b, i)))
+}
 
 /// The error of arithmetic in this precision.
 pub fn arithmetic<T: Real>() -> f64 {

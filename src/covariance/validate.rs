@@ -47,14 +47,16 @@ pub fn symmetric(matrix: Array2<f64>) -> Result<Array2<f64>> {
     scales(matrix.diag(), "variance")?;
     let mut matrix = if matrix.is_standard_layout() { matrix } else { matrix.as_standard_layout().into_owned() };
     let sd = matrix.diag().mapv(f64::sqrt).to_vec();
-    linalg::pairs_below_diagonal(dim).try_for_each(|(i, j)| {
-        let (below, above, scale) = (matrix[[i, j]], matrix[[j, i]], sd[i] * sd[j]);
-        if below != above || !(-scale..=scale).contains(&below) {
-            let average = average_pair((i, j), below, above, [sd[i], sd[j]])?;
-            (matrix[[i, j]], matrix[[j, i]]) = (average, average);
+    let entries = linalg::slice_mut(&mut matrix);
+    for (i, columns) in linalg::strips_below_diagonal(dim) {
+        for j in columns {
+            let (below, above) = (entries[i * dim + j], entries[j * dim + i]);
+            if below != above || below.abs() > sd[i] * sd[j] {
+                let average = average_pair((i, j), below, above, [sd[i], sd[j]])?;
+                (entries[i * dim + j], entries[j * dim + i]) = (average, average);
+            }
         }
-        Ok(())
-    })?;
+    }
     Ok(matrix)
 }
 

@@ -95,7 +95,7 @@ impl<T: Real> Root<T> {
 }
 
 impl<T: Real> Whitener<T> {
-    pub(super) fn of_cholesky(lower: Array2<T>) -> Self {
+    pub fn of_cholesky(lower: Array2<T>) -> Self {
         let count = lower.nrows();
         Self { count, independent: (0..count).collect(), lower, inverse: None, pool: None, relations: None }
     }

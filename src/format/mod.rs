@@ -3,6 +3,7 @@
 //! Errors here are [`anyhow`] chains that say where in which input the fault lies. They end in a
 //! [`Fault`] if an option could settle it, and in the core's [`Error`](crate::Error) if that refused.
 
+mod decimal;
 mod description;
 mod draws;
 mod fault;

@@ -3,14 +3,15 @@
 //! Rows are centred in blocks, and each block's mean counts as one more row. Blocks are cut by row
 //! number, so the result does not depend on how the rows arrive.
 
-use ndarray::{Array1, Array2, ArrayRef2};
+use ndarray::{Array1, ArrayRef2};
 
+use super::centring::{Block, Centred};
 use super::{Fitted, Gaussian};
-use crate::covariance::{Scatter, check_entries, finite, tolerance};
+use crate::covariance::{Products, Scatter, check_entries, finite, tolerance};
 use crate::error::require;
 use crate::linalg::{self, DoubleDouble, Real};
 use crate::wording::plural;
-use crate::{Covariance, Error, Kind, MAX_MATRIX_VARIABLES, Result, Variables};
+use crate::{Covariance, Error, Kind, MAX_MATRIX_VARIABLES, Result, Variables, parallel};
 
 /// What to estimate from the rows.
 #[derive(Clone, Copy, Debug)]
@@ -43,9 +44,8 @@ impl Default for Estimate {
 pub struct Fit {
     variables: Variables,
     kind: Kind,
-    /// The rows of the block that is not yet full, and their weights if they have any.
-    pending: Vec<f64>,
-    pending_weights: Vec<f64>,
+    full: Vec<Block>,
+    pending: Block,
     /// The first weight. All are divided by it, which keeps their squares in range.
     unit_weight: Option<f64>,
     count: u64,
@@ -56,6 +56,9 @@ pub struct Fit {
     /// For each column, whether it varies, and whether a value may have been rounded.
     varies: Vec<bool>,
     is_rounded: Vec<bool>,
+    /// The columns of which either is not yet known, and the first row.
+    open: Vec<usize>,
+    first: Vec<f64>,
 }
 
 enum Sums {
@@ -78,8 +81,10 @@ impl Fit {
         Ok(Self {
             variables,
             kind,
-            pending: Vec::new(),
-            pending_weights: Vec::new(),
+            full: Vec::new(),
+ pending: Block::default(),
+ open: (0..dim).collect(),
+ first: Vec::new(),
             unit_weight: None,
             count: 0,
             weight: DoubleDouble::ZERO,
@@ -108,69 +113,47 @@ impl Fit {
         require!((0.0..f64::INFINITY).contains(&weight), "a weight must not be negative, but this is {weight:?}");
         if weight > 0.0 {
             self.extend(row)?;
-            self.pending_weights.push(weight * linalg::unit_scale(*self.unit_weight.get_or_insert(weight)));
+            self.pending.weights.push(weight * linalg::unit_scale(*self.unit_weight.get_or_insert(weight)));
         }
         Ok(())
     }
 
     fn extend(&mut self, mut values: &[f64]) -> Result<()> {
-        let dim = self.mean.len();
-        // A block needs more rows than columns to be well conditioned.
-        let rows =
-            if self.kind == Kind::Full { (16 * dim).clamp(1024, dim + 4096) } else { ((1 << 22) / dim).clamp(1, 1024) };
-        if self.kind == Kind::Full && dim > MAX_MATRIX_VARIABLES {
-            check_entries(dim, (self.pending.len() + values.len()) / dim)?;
-        }
+        let (dim, length) = (self.mean.len(), self.block_rows() * self.mean.len());
         while !values.is_empty() {
-            if self.pending.len() == rows * dim {
-                self.merge_pending::<f64>();
+            if self.pending.values.len() == length {
+                let next = Block { values: Vec::with_capacity(length), weights: Vec::new() };
+                self.full.push(std::mem::replace(&mut self.pending, next));
+            }
+            // Threads share several small blocks, or the work on one large one.
+            if self.full.len() * length >= 1 << 20 || self.full.len() == 8 {
+                self.merge_full();
             }
             let taken;
-            (taken, values) = values.split_at((rows * dim - self.pending.len()).min(values.len()));
-            self.pending.extend_from_slice(taken);
+            (taken, values) = values.split_at((length - self.pending.values.len()).min(values.len()));
+            self.pending.values.extend_from_slice(taken);
+            self.note_values(taken);
         }
-        Ok(())
+        if self.kind == Kind::Full && dim > MAX_MATRIX_VARIABLES { check_entries(dim, self.count as usize) } else { Ok(()) }
     }
 
-    fn merge_pending<T: Real>(&mut self) {
-        let (dim, weights) = (self.mean.len(), std::mem::take(&mut self.pending_weights));
-        let capacity = self.pending.len();
-        let rows = linalg::from_rows((capacity / dim, dim), std::mem::take(&mut self.pending));
-        self.note_values(&rows);
-        let weight_of = |i: usize| weights.get(i).copied().unwrap_or(1.0);
-        let total: DoubleDouble = (0..rows.nrows()).map(|i| DoubleDouble::from(weight_of(i))).sum();
-        self.squared_weight +=
-            (0..rows.nrows()).map(|i| DoubleDouble::from(weight_of(i)) * weight_of(i)).sum::<DoubleDouble>();
-        self.count += rows.nrows() as u64;
+    fn block_rows(&self) -> usize {
+        let dim = self.mean.len();
+        // A block needs more rows than columns to be well conditioned.
+        if self.kind == Kind::Full { (16 * dim).clamp(1024, dim + 4096) } else { ((1 << 22) / dim).clamp(1, 1024) }
+    }
 
-        // Going through one row gives a constant column deviations of exactly 0.
-        let heaviest = (0..weights.len()).fold(0, |best, next| if weights[next] > weights[best] { next } else { best });
-        let origin = linalg::row(&rows, heaviest).to_vec();
-        let (mut rows, mut sums) = (linalg::convert::<f64, T>(rows), vec![T::ZERO; dim]);
-        for (i, row) in linalg::slice_mut(&mut rows).chunks_exact_mut(dim).enumerate() {
-            let weight = T::from(weight_of(i));
-            for ((value, sum), &origin) in row.iter_mut().zip(&mut sums).zip(&origin) {
-                *value -= origin.into();
-                *sum += *value * weight;
-            }
-        }
-        let centre = Vec::from_iter(sums.into_iter().map(|sum| sum.into() / total));
-        // A reflection takes the mean's direction to the first row, so that the others keep full rank.
-        let share = |i: usize| (DoubleDouble::from(weight_of(i)) / total).sqrt();
-        let lean = share(0) / (share(0) + 1.0);
-        let base = Vec::from_iter(
-            centre
-                .iter()
-                .zip(linalg::row(&rows, 0))
-                .map(|(&centre, &first)| T::from_extended(centre + (first.into() - centre) * lean)),
-        );
-        for (i, row) in linalg::slice_mut(&mut rows).chunks_exact_mut(dim).enumerate().skip(1) {
-            let scale = T::from(weight_of(i)).sqrt();
-            row.iter_mut().zip(&base).for_each(|(value, &base)| *value = (*value - base) * scale);
-        }
-        rows.slice_axis_inplace(ndarray::Axis(0), (1..).into());
-        self.add(rows);
+    fn merge_full(&mut self) {
+        let (dim, kind) = (self.mean.len(), self.kind);
+        let mut centred = Vec::from_iter(self.full.iter().map(|_| None));
+        let work = self.full.len() * self.block_rows() * dim * dim;
+        parallel::for_each(work, self.full.drain(..).zip(&mut centred), |(block, centred)| *centred = Some(block.centred::<f64>(dim, kind)));
+        centred.into_iter().flatten().for_each(|centred| self.merge(centred));
+    }
 
+    fn merge<T: Real>(&mut self, Centred { products, origin, centre, total, squared_weight }: Centred<T>) {
+        self.squared_weight += squared_weight;
+        self.add(products);
         let (old, new) = (self.weight, self.weight + total);
         let gaps = Vec::from_iter(
             centre
@@ -182,47 +165,49 @@ impl Fit {
         self.mean.iter_mut().zip(&gaps).for_each(|(mean, &gap)| *mean += gap * (total / new));
         if old != DoubleDouble::ZERO {
             let scale = (old * total / new).sqrt();
-            self.add(linalg::from_rows((1, dim), gaps.into_iter().map(|gap| gap * scale).collect()));
-            self.pending.reserve(capacity);
+            self.add(Products::Of(linalg::from_rows((1, gaps.len()), gaps.into_iter().map(|gap| gap * scale).collect())));
         }
         self.weight = new;
     }
 
-    fn note_values(&mut self, rows: &Array2<f64>) {
-        let first = if self.count == 0 {
-            linalg::row(rows, 0).to_vec()
-        } else {
-            self.mean.iter().map(|mean| mean.to_f64()).collect()
-        };
-        let mut open = Vec::from_iter((0..first.len()).filter(|&j| !self.varies[j] || !self.is_rounded[j]));
-        for row in linalg::slice(rows).chunks_exact(first.len()) {
-            open.retain(|&j| {
-                self.varies[j] |= row[j] != first[j];
+    fn note_values(&mut self, rows: &[f64]) {
+        let dim = self.mean.len();
+        if self.count == 0 {
+            self.first = rows[..dim].to_vec();
+        }
+        self.count += (rows.len() / dim) as u64;
+        for row in rows.chunks_exact(dim) {
+            if self.open.is_empty() {
+                return;
+            }
+            self.open.retain(|&j| {
+                self.varies[j] |= row[j] != self.first[j];
                 self.is_rounded[j] |= !tolerance::is_exact(row[j]);
                 !self.varies[j] || !self.is_rounded[j]
             });
         }
     }
 
-    fn add<T: Real>(&mut self, rows: Array2<T>) {
-        match &mut self.sums {
-            Sums::Squares(sums) => {
-                sums.iter_mut().zip(linalg::column_squares(&[&rows])).for_each(|(sum, added)| *sum += added)
-            }
-            Sums::Extended(scatter) => scatter.add(rows),
-            Sums::Double(scatter) => scatter.add(rows),
+    fn add<T: Real>(&mut self, products: Products<T>) {
+        match (&mut self.sums, products) {
+            (Sums::Squares(sums), Products::Of(rows)) => sums.iter_mut().zip(linalg::column_squares(&[&rows])).for_each(|(sum, added)| *sum += added),
+            (Sums::Squares(_), Products::Summed(_)) => unreachable!("only a full fit sums products"),
+            (Sums::Extended(scatter), products) => scatter.add(products),
+            (Sums::Double(scatter), products) => scatter.add(products),
         }
     }
 
     /// The Gaussian of the rows so far.
     pub fn finish(mut self, Estimate { ddof, of_mean, rank }: Estimate) -> Result<Gaussian> {
         let dim = self.mean.len();
-        require!(!self.pending.is_empty(), "there is no row with a weight above 0 to fit");
+        require!(self.count > 0, "there is no row with a weight above 0 to fit");
         require!(rank.is_none_or(|rank| rank <= dim), "the rank is over the number of columns, {dim}");
         // The last block, which for a small table is the only one, is worth double-double.
         let width = if self.kind == Kind::Full { dim } else { 1 };
-        let is_small = self.pending.len() * width <= 8_000_000 && !matches!(self.sums, Sums::Double(_));
-        linalg::in_precision!(is_small, T => self.merge_pending::<T>());
+        let is_small = self.pending.values.len() * width <= 8_000_000 && !matches!(self.sums, Sums::Double(_));
+        self.merge_full();
+        let last = std::mem::take(&mut self.pending);
+        linalg::in_precision!(is_small, T => self.merge(last.centred::<T>(dim, self.kind)));
 
         // With weights, these are numpy's `aweights` and Kish's effective count.
         let effective = self.weight * self.weight / self.squared_weight;

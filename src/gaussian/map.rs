@@ -37,7 +37,7 @@ impl Map {
         Ok(Self {
             inputs: Variables::unnamed(columns),
             outputs: Variables::unnamed(rows),
-            linear: Linear::Matrix(Stored::Double(linalg::cast(matrix))),
+            linear: Linear::Matrix(Stored::new::<f64>(linalg::cast(matrix))),
             offset: Array1::zeros(rows),
             origin: None,
             noise: None,
@@ -114,7 +114,7 @@ impl Map {
         }
         let inputs = Variables::named(["intercept"].into_iter().chain(self.inputs.or_default_names()?.names()))?;
         let ones = Array2::ones((self.outputs.count(), 1));
-        let linear = Linear::Matrix(Stored::Double(linalg::join(Axis(1), &[&ones, &self.matrix()])));
+        let linear = Linear::Matrix(Stored::new(linalg::join(Axis(1), &[&ones, &self.matrix()])));
         Ok(Self { inputs, linear, ..self })
     }
 
@@ -180,7 +180,7 @@ impl Map {
             own.iter().zip(&positions).for_each(|(&value, &i)| origin[i] = value);
             origin
         });
-        Ok(Self { inputs: variables.clone(), linear: Linear::Matrix(Stored::Double(matrix)), origin, ..self.clone() })
+        Ok(Self { inputs: variables.clone(), linear: Linear::Matrix(Stored::new(matrix)), origin, ..self.clone() })
     }
 
     /// The same map with only these outputs, in this order.

@@ -1,6 +1,7 @@
 //! The Gaussian, with one file for each operation on it.
 
 mod align;
+mod centring;
 mod compare;
 mod condition;
 mod culprit;
@@ -16,6 +17,7 @@ mod points;
 mod predict;
 mod predictive;
 mod product;
+mod recursion;
 mod regress;
 mod sample;
 mod sensor;
@@ -34,7 +36,7 @@ pub use culprit::Culprit;
 pub use density::Density;
 pub use drift::{Change, Drift};
 pub use evidence::Evidence;
-pub use filter::Filter;
+pub use filter::{Filter, Tracking};
 pub use fit::{Estimate, Fit};
 pub use information::Information;
 pub use map::Map;

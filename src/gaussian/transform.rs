@@ -49,7 +49,7 @@ impl Gaussian {
             Linear::Scale(factor) if !append => self.covariance.scaled_plus(*factor, map.noise()),
             Linear::Scale(_) => {
                 check_matrix_size(variables.count())?;
-                self.covariance.propagate(&Stored::Double(map.matrix()), map.noise(), true)
+                self.covariance.propagate(&Stored::new(map.matrix()), map.noise(), true)
             }
             Linear::Matrix(matrix) => self.covariance.propagate(matrix, map.noise(), append),
         };

@@ -1,13 +1,13 @@
 //! Cholesky factors, and what they tell about the ends of the spectrum.
 
 use multiversion::multiversion;
-use ndarray::{Array2, ArrayRef2, Axis, s};
+use ndarray::{Array2, Axis, s};
 
-use super::product::add_product;
+use super::product::{add_multiple, add_product};
 use super::triangular::{Action, in_tiles};
 use super::{
-    Real, TILE, convert, divide_by_lower, dot, gram, is_for_blas, lapack, multiply, norm, reciprocal, row, rows_of,
-    scale_rows, solve_lower, transposed, unit_scale,
+    Real, TILE, convert, dot, gram, is_for_blas, lapack, multiply, norm, reciprocal, row, rows_of,
+    scale_rows, solve_lower, sum_of_products, transposed, unit_scale,
 };
 
 /// The lower triangular L with L Lᵀ = `matrix`, if that is positive definite.
@@ -100,28 +100,45 @@ fn in_loops<T: Real>(matrix: &Array2<T>, least: Option<f64>) -> (Vec<usize>, Arr
 }
 
 /// A few steps of the power method: an estimate from below, and rarely by more than a third.
-fn power_method(size: usize, apply: impl Fn(Array2<f64>) -> Array2<f64>) -> f64 {
-    let mut vector = Array2::from_shape_fn((size, 1), |(i, _)| (i as f64 * 0.618_033_988_749_895 + 0.1).fract() - 0.4);
+fn power_method(size: usize, apply: impl Fn(&mut [f64])) -> f64 {
+    let mut vector = Vec::from_iter((0..size).map(|i| (i as f64 * 0.618_033_988_749_895 + 0.1).fract() - 0.4));
     let mut length = 1.0;
     for _ in 0..4 {
-        vector = apply(vector / length);
-        length = norm(&vector.column(0));
+        vector.iter_mut().for_each(|entry| *entry /= length);
+        apply(&mut vector);
+        length = norm(&ndarray::aview1(&vector));
     }
     length
 }
 
-/// About the largest eigenvalue of the correlation matrix with this root and these standard deviations.
-pub fn largest_eigenvalue(root: &ArrayRef2<f64>, sd: &[f64]) -> f64 {
-    let standardised = |vector| scale_rows(vector, |i| reciprocal(sd[i]));
-    power_method(sd.len(), |vector| standardised(multiply(root, &multiply(&standardised(vector).t(), root).t())))
-        .max(1.0)
+/// About the largest eigenvalue of the correlation matrix, from a root with these standard deviations.
+/// It is a lower triangle, and only the first `rank` columns count.
+pub fn largest_eigenvalue(root: &Array2<f64>, rank: usize, sd: &[f64]) -> f64 {
+    let own = |i: usize| &row(root, i)[..rank.min(i + 1)];
+    let apply = |vector: &mut [f64]| {
+        let mut z = vec![0.0; rank];
+        (0..sd.len()).for_each(|i| add_to(&mut z, vector[i] * reciprocal(sd[i]), own(i)));
+        (0..sd.len()).for_each(|i| vector[i] = sum_of_products(own(i), &z[..own(i).len()]) * reciprocal(sd[i]));
+    };
+    power_method(sd.len(), apply).max(1.0)
 }
 
 /// About the condition number of the correlation matrix, from a Cholesky factor of the covariance.
 pub fn condition_number(lower: &Array2<f64>, sd: &[f64]) -> f64 {
-    let in_units = |vector| scale_rows(vector, |i| sd[i]);
     let inverse = power_method(sd.len(), |vector| {
-        in_units(divide_by_lower(solve_lower(lower, in_units(vector)).reversed_axes(), lower).reversed_axes())
+        for i in 0..sd.len() {
+            vector[i] = (vector[i] * sd[i] - sum_of_products(&row(lower, i)[..i], &vector[..i])) / lower[[i, i]];
+        }
+        for i in (0..sd.len()).rev() {
+            let solved = vector[i] / lower[[i, i]];
+            add_to(&mut vector[..i], -solved, row(lower, i));
+            vector[i] = solved * sd[i];
+        }
     });
-    if inverse.is_nan() { f64::INFINITY } else { inverse * largest_eigenvalue(lower, sd) }
+    if inverse.is_nan() { f64::INFINITY } else { inverse * largest_eigenvalue(lower, sd.len(), sd) }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+fn add_to(target: &mut [f64], factor: f64, source: &[f64]) {
+    add_multiple(target, factor, source);
 }

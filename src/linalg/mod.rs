@@ -22,7 +22,7 @@ pub use lapack::{determinant_is_negative, eigenvalues, eigh, solve_square};
 pub use lq::{complete_basis, lower_triangle, lq, rotate_onto};
 pub use openblas::out_of_memory;
 use product::dot;
-pub use product::{column_squares, gram, is_for_blas, multiply, sum_of_products};
+pub use product::{add_image, column_squares, gram, is_for_blas, multiply, subtract_product, sum_of_products};
 pub(crate) use real::in_precision;
 pub use real::{Real, Stored, affords_extended, cast, convert};
 pub use spectral::{polar, svd};
@@ -67,6 +67,9 @@ pub fn select_rows<A: Copy>(matrix: &Array2<A>, rows: &[usize]) -> Array2<A> {
 
 /// The entries at these rows and columns, in that order.
 pub fn submatrix<A: Copy>(matrix: &Array2<A>, rows: &[usize], columns: &[usize]) -> Array2<A> {
+    if columns.iter().copied().eq(0..columns.len()) {
+        return rows_of(matrix, rows, 0..columns.len());
+    }
     let mut values = Vec::with_capacity(rows.len() * columns.len());
     for &index in rows {
         let row = row(matrix, index);
@@ -148,16 +151,17 @@ pub fn row_norms<T: Real>(matrix: &ArrayRef2<T>) -> Vec<f64> {
     matrix.rows().into_iter().map(|row| norm(&row)).collect()
 }
 
-/// Every (i, j) with j < i, in tiles, so that visiting (j, i) too stays in the cache.
-pub fn pairs_below_diagonal(size: usize) -> impl Iterator<Item = (usize, usize)> {
-    const STRIP: usize = 64;
-    (0..size)
-        .step_by(STRIP)
-        .flat_map(move |left| (left + 1..size).flat_map(move |i| (left..i.min(left + STRIP)).map(move |j| (i, j))))
+/// Every (i, j) with j < i, as a row and some columns at a time, so that visiting (j, i) too stays in the cache.
+pub fn strips_below_diagonal(size: usize) -> impl Iterator<Item = (usize, std::ops::Range<usize>)> {
+    const STRIP: usize = 32;
+    (0..size).step_by(STRIP).flat_map(move |left| (left + 1..size).map(move |i| (i, left..i.min(left + STRIP))))
 }
 
 /// Copies the lower triangle onto the upper one.
 pub fn mirror<A: Copy>(matrix: &mut Array2<A>) {
     let (size, entries) = (matrix.nrows(), slice_mut(matrix));
-    pairs_below_diagonal(size).for_each(|(i, j)| entries[j * size + i] = entries[i * size + j]);
+    for (i, columns) in strips_below_diagonal(size) {
+        let (above, own) = entries.split_at_mut(i * size);
+        columns.for_each(|j| above[j * size + i] = own[j]);
+    }
 }

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fmt::Debug;
 use std::iter::Sum;
+use std::sync::Arc;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 use ndarray::{Array, Array2, ArrayRef, ArrayView2, ArrayViewMut2, Dimension};
@@ -178,13 +179,13 @@ pub fn convert<A: Real, B: Real>(matrix: Array2<A>) -> Array2<B> {
 /// A matrix that is kept in the precision in which it was made.
 #[derive(Clone, Debug)]
 pub enum Stored {
-    Double(Array2<f64>),
-    Extended(Array2<DoubleDouble>),
+    Double(Arc<Array2<f64>>),
+    Extended(Arc<Array2<DoubleDouble>>),
 }
 
 impl Stored {
     pub fn new<T: Real>(matrix: Array2<T>) -> Self {
-        if T::IS_EXTENDED { Self::Extended(convert(matrix)) } else { Self::Double(convert(matrix)) }
+        if T::IS_EXTENDED { Self::Extended(convert(matrix).into()) } else { Self::Double(convert(matrix).into()) }
     }
 
     pub fn to<T: Real>(&self) -> Array2<T> {

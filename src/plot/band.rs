@@ -3,7 +3,7 @@
 use ndarray::{Array1, ArrayView1};
 
 use super::marks::{Mark, Place};
-use super::{Axis, Figure, Panel, Points, Series, Shown, View};
+use super::{Axis, Figure, Panel, Points, Series, Shown, Subject, View};
 use crate::error::require;
 use crate::{Gaussian, Result};
 
@@ -123,7 +123,6 @@ impl Figure {
                 } else {
                     Mark::Region(own.series, outline)
                 });
-                marks.extend([lower, upper].map(|edge| Mark::Trace(own.series, edge)));
             }
             marks.extend(own.draws.iter().map(|draw| Mark::Trace(own.series, line(draw))));
             let mean = line(&own.mean);
@@ -131,7 +130,7 @@ impl Figure {
             marks.push(Mark::Line(own.series, mean));
         }
         marks.extend(dots.iter().map(|&dot| Mark::point((at(dot), is_outside(dot)))));
-        let panel = Panel { row: 0, column: 0, x, y, is_density: false, marks };
+        let panel = Panel { row: 0, column: 0, x, y, subject: Subject::Band, marks };
         Ok(Self::new(vec![panel], aspect, series, ("At each variable, the bands", levels), points))
     }
 }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use ndarray::Array2;
 
 use super::marks::{Mark, Place};
-use super::{Axis, Figure, Panel, Points, Series, Shown, View};
+use super::{Axis, Figure, Panel, Points, Series, Shown, Subject, View};
 use crate::{Error, Gaussian, Result};
 
 const MOST_VARIABLES: usize = 8;
@@ -110,7 +110,7 @@ impl Scene<'_> {
             }
             marks.push(Mark::Line(series, curve(4.5).collect()));
         }
-        Ok(Panel { row: index, column: index, x, y: Axis::from_zero("density", top), is_density: true, marks })
+        Ok(Panel { row: index, column: index, x, y: Axis::from_zero("density", top), subject: Subject::Density, marks })
     }
 
     /// The density of the points in equal parts of the axis.
@@ -175,6 +175,6 @@ impl Scene<'_> {
                 }
             }
         }
-        Ok(Panel { row: up, column: across, x, y, is_density: false, marks })
+        Ok(Panel { row: up, column: across, x, y, subject: Subject::Ellipses, marks })
     }
 }

@@ -11,7 +11,7 @@ pub enum Mark {
     Bar(Place, Place),
     /// A curve, or a segment, of the series with this index.
     Line(usize, Vec<Place>),
-    /// A random draw of a series, or the edge of its band.
+    /// A random draw of a series.
     Trace(usize, Vec<Place>),
     /// An ellipse, a band, or the area under a part of a curve.
     Region(usize, Vec<Place>),

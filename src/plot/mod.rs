@@ -78,8 +78,22 @@ struct Panel {
     column: usize,
     x: Axis,
     y: Axis,
-    is_density: bool,
+    subject: Subject,
     marks: Vec<Mark>,
+}
+
+#[derive(PartialEq)]
+enum Subject {
+    Density,
+    Ellipses,
+    Band,
+}
+
+impl Panel {
+    /// A few points are drawn more boldly than a cloud of them.
+    fn has_few_points(&self) -> bool {
+        self.marks.iter().filter(|mark| matches!(mark, Mark::Point(_))).count() <= 50
+    }
 }
 
 impl Shown {

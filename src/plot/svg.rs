@@ -88,8 +88,8 @@ impl Figure {
         for panel in &self.panels {
             let frame = frame(panel.row, panel.column);
             page.append(self.axes(panel, frame, &room));
-            let is_cloud = panel.marks.iter().filter(|mark| matches!(mark, Mark::Point(_))).count() > 100;
-            panel.marks.iter().for_each(|mark| page.append(draw(mark, frame, if is_cloud { 1.0 } else { 1.5 })));
+            let weight = if panel.has_few_points() { 1.6 } else { 1.0 };
+            panel.marks.iter().for_each(|mark| page.append(draw(mark, frame, weight)));
         }
         for (series, label) in self.legend.iter().enumerate().take(legend_rows) {
             let y = GAP + (series as f64 + 0.5) * LINE;
@@ -149,7 +149,6 @@ impl Figure {
     }
 }
 
-/// `weight` makes a few points bolder than a cloud of them.
 fn draw(mark: &Mark, frame: Frame, weight: f64) -> Box<dyn Node> {
     let disc = |place, radius: f64| {
         let [x, y] = frame.at(place);

@@ -4,7 +4,7 @@ use drawille::{Canvas, PixelColor};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::marks::{Mark, Place};
-use super::{Figure, Panel};
+use super::{Figure, Panel, Subject};
 
 /// Each series also has a symbol at its mean, so that colour is never needed.
 const SYMBOLS: &[u8] = b"123456789abc";
@@ -62,10 +62,11 @@ impl Figure {
             let (left, top) = (margin + 1 + panel.column * (width + 1), 1 + panel.row * (height + 2));
             let frame = Frame { left, top, width, height };
             self.draw_axes(&mut canvas, panel, frame, most_ticks);
+            let are_bold = panel.has_few_points();
             // Symbols go last, since dots would replace them.
             let (means, others): (Vec<_>, Vec<_>) =
-                panel.marks.iter().partition(|mark| matches!(mark, Mark::Mean(..) | Mark::Outlier(_)));
-            others.into_iter().chain(means).for_each(|mark| self.draw(&mut canvas, mark, frame, panel));
+                panel.marks.iter().partition(|mark| matches!(mark, Mark::Mean(..) | Mark::Outlier(_)) || (are_bold && matches!(mark, Mark::Point(_))));
+            others.into_iter().chain(means).for_each(|mark| self.draw(&mut canvas, mark, frame, panel, are_bold));
         }
         let bottom = self.side * (height + 2) + 2;
         for (series, label) in self.legend.iter().enumerate() {
@@ -108,7 +109,7 @@ impl Figure {
         }
     }
 
-    fn draw(&self, canvas: &mut Canvas, mark: &Mark, frame: Frame, panel: &Panel) {
+    fn draw(&self, canvas: &mut Canvas, mark: &Mark, frame: Frame, panel: &Panel, are_bold: bool) {
         let mut line = |from: Place, to: Place, series: Option<usize>| {
             let ([x1, y1], [x2, y2]) = (frame.dot(from), frame.dot(to));
             match series {
@@ -117,6 +118,7 @@ impl Figure {
             }
         };
         match mark {
+            Mark::Point(place) if are_bold => write(canvas, frame.character(*place), "o"),
             Mark::Point(place) => line(*place, *place, None),
             Mark::Outlier(place) => write(canvas, frame.character(*place), "×"),
             Mark::Bar(left, right) => {
@@ -132,9 +134,10 @@ impl Figure {
                 }
             }
             // Dotted, so that the mean stands out.
-            Mark::Trace(series, places) => {
+            Mark::Trace(series, places) | Mark::Region(series, places) if panel.subject == Subject::Band => {
                 for ends in places.windows(2) {
-                    let ([x1, y1], [x2, y2]) = (frame.dot(ends[0]), frame.dot(ends[1]));
+                    let (from, to) = (frame.dot(ends[0]), frame.dot(ends[1]));
+ let ([x1, y1], [x2, y2]) = (from.min(to), from.max(to));
                     let height = |x: u32| {
                         (f64::from(y1)
                             + (f64::from(y2) - f64::from(y1)) * f64::from(x - x1) / f64::from((x2 - x1).max(1)))
@@ -145,7 +148,7 @@ impl Figure {
             }
             Mark::Line(series, places) => places.windows(2).for_each(|ends| line(ends[0], ends[1], Some(*series))),
             // Shading would hide the curves. An ellipse has its outline, and an interval gets its ends.
-            Mark::Region(series, places) if panel.is_density => {
+            Mark::Region(series, places) if panel.subject == Subject::Density => {
                 let ends = places.windows(2);
                 ends.clone().take(1).chain(ends.last()).for_each(|end| line(end[0], end[1], Some(*series)));
                 let peak = places[places.len() / 2];
@@ -158,7 +161,7 @@ impl Figure {
                     );
                 }
             }
-            Mark::Region(..) => {}
+            Mark::Region(..) | Mark::Trace(..) => {}
             Mark::Mean(series, place) => write(canvas, frame.character(*place), &self.symbol(*series).to_string()),
         }
     }

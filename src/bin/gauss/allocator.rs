@@ -23,14 +23,30 @@ fn advised(block: *mut u8, size: usize) -> *mut u8 {
     block
 }
 
-// SAFETY: every call goes to the system's allocator unchanged.
+/// Lets the next matrix have the pages of the last, which glibc would hand back to the system.
+pub fn keep_freed_memory() {
+    // SAFETY: these only set thresholds.
+    #[cfg(target_env = "gnu")]
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 20);
+    }
+}
+
+// SAFETY: every block comes from the system's allocator, with the same layout.
 unsafe impl GlobalAlloc for Checked {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         advised(unsafe { System.alloc(layout) }, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        advised(unsafe { System.alloc_zeroed(layout) }, layout.size())
+        if layout.size() > 1024 {
+            return advised(unsafe { System.alloc_zeroed(layout) }, layout.size());
+        }
+        // glibc's calloc passes over its cache of small blocks. The hint keeps this from becoming that call again.
+        let block = std::hint::black_box(unsafe { self.alloc(layout) });
+        unsafe { block.write_bytes(0, layout.size()) };
+        block
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {

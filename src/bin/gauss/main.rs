@@ -49,6 +49,7 @@ struct Cli {
 fn main() -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     openblas::release_processors();
+    allocator::keep_freed_memory();
     let matches = Cli::command().try_get_matches().unwrap_or_else(|error| failure::with_tips(error).exit());
     let Cli { command, output, decimal, threads } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

@@ -299,17 +299,13 @@ impl Job {
         })
     }
 
-    /// Answers blocks one after another, while other threads read ahead.
-    pub fn run_in_order(self, mut answer: impl FnMut(&Rows) -> Answer + Send) -> Result<()> {
+    /// Answers blocks one after another, while other threads write behind.
+    pub fn run_in_order(self, answer: impl FnMut(&Rows) -> Answer + Send) -> Result<()> {
         self.drive(|table, selection, encoding, writer, progress| {
-            table.read(
-                selection,
-                |_| Ok(()),
-                |rows, ()| {
-                    progress.advance(rows.bytes());
-                    encoding.write(writer, encoding.encode(rows, answer(rows))?)
-                },
-            )
+            table.read_in_turn(selection, answer, |rows, answer| encoding.encode(rows, answer), |rows, encoded| {
+                progress.advance(rows.bytes());
+                encoding.write(writer, encoded)
+            })
         })
     }
 

@@ -36,7 +36,7 @@ pub fn mirror(matrix: &mut Array2<f64>) -> Option<(usize, usize)> {
     if !has_shape(matrix, &|i, j| j > i) && !has_shape(matrix, &|i, j| j < i) {
         return Some(blank);
     }
-    for (i, j) in crate::linalg::pairs_below_diagonal(size) {
+    for (i, j) in (0..size).flat_map(|i| (0..i).map(move |j| (i, j))) {
         let given = matrix[[i, j]].max(matrix[[j, i]]);
         (matrix[[i, j]], matrix[[j, i]]) = (given, given);
     }

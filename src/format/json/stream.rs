@@ -68,6 +68,13 @@ enum State {
 }
 
 impl Documents {
+    /// Gives back the memory of a large document, for the work on it.
+    pub fn release(&mut self) {
+        if self.used > self.text.pending.len() / 2 {
+            self.text.pending = self.text.pending.split_off(std::mem::take(&mut self.used));
+        }
+    }
+
     /// Room for the largest matrix, with its factor.
     pub const LIMIT: u64 = 8 << 30;
 

@@ -144,6 +144,7 @@ impl Iterator for Specs {
             return None;
         }
         let result = self.read().with_context(|| self.place());
+        self.documents.release();
         self.has_failed = result.is_err();
         result.transpose()
     }

@@ -177,18 +177,46 @@ impl Table {
         self,
         selection: &Selection,
         work: impl Fn(&Rows) -> Result<T> + Sync,
+        deliver: impl FnMut(&Rows, T) -> Result<()> + Send,
+    ) -> Result<RowCount> {
+        self.stream(selection, None::<fn(&Rows)>, |rows, _| work(rows), deliver)
+    }
+
+    /// The same for answers that depend on earlier rows: `answer` sees each block in turn, before `work` does.
+    pub fn read_in_turn<A, T>(
+        self,
+        selection: &Selection,
+        answer: impl FnMut(&Rows) -> A + Send,
+        work: impl Fn(&Rows, A) -> Result<T> + Sync,
+        deliver: impl FnMut(&Rows, T) -> Result<()> + Send,
+    ) -> Result<RowCount> {
+        self.stream(selection, Some(answer), |rows, answer| work(rows, answer.expect("it was answered in turn")), deliver)
+    }
+
+    fn stream<A, T>(
+        self,
+        selection: &Selection,
+        mut in_turn: Option<impl FnMut(&Rows) -> A + Send>,
+        work: impl Fn(&Rows, Option<A>) -> Result<T> + Sync,
         mut deliver: impl FnMut(&Rows, T) -> Result<()> + Send,
     ) -> Result<RowCount> {
         let Self { columns, mut cutter, parser } = self;
         let mut count = RowCount::default();
+        let parse = |block: &Block, rows: &mut Rows| {
+            rows.restart(selection, block.bytes.len());
+            columns.in_source(parser.parse(block, selection, rows))
+        };
         parallel::in_order(
-            |(block, _): &mut (Block, Rows)| columns.in_source(cutter.next(block, selection)),
-            |(block, rows)| {
-                rows.restart(selection, block.bytes.len());
-                let status = columns.in_source(parser.parse(block, selection, rows));
-                Ok(((rows.len() > 0).then(|| work(rows)).transpose()?, status))
+            |(block, rows, early): &mut (Block, Rows, Option<_>)| {
+                let has_block = columns.in_source(cutter.next(block, selection))?;
+                *early = in_turn.as_mut().filter(|_| has_block).map(|answer| (parse(block, rows), Some(answer(rows))));
+                Ok(has_block)
             },
-            |(_, rows), (output, status)| {
+            |(block, rows, early)| {
+                let (status, answer) = early.take().unwrap_or_else(|| (parse(block, rows), None));
+                Ok(((rows.len() > 0).then(|| work(rows, answer)).transpose()?, status))
+            },
+            |(_, rows, _), (output, status)| {
                 count.rows += rows.len() as u64;
                 count.skipped += rows.skipped();
                 output.map_or(Ok(()), |output| deliver(rows, output)).and(status)

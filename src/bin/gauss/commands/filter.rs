@@ -1,6 +1,6 @@
 use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
-use gauss::Map;
+use gauss::{Map, Tracking};
 use gauss::format::{Rows, read_map};
 
 use crate::arguments::Noise;
@@ -62,9 +62,9 @@ impl Filter {
         let (readings, opened, selection) =
             Readings::open(&self.points, &self.rows, variables, observe.as_ref(), &self.noise)?;
         let mut filter =
-            gauss::Filter::new(&prior.gaussian, step.as_ref(), &readings.sensor, self.smooth).context("--step")?;
+            gauss::Filter::new(&prior.gaussian, step.as_ref(), &readings.sensor, Tracking { with_sd, smooth: self.smooth }).context("--step")?;
         let advance = |filter: &mut gauss::Filter, rows: &Rows| {
-            readings.answer(rows, |values| filter.push(&values, with_sd && !self.smooth))
+            readings.answer(rows, |values| filter.push(&values))
         };
         if self.last {
             let selection = selection.row_by_row(variables.count());
@@ -77,7 +77,7 @@ impl Filter {
         let layout = self.estimates.layout(variables, &Vec::from_iter(0..variables.count()), &readings)?;
         let job = self.rows.job(opened, selection, layout)?;
         if self.smooth {
-            job.run_at_end(filter, advance, |filter| filter.smoothed(with_sd))
+            job.run_at_end(filter, advance, gauss::Filter::smoothed)
         } else {
             job.run_in_order(|rows| advance(&mut filter, rows))
         }

@@ -106,10 +106,10 @@ impl<'a> Cursor<'a> {
     /// The next cell if it is a plain, finite number or empty, with its text. After `None` the cursor is of no further use.
     #[inline(always)]
     pub fn plain_number(&mut self) -> Option<(Option<f64>, &'a [u8], bool)> {
-        let found = leading(self.rest).or_else(|| {
+        if self.rest.first().is_some_and(|&first| first <= b' ') {
             self.skip_padding();
-            leading(self.rest)
-        });
+        }
+        let found = leading(self.rest);
         let start = self.rest;
         self.rest = found.map_or(start, |(_, rest)| rest);
         Some((found.map(|(value, _)| value), &start[..start.len() - self.rest.len()], self.end_of_cell()?))

@@ -1,0 +1,67 @@
+//! A block of rows as its mean and its deviations.
+
+use multiversion::multiversion;
+
+use crate::Kind;
+use crate::covariance::Products;
+use crate::linalg::{self, DoubleDouble, Real};
+
+/// Rows one after another, and their weights if they have any.
+#[derive(Default)]
+pub struct Block {
+    pub values: Vec<f64>,
+    pub weights: Vec<f64>,
+}
+
+/// The mean is `origin` + `centre`.
+pub struct Centred<T> {
+    pub products: Products<T>,
+    pub origin: Vec<f64>,
+    pub centre: Vec<DoubleDouble>,
+    pub total: DoubleDouble,
+    pub squared_weight: DoubleDouble,
+}
+
+impl Block {
+    pub fn centred<T: Real>(self, dim: usize, kind: Kind) -> Centred<T> {
+        centre(self, dim, kind)
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+fn centre<T: Real>(block: Block, dim: usize, kind: Kind) -> Centred<T> {
+    let Block { values, weights } = block;
+    let rows = linalg::from_rows((values.len() / dim, dim), values);
+    let weight_of = |i: usize| weights.get(i).copied().unwrap_or(1.0);
+    let ones = (rows.nrows() - weights.len()) as f64;
+    let total = weights.iter().map(|&weight| DoubleDouble::from(weight)).sum::<DoubleDouble>() + ones;
+    let squared_weight = weights.iter().map(|&weight| DoubleDouble::from(weight) * weight).sum::<DoubleDouble>() + ones;
+        // Going through one row gives a constant column deviations of exactly 0.
+        let heaviest = (0..weights.len()).fold(0, |best, next| if weights[next] > weights[best] { next } else { best });
+        let origin = linalg::row(&rows, heaviest).to_vec();
+        let (mut rows, mut sums) = (linalg::convert::<f64, T>(rows), vec![T::ZERO; dim]);
+        for (i, row) in linalg::slice_mut(&mut rows).chunks_exact_mut(dim).enumerate() {
+            let weight = T::from(weight_of(i));
+            for ((value, sum), &origin) in row.iter_mut().zip(&mut sums).zip(&origin) {
+                *value -= origin.into();
+                *sum += *value * weight;
+            }
+        }
+        let centre = Vec::from_iter(sums.into_iter().map(|sum| sum.into() / total));
+        // A reflection takes the mean's direction to the first row, so that the others keep full rank.
+        let share = |i: usize| (DoubleDouble::from(weight_of(i)) / total).sqrt();
+        let lean = share(0) / (share(0) + 1.0);
+        let base = Vec::from_iter(
+            centre
+                .iter()
+                .zip(linalg::row(&rows, 0))
+                .map(|(&centre, &first)| T::from_extended(centre + (first.into() - centre) * lean)),
+        );
+        for (i, row) in linalg::slice_mut(&mut rows).chunks_exact_mut(dim).enumerate().skip(1) {
+            let scale = T::from(weight_of(i)).sqrt();
+            row.iter_mut().zip(&base).for_each(|(value, &base)| *value = (*value - base) * scale);
+        }
+        rows.slice_axis_inplace(ndarray::Axis(0), (1..).into());
+    let products = if kind == Kind::Full { Products::condensed(rows) } else { Products::Of(rows) };
+    Centred { products, origin, centre, total, squared_weight }
+}

@@ -1,0 +1,270 @@
+//! One row of a filter: the verbs of `transform` and `condition`, in turn.
+//!
+//! Like those, it works on the matrix where a root would hold no more. The covariances depend only
+//! on which readings are present, so once they have settled, a row costs only the update of the mean.
+
+use std::sync::Arc;
+
+use ndarray::{Array1, Array2, Axis};
+
+use super::sensor::Source;
+use super::smoother::{History, Link};
+use super::{Evidence, Gaussian, Map, Sensor, Tracking};
+use crate::covariance::{Overlap, Root, Update, Whitener, tolerance};
+use crate::linalg::{self, DoubleDouble, Real};
+use crate::{Covariance, Result};
+
+pub struct Model<'a> {
+    pub prior: &'a Gaussian,
+    pub step: Option<Map>,
+    pub sensor: &'a Sensor,
+    pub tracking: Tracking,
+}
+
+pub struct Recursion<T> {
+    step: Option<Affine<T>>,
+    step_noise: Root<T>,
+    observed: Option<Affine<T>>,
+    sensor_noise: Root<T>,
+    matrices: Option<Matrices<T>>,
+    mean: Array2<T>,
+    spread: Spread<T>,
+    last: Option<Transition<T>>,
+    present: Vec<usize>,
+}
+
+enum Spread<T> {
+    Root(Root<T>),
+    Matrix(Array2<T>),
+}
+
+/// A model whose noise keeps every direction of the state wide, in the form of matrices.
+struct Matrices<T> {
+    step: Array2<T>,
+    step_transposed: Arc<Array2<T>>,
+    step_noise: Array2<T>,
+    observed: Array2<T>,
+    sensor_noise: Array2<T>,
+    /// The next condition number is at most `floor` plus the variances times these weights.
+    weights: Array1<f64>,
+    floor: f64,
+}
+
+struct Affine<T> {
+    matrix: Array2<T>,
+    offset: Vec<T>,
+}
+
+/// What a row does, apart from its values.
+struct Transition<T> {
+    present: Vec<usize>,
+    update: Update<T>,
+    log_det: DoubleDouble,
+    link: Option<Arc<Link>>,
+    /// Whether it left the spread as it was, and so serves the next row too.
+    has_settled: bool,
+}
+
+type Next<T> = (Update<T>, Spread<T>, Option<Link>);
+
+impl<T: Real> Affine<T> {
+    fn of(map: &Map) -> Self {
+        let zero = ndarray::Array1::zeros(map.inputs.count());
+        Self { matrix: map.matrix_in(), offset: map.at(&zero, |_| false).into_iter().map(T::from_extended).collect() }
+    }
+
+    fn output(&self, index: usize, inputs: &[T]) -> T {
+        linalg::sum_of_products(linalg::row(&self.matrix, index), inputs) + self.offset[index]
+    }
+}
+
+impl<T: Real> Spread<T> {
+    fn variance(&self, i: usize) -> f64 {
+        match self {
+            Self::Root(root) => root.variance(i).to_f64(),
+            Self::Matrix(matrix) => matrix[[i, i]].to_f64(),
+        }
+    }
+
+    fn root(&self) -> Root<T> {
+        match self {
+            Self::Root(root) => root.clone(),
+            Self::Matrix(matrix) => Root::new(linalg::cholesky(matrix.clone()).expect("it is well conditioned"), tolerance::ROUNDING),
+        }
+    }
+
+    /// Whether the two differ only by rounding, so that the same step would keep them so.
+    fn is_near(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Root(a), Self::Root(b)) => a.residual == b.residual && tolerance::are_near_roots(&a.values, &b.values),
+            (Self::Matrix(a), Self::Matrix(b)) => {
+                let scale = |i, j| (self.variance(i) * self.variance(j)).sqrt();
+                a.indexed_iter().all(|((i, j), &entry)| (entry - b[[i, j]]).abs() <= tolerance::SETTLED * scale(i, j))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl<T: Real> Matrices<T> {
+    fn of(Model { step, sensor, tracking, .. }: &Model) -> Option<Self> {
+        let step = step.as_ref().filter(|_| !(T::IS_EXTENDED || tracking.smooth && tracking.with_sd))?;
+        let (noises, dim, all) = ([step.noise()?, &sensor.noise], step.outputs.count(), Vec::from_iter(0..sensor.noise.dim()));
+        let [step_precision, sensor_precision] = noises.map(|noise| noise.precision().ok().flatten());
+        let (observed, positions) = sensor.rows::<f64>(&all, dim);
+        let observed = observed.unwrap_or_else(|| linalg::select_rows(&linalg::identity(dim), &positions));
+        // No state is ever more precise than its step and all readings together make it.
+        let most_precise = &step_precision?.diag() + observed.pow2().t().dot(&sensor_precision?.diag());
+        Some(Self {
+            weights: step.matrix().pow2().t().dot(&most_precise),
+            floor: noises[0].variances().dot(&most_precise) + sensor.noise.variances().dot(&sensor.noise.precision().ok()??.diag()),
+            step: step.matrix_in(),
+            step_transposed: Arc::new(linalg::transposed(&step.matrix_in())),
+            step_noise: linalg::cast(&*noises[0].matrix().ok()?),
+            observed: linalg::convert(observed),
+            sensor_noise: linalg::cast(&*noises[1].matrix().ok()?),
+        })
+    }
+
+    /// The next state, unless a matrix would lose digits of it. To `remember`, the old z go along as further variables.
+    fn next(&self, spread: &Spread<T>, present: &[usize], remember: bool) -> Option<Next<T>> {
+        let (dim, weighted) = (self.step.nrows(), self.weights.iter().enumerate().map(|(i, weight)| weight * spread.variance(i)));
+        (self.floor + weighted.sum::<f64>() <= tolerance::LASTING_CONDITION).then_some(())?;
+        // The covariance of the old z with the new state. For a matrix, z is its inverse times the deviation.
+        let (mut matrix, carried) = match spread {
+            Spread::Root(root) => {
+                let moved = linalg::multiply(&self.step, &root.values);
+                (linalg::gram(&moved), remember.then(|| Arc::new(linalg::transposed(&moved))))
+            }
+            Spread::Matrix(old) => (
+                linalg::multiply(&linalg::multiply(&self.step, old), &self.step_transposed),
+                remember.then(|| self.step_transposed.clone()),
+            ),
+        };
+        linalg::slice_mut(&mut matrix).iter_mut().zip(linalg::slice(&self.step_noise)).for_each(|(entry, &added)| *entry += added);
+        linalg::mirror(&mut matrix);
+        let width = dim + carried.as_ref().map_or(0, |carried| carried.nrows());
+        let (mut total, mut cross) = (linalg::submatrix(&self.sensor_noise, present, present), vec![T::ZERO; present.len() * width]);
+        for (k, cross) in cross.chunks_exact_mut(width).enumerate() {
+            let (reading, (with_state, with_old)) = (linalg::row(&self.observed, present[k]), cross.split_at_mut(dim));
+            linalg::add_image(with_state, &matrix, reading);
+            carried.iter().for_each(|carried| linalg::add_image(with_old, carried, reading));
+            let with = |other: usize| linalg::sum_of_products(with_state, linalg::row(&self.observed, other));
+            linalg::row_mut(&mut total, k).iter_mut().zip(present).for_each(|(entry, &other)| *entry += with(other));
+        }
+        let innovation = Whitener::of_cholesky(linalg::cholesky(total)?);
+        let whitened = innovation.whiten(linalg::from_rows((present.len(), width), cross));
+        let explained = linalg::transposed(&whitened);
+        linalg::subtract_product(&mut matrix, &explained, &whitened);
+        let link = carried.map(|carried| Link::of_matrices(&matrix, carried, &whitened));
+        Some((Update::new(innovation, explained), Spread::Matrix(matrix), link))
+    }
+}
+
+impl<T: Real> Recursion<T> {
+    pub fn new(model @ Model { step, sensor, tracking, .. }: &Model, root: Root<T>, mean: Array1<T>) -> Result<Box<Self>> {
+        let no_noise = || Ok(Root::zeros(root.dim(), 0));
+        let step_noise = step.as_ref().and_then(Map::noise).map_or_else(no_noise, |noise| noise.root().expanded())?;
+        Ok(Box::new(Self {
+            step: step.as_ref().map(Affine::of),
+            step_noise,
+            observed: if let Source::Map(map) = &sensor.source { Some(Affine::of(map)) } else { None },
+            sensor_noise: sensor.noise.root(),
+            matrices: Matrices::of(model),
+            mean: mean.insert_axis(Axis(1)),
+            // A state that does not move may keep its residuals, and with them a low rank.
+            spread: Spread::Root(if step.is_some() || tracking.smooth { root.expanded()? } else { root }),
+            last: None,
+            present: Vec::new(),
+        }))
+    }
+
+    pub fn in_doubles(&self, model: &Model) -> Result<Box<Recursion<f64>>> {
+        Recursion::new(model, self.spread.root().cast(), linalg::cast(&self.mean.column(0)))
+    }
+
+    pub fn finish(&self) -> (Array1<f64>, Result<Covariance>) {
+        (linalg::cast(&self.mean.column(0)), self.spread.root().finish())
+    }
+
+    pub fn advance(&mut self, sensor: &Sensor, row: &[f64], history: Option<&mut History>) -> Result<Evidence> {
+        self.present.clear();
+        self.present.extend((0..row.len()).filter(|&k| !row[k].is_nan()));
+        let transition = match self.last.take() {
+            Some(last) if last.has_settled && last.present == self.present => last,
+            _ => self.transition(sensor, history.is_some())?,
+        };
+        let Transition { present, update, log_det, link, .. } = self.last.insert(transition);
+        let (dim, mean) = (self.mean.len(), linalg::slice(&self.mean));
+        let mut before = Vec::with_capacity(update.explained.nrows());
+        before.extend_from_slice(self.step.as_ref().map_or(mean, |step| &step.offset));
+        self.step.iter().for_each(|step| linalg::add_image(&mut before, &step.matrix, mean));
+        let expected = Vec::from_iter(present.iter().map(|&k| match (&self.observed, &sensor.source) {
+            (Some(observed), _) => observed.output(k, &before),
+            (None, Source::Variables(positions)) => before[positions[k]],
+            (None, Source::Map(_)) => unreachable!("a map is observed"),
+        }));
+        before.resize(update.explained.nrows(), T::ZERO);
+        let updated = update.apply(
+            &before,
+            &expected,
+            &linalg::from_rows((present.len(), 1), present.iter().map(|&k| row[k].into()).collect()),
+        );
+        if let Some(violation) = updated.violation {
+            return Err(sensor.impossible(present[violation.position], row[present[violation.position]], violation));
+        }
+        linalg::slice_mut(&mut self.mean).copy_from_slice(&linalg::slice(&updated.means)[..dim]);
+        if let Some((history, link)) = history.zip(link.as_ref()) {
+            history.push(link, linalg::slice(&updated.means));
+        }
+        Ok(Evidence::of_mismatch(updated.chi2[0].into(), update.innovation.rank(), *log_det))
+    }
+
+    fn transition(&mut self, sensor: &Sensor, remember: bool) -> Result<Transition<T>> {
+        let by_matrices = self.matrices.as_ref().and_then(|matrices| matrices.next(&self.spread, &self.present, remember));
+        let (update, spread, link) = by_matrices.map_or_else(|| self.next_root(sensor, remember), Ok)?;
+        let has_settled = spread.is_near(&self.spread);
+        self.spread = spread;
+        Ok(Transition { present: self.present.clone(), log_det: update.innovation.log_det(), update, link: link.map(Arc::new), has_settled })
+    }
+
+    /// To `remember`, the old z go along as further variables.
+    fn next_root(&self, sensor: &Sensor, remember: bool) -> Result<Next<T>> {
+        let old = self.spread.root();
+        let (dim, old_width) = old.values.dim();
+        let carried = remember.then(|| match self.spread {
+            Spread::Root(_) => linalg::identity(old_width),
+            Spread::Matrix(_) => linalg::transposed(&linalg::invert_lower(&old.values)),
+        });
+        let mut joint = match &self.step {
+            Some(step) => old.propagate(&step.matrix, false)?.plus(&self.step_noise),
+            None => old,
+        };
+        let kept = dim + if remember { old_width } else { 0 };
+        let (matrix, mut first) =
+            (self.observed.as_ref().map(|observed| linalg::select_rows(&observed.matrix, &self.present)), Vec::new());
+        match (matrix, &sensor.source) {
+            (None, Source::Variables(positions)) => first.extend(self.present.iter().map(|&k| positions[k])),
+            (matrix, _) => {
+                joint = joint.propagate(&matrix.unwrap_or_default(), true)?;
+                first.extend(dim..joint.dim());
+            }
+        }
+        let keep = Vec::from_iter((0..dim).chain(joint.dim()..joint.dim() + kept - dim));
+        if let Some(carried) = carried {
+            joint = joint.stacked(&Root::new(carried, 0.0));
+        }
+        let overlap = Overlap { first: &first, second: &self.present, keep: &keep };
+        let (update, rest) = joint.fuse(&self.sensor_noise, &overlap)?;
+        let (rest, rank) =
+            if self.step.is_some() || remember { rest.expanded()?.triangular_in(dim) } else { (rest, usize::MAX) };
+        let root = rest.part(&keep[..dim], 0..rank.min(rest.width())).as_stored()?;
+        let link = remember.then(|| Link::of_roots(&root.values, &rest.values));
+        Ok((update, Spread::Root(root), link))
+    }
+
+    pub fn answer(&self, answers: &mut Vec<f64>, with_sd: bool) {
+        answers.extend(linalg::slice(&self.mean).iter().map(|mean| mean.to_f64()));
+        answers.extend((0..if with_sd { self.mean.len() } else { 0 }).map(|i| self.spread.variance(i).sqrt()));
+    }
+}
