@@ -2,7 +2,8 @@
 //! loading the shared library doubles the time of a small call.
 
 use std::env;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 fn main() {
@@ -15,19 +16,39 @@ fn main() {
     if linux && env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|library| library == "gnu") {
         shorten_start();
     }
-    if let (true, Some(openblas), Some(fortran)) = (linux, find("libopenblas.a"), find("libgfortran.a")) {
-        link("static:-bundle=openblas", openblas);
-        link("static:-bundle=gfortran", fortran);
-        // Only some processors' Fortran runtimes have, and need, this one.
-        if let Some(quadmath) = find("libquadmath.a") {
-            link("static:-bundle=quadmath", quadmath);
+    let chosen = chosen_folder();
+    let find = |file: &str| match &chosen {
+        Some(folder) => Some(folder.join(file)).filter(|path| path.exists()),
+        None => on_system(file),
+    };
+    let fortran = find("libgfortran.a").or_else(|| on_system("libgfortran.a"));
+    if let (true, Some(openblas), Some(fortran)) = (linux, find("libopenblas.a"), fortran) {
+        link("static:-bundle=openblas", &openblas);
+        link("static:-bundle=gfortran", &fortran);
+        if fs::read(&openblas).is_ok_and(|bytes| bytes.windows(13).any(|name| name == b"GOMP_parallel")) {
+            println!("cargo::rustc-link-lib=dylib=gomp");
         }
-    } else if let Some(openblas) = find("libopenblas.so").or_else(|| find("libopenblas.dylib")) {
-        link("dylib=openblas", openblas);
+    } else if let Some(openblas) =
+        ["libopenblas.so", "libopenblas.so.0", "libopenblas.dylib"].into_iter().find_map(find)
+    {
+        link(&format!("dylib:+verbatim={}", openblas.file_name().unwrap_or_default().display()), &openblas);
+        chosen.iter().for_each(|folder| println!("cargo::rustc-link-arg=-Wl,-rpath,{}", folder.display()));
+    } else if let Some(folder) = &chosen {
+        println!(
+            "cargo::error=OPENBLAS_LIB_DIR is {}, which has no shared OpenBLAS, and no static one with gfortran's",
+            folder.display()
+        );
     } else {
         let script = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join("scripts/openblas.sh");
         println!("cargo::error=OpenBLAS is missing. Install it with: sh {}", script.display());
     }
+}
+
+/// Cargo runs this in the package's folder, so a relative path counts from where the user's shell is.
+fn chosen_folder() -> Option<PathBuf> {
+    let folder = PathBuf::from(env::var_os("OPENBLAS_LIB_DIR").filter(|folder| !folder.is_empty())?);
+    let from_shell = env::var_os("PWD").map(|shell| Path::new(&shell).join(&folder));
+    Some(from_shell.into_iter().chain([folder.clone()]).find_map(|path| path.canonicalize().ok()).unwrap_or(folder))
 }
 
 /// A fixed address saves relocating the tables of OpenBLAS, and a static unwinder saves a library.
@@ -35,12 +56,12 @@ fn shorten_start() {
     if !env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static")) {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }
-    if let Some(unwinder) = find("libgcc_eh.a") {
-        link("static:-bundle=gcc_eh", unwinder);
+    if let Some(unwinder) = on_system("libgcc_eh.a") {
+        link("static:-bundle=gcc_eh", &unwinder);
     }
 }
 
-fn link(library: &str, file: PathBuf) {
+fn link(library: &str, file: &Path) {
     if let Some(folder) = file.parent() {
         println!("cargo::rustc-link-search=native={}", folder.display());
     }
@@ -48,15 +69,10 @@ fn link(library: &str, file: PathBuf) {
     println!("cargo::rerun-if-changed={}", file.display());
 }
 
-/// Looks in `OPENBLAS_LIB_DIR`, on the C compiler's path, then in Homebrew's folders.
-fn find(file: &str) -> Option<PathBuf> {
-    let chosen = env::var_os("OPENBLAS_LIB_DIR").map(|folder| PathBuf::from(folder).join(file));
-    let compiler = Command::new("cc")
-        .arg(format!("-print-file-name={file}"))
-        .output()
-        .ok()
-        .map(|output| PathBuf::from(String::from_utf8_lossy(&output.stdout).trim()));
-    let homebrew =
-        ["/opt/homebrew", "/usr/local"].map(|prefix| PathBuf::from(prefix).join("opt/openblas/lib").join(file));
-    chosen.into_iter().chain(compiler).chain(homebrew).find(|path| path.is_absolute() && path.exists())
+/// Looks on the C compiler's path, then in Homebrew's folders.
+fn on_system(file: &str) -> Option<PathBuf> {
+    let compiler = Command::new("cc").arg(format!("-print-file-name={file}")).output().ok();
+    let compiler = compiler.map(|output| PathBuf::from(String::from_utf8_lossy(&output.stdout).trim()));
+    let homebrew = ["/opt/homebrew", "/usr/local"].map(|prefix| Path::new(prefix).join("opt/openblas/lib").join(file));
+    compiler.into_iter().chain(homebrew).find(|path| path.is_absolute() && path.exists())
 }

@@ -3,8 +3,7 @@
 set -eu
 
 has_library() {
-    [ -e "${OPENBLAS_LIB_DIR:-/nonexistent}/$1" ] ||
-        [ -e "$(cc -print-file-name="$1")" ] ||
+    [ -e "$(cc -print-file-name="$1")" ] ||
         [ -e "/opt/homebrew/opt/openblas/lib/$1" ] ||
         [ -e "/usr/local/opt/openblas/lib/$1" ]
 }
@@ -13,8 +12,8 @@ has_command() {
     command -v "$1" >/dev/null 2>&1
 }
 
-# The same choices as build.rs makes.
-if { has_library libopenblas.a && has_library libgfortran.a; } ||
+# The same choices as build.rs makes. That also judges a folder that the user chose.
+if [ -n "${OPENBLAS_LIB_DIR:-}" ] || { has_library libopenblas.a && has_library libgfortran.a; } ||
     has_library libopenblas.so || has_library libopenblas.dylib; then
     exit 0
 fi

@@ -8,7 +8,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         if let Ok(positions) = variables.select(text) {
             assert!(!positions.is_empty() && variables.subset(&positions).is_ok());
         }
-        if let Ok(grid) = text.parse() {
+        if let Ok(grid) = gauss::format::Grid::typed(text, variables.is_named()) {
             gauss_fuzz::check_grid(&grid, &variables);
         }
     }

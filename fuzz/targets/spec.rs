@@ -10,6 +10,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         [b'L', rest @ ..] => [b"{", " ".repeat(300_000).as_bytes(), rest].concat(),
         _ => bytes.to_vec(),
     };
-    Specs::new(input(text)).flatten().for_each(|gaussian| check_reads_back(&gaussian));
+    Specs::new(input(text)).flatten().for_each(|spec| check_reads_back(&spec.gaussian));
     read_map(input(bytes)).iter().flat_map(|map| example().transform(map)).for_each(|image| check_reads_back(&image));
 });

@@ -39,7 +39,11 @@ impl Covariance {
             }
             (_, Some((columns, residual))) if dim > 500 && 8 * count < dim => leading_axes(columns, residual, count)?,
             // With variances of one size, a matrix knows its small axes no better than LAPACK finds them.
-            (storage, _) if dim > 100 && spread < 100.0 && !matches!(storage, Storage::Factor(factor) if !factor.is_padded()) => {
+            (storage, _)
+                if dim > 100
+                    && spread < 100.0
+                    && !matches!(storage, Storage::Factor(factor) if !factor.is_padded()) =>
+            {
                 let (variances, rotation) = linalg::eigh(self.matrix()?.into_owned(), count);
                 Axes {
                     variances: up_to_rank(variances[..count].iter().map(|own| own.max(0.0)).collect(), self.rank()),

@@ -63,7 +63,9 @@ impl Covariance {
                 return self.propagate_matrix(matrix, None, true)?.fuse(None, second, overlap);
             }
             Some(matrix) => self.root().propagate(matrix, true)?,
-            None if Self::prefer_matrices::<T>(&[self, second]) => return self.as_matrix()?.fuse_matrices(&second.as_matrix()?, overlap),
+            None if Self::prefer_matrices::<T>(&[self, second]) => {
+                return self.as_matrix()?.fuse_matrices(&second.as_matrix()?, overlap);
+            }
             None => self.root(),
         };
         let (update, rest) = first.fuse(&second.root(), overlap)?;

@@ -103,7 +103,8 @@ impl<T: Real> Root<T> {
     pub fn combined(&self, matrix: &Array2<T>) -> Self {
         let mut values = linalg::multiply(matrix, &self.values);
         let sizes = |i: usize| Vec::from_iter(linalg::row(matrix, i).iter().map(|entry| entry.abs()));
-        let weighted = |each: Vec<f64>| Vec::from_iter((0..matrix.nrows()).map(|i| linalg::sum_of_products(&sizes(i), &each)));
+        let weighted =
+            |each: Vec<f64>| Vec::from_iter((0..matrix.nrows()).map(|i| linalg::sum_of_products(&sizes(i), &each)));
         let own = input_error(matrix);
         let mut errors;
         if T::IS_EXTENDED || matrix.len() * self.width() <= 1 << 18 {

@@ -44,7 +44,9 @@ impl<T: Real> Scatter<T> {
     pub fn add<U: Real>(&mut self, products: Products<U>) {
         self.error = self.error.max(tolerance::arithmetic::<U>());
         let rows = match (products, &mut self.matrix) {
-            (Products::Summed(sum), Some(matrix)) => return matrix.zip_mut_with(&sum, |total, &added| *total += added.into()),
+            (Products::Summed(sum), Some(matrix)) => {
+                return matrix.zip_mut_with(&sum, |total, &added| *total += added.into());
+            }
             (Products::Summed(sum), None) => return self.matrix = Some(linalg::convert(sum)),
             (Products::Of(rows), _) => rows,
         };

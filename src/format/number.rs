@@ -16,9 +16,9 @@ pub fn leading(text: &[u8]) -> Option<(f64, &[u8])> {
     let digits = &text[usize::from(is_negative)..];
     digits.first().filter(|first| first.is_ascii_digit())?;
     let (size, length) = match super::decimal::leading(digits) {
-Some(usual) => usual,
-None => fast_float2::parse_partial(digits).ok()?,
-};
+        Some(usual) => usual,
+        None => fast_float2::parse_partial(digits).ok()?,
+    };
     size.is_finite().then(|| (f64::from_bits(size.to_bits() | u64::from(is_negative) << 63), &digits[length..]))
 }
 

@@ -36,32 +36,32 @@ fn centre<T: Real>(block: Block, dim: usize, kind: Kind) -> Centred<T> {
     let ones = (rows.nrows() - weights.len()) as f64;
     let total = weights.iter().map(|&weight| DoubleDouble::from(weight)).sum::<DoubleDouble>() + ones;
     let squared_weight = weights.iter().map(|&weight| DoubleDouble::from(weight) * weight).sum::<DoubleDouble>() + ones;
-        // Going through one row gives a constant column deviations of exactly 0.
-        let heaviest = (0..weights.len()).fold(0, |best, next| if weights[next] > weights[best] { next } else { best });
-        let origin = linalg::row(&rows, heaviest).to_vec();
-        let (mut rows, mut sums) = (linalg::convert::<f64, T>(rows), vec![T::ZERO; dim]);
-        for (i, row) in linalg::slice_mut(&mut rows).chunks_exact_mut(dim).enumerate() {
-            let weight = T::from(weight_of(i));
-            for ((value, sum), &origin) in row.iter_mut().zip(&mut sums).zip(&origin) {
-                *value -= origin.into();
-                *sum += *value * weight;
-            }
+    // Going through one row gives a constant column deviations of exactly 0.
+    let heaviest = (0..weights.len()).fold(0, |best, next| if weights[next] > weights[best] { next } else { best });
+    let origin = linalg::row(&rows, heaviest).to_vec();
+    let (mut rows, mut sums) = (linalg::convert::<f64, T>(rows), vec![T::ZERO; dim]);
+    for (i, row) in linalg::slice_mut(&mut rows).chunks_exact_mut(dim).enumerate() {
+        let weight = T::from(weight_of(i));
+        for ((value, sum), &origin) in row.iter_mut().zip(&mut sums).zip(&origin) {
+            *value -= origin.into();
+            *sum += *value * weight;
         }
-        let centre = Vec::from_iter(sums.into_iter().map(|sum| sum.into() / total));
-        // A reflection takes the mean's direction to the first row, so that the others keep full rank.
-        let share = |i: usize| (DoubleDouble::from(weight_of(i)) / total).sqrt();
-        let lean = share(0) / (share(0) + 1.0);
-        let base = Vec::from_iter(
-            centre
-                .iter()
-                .zip(linalg::row(&rows, 0))
-                .map(|(&centre, &first)| T::from_extended(centre + (first.into() - centre) * lean)),
-        );
-        for (i, row) in linalg::slice_mut(&mut rows).chunks_exact_mut(dim).enumerate().skip(1) {
-            let scale = T::from(weight_of(i)).sqrt();
-            row.iter_mut().zip(&base).for_each(|(value, &base)| *value = (*value - base) * scale);
-        }
-        rows.slice_axis_inplace(ndarray::Axis(0), (1..).into());
+    }
+    let centre = Vec::from_iter(sums.into_iter().map(|sum| sum.into() / total));
+    // A reflection takes the mean's direction to the first row, so that the others keep full rank.
+    let share = |i: usize| (DoubleDouble::from(weight_of(i)) / total).sqrt();
+    let lean = share(0) / (share(0) + 1.0);
+    let base = Vec::from_iter(
+        centre
+            .iter()
+            .zip(linalg::row(&rows, 0))
+            .map(|(&centre, &first)| T::from_extended(centre + (first.into() - centre) * lean)),
+    );
+    for (i, row) in linalg::slice_mut(&mut rows).chunks_exact_mut(dim).enumerate().skip(1) {
+        let scale = T::from(weight_of(i)).sqrt();
+        row.iter_mut().zip(&base).for_each(|(value, &base)| *value = (*value - base) * scale);
+    }
+    rows.slice_axis_inplace(ndarray::Axis(0), (1..).into());
     let products = if kind == Kind::Full { Products::condensed(rows) } else { Products::Of(rows) };
     Centred { products, origin, centre, total, squared_weight }
 }

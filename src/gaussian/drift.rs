@@ -234,7 +234,8 @@ fn correlations(sides: &[Side; 2]) -> Result<Vec<(Change, f64)>> {
     let moved =
         |pair: (usize, usize)| ((a[pair] - b[pair]) / (1.0 - a[pair] * b[pair]).max(ROUNDING.sqrt())).abs().min(1.0);
     let mut pairs = Vec::from_iter(
-        (0..a.nrows()).flat_map(|i| (0..i).map(move |j| (i, j)))
+        (0..a.nrows())
+            .flat_map(|i| (0..i).map(move |j| (i, j)))
             .map(|pair| (pair, moved(pair)))
             .filter(|&(_, moved)| moved > (2.0 * sd).tanh()),
     );

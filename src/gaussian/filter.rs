@@ -119,4 +119,3 @@ impl<'a> Filter<'a> {
         self.history.map(|history| history.smoothed(self.model.tracking.with_sd)).unwrap_or_default()
     }
 }
-

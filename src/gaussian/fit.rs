@@ -82,9 +82,9 @@ impl Fit {
             variables,
             kind,
             full: Vec::new(),
- pending: Block::default(),
- open: (0..dim).collect(),
- first: Vec::new(),
+            pending: Block::default(),
+            open: (0..dim).collect(),
+            first: Vec::new(),
             unit_weight: None,
             count: 0,
             weight: DoubleDouble::ZERO,
@@ -134,7 +134,11 @@ impl Fit {
             self.pending.values.extend_from_slice(taken);
             self.note_values(taken);
         }
-        if self.kind == Kind::Full && dim > MAX_MATRIX_VARIABLES { check_entries(dim, self.count as usize) } else { Ok(()) }
+        if self.kind == Kind::Full && dim > MAX_MATRIX_VARIABLES {
+            check_entries(dim, self.count as usize)
+        } else {
+            Ok(())
+        }
     }
 
     fn block_rows(&self) -> usize {
@@ -147,7 +151,9 @@ impl Fit {
         let (dim, kind) = (self.mean.len(), self.kind);
         let mut centred = Vec::from_iter(self.full.iter().map(|_| None));
         let work = self.full.len() * self.block_rows() * dim * dim;
-        parallel::for_each(work, self.full.drain(..).zip(&mut centred), |(block, centred)| *centred = Some(block.centred::<f64>(dim, kind)));
+        parallel::for_each(work, self.full.drain(..).zip(&mut centred), |(block, centred)| {
+            *centred = Some(block.centred::<f64>(dim, kind))
+        });
         centred.into_iter().flatten().for_each(|centred| self.merge(centred));
     }
 
@@ -165,7 +171,10 @@ impl Fit {
         self.mean.iter_mut().zip(&gaps).for_each(|(mean, &gap)| *mean += gap * (total / new));
         if old != DoubleDouble::ZERO {
             let scale = (old * total / new).sqrt();
-            self.add(Products::Of(linalg::from_rows((1, gaps.len()), gaps.into_iter().map(|gap| gap * scale).collect())));
+            self.add(Products::Of(linalg::from_rows(
+                (1, gaps.len()),
+                gaps.into_iter().map(|gap| gap * scale).collect(),
+            )));
         }
         self.weight = new;
     }
@@ -190,7 +199,9 @@ impl Fit {
 
     fn add<T: Real>(&mut self, products: Products<T>) {
         match (&mut self.sums, products) {
-            (Sums::Squares(sums), Products::Of(rows)) => sums.iter_mut().zip(linalg::column_squares(&[&rows])).for_each(|(sum, added)| *sum += added),
+            (Sums::Squares(sums), Products::Of(rows)) => {
+                sums.iter_mut().zip(linalg::column_squares(&[&rows])).for_each(|(sum, added)| *sum += added)
+            }
             (Sums::Squares(_), Products::Summed(_)) => unreachable!("only a full fit sums products"),
             (Sums::Extended(scatter), products) => scatter.add(products),
             (Sums::Double(scatter), products) => scatter.add(products),

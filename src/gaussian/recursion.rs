@@ -89,14 +89,18 @@ impl<T: Real> Spread<T> {
     fn root(&self) -> Root<T> {
         match self {
             Self::Root(root) => root.clone(),
-            Self::Matrix(matrix) => Root::new(linalg::cholesky(matrix.clone()).expect("it is well conditioned"), tolerance::ROUNDING),
+            Self::Matrix(matrix) => {
+                Root::new(linalg::cholesky(matrix.clone()).expect("it is well conditioned"), tolerance::ROUNDING)
+            }
         }
     }
 
     /// Whether the two differ only by rounding, so that the same step would keep them so.
     fn is_near(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Root(a), Self::Root(b)) => a.residual == b.residual && tolerance::are_near_roots(&a.values, &b.values),
+            (Self::Root(a), Self::Root(b)) => {
+                a.residual == b.residual && tolerance::are_near_roots(&a.values, &b.values)
+            }
             (Self::Matrix(a), Self::Matrix(b)) => {
                 let scale = |i, j| (self.variance(i) * self.variance(j)).sqrt();
                 a.indexed_iter().all(|((i, j), &entry)| (entry - b[[i, j]]).abs() <= tolerance::SETTLED * scale(i, j))
@@ -109,7 +113,8 @@ impl<T: Real> Spread<T> {
 impl<T: Real> Matrices<T> {
     fn of(Model { step, sensor, tracking, .. }: &Model) -> Option<Self> {
         let step = step.as_ref().filter(|_| !(T::IS_EXTENDED || tracking.smooth && tracking.with_sd))?;
-        let (noises, dim, all) = ([step.noise()?, &sensor.noise], step.outputs.count(), Vec::from_iter(0..sensor.noise.dim()));
+        let (noises, dim, all) =
+            ([step.noise()?, &sensor.noise], step.outputs.count(), Vec::from_iter(0..sensor.noise.dim()));
         let [step_precision, sensor_precision] = noises.map(|noise| noise.precision().ok().flatten());
         let (observed, positions) = sensor.rows::<f64>(&all, dim);
         let observed = observed.unwrap_or_else(|| linalg::select_rows(&linalg::identity(dim), &positions));
@@ -117,7 +122,8 @@ impl<T: Real> Matrices<T> {
         let most_precise = &step_precision?.diag() + observed.pow2().t().dot(&sensor_precision?.diag());
         Some(Self {
             weights: step.matrix().pow2().t().dot(&most_precise),
-            floor: noises[0].variances().dot(&most_precise) + sensor.noise.variances().dot(&sensor.noise.precision().ok()??.diag()),
+            floor: noises[0].variances().dot(&most_precise)
+                + sensor.noise.variances().dot(&sensor.noise.precision().ok()??.diag()),
             step: step.matrix_in(),
             step_transposed: Arc::new(linalg::transposed(&step.matrix_in())),
             step_noise: linalg::cast(&*noises[0].matrix().ok()?),
@@ -128,7 +134,8 @@ impl<T: Real> Matrices<T> {
 
     /// The next state, unless a matrix would lose digits of it. To `remember`, the old z go along as further variables.
     fn next(&self, spread: &Spread<T>, present: &[usize], remember: bool) -> Option<Next<T>> {
-        let (dim, weighted) = (self.step.nrows(), self.weights.iter().enumerate().map(|(i, weight)| weight * spread.variance(i)));
+        let (dim, weighted) =
+            (self.step.nrows(), self.weights.iter().enumerate().map(|(i, weight)| weight * spread.variance(i)));
         (self.floor + weighted.sum::<f64>() <= tolerance::LASTING_CONDITION).then_some(())?;
         // The covariance of the old z with the new state. For a matrix, z is its inverse times the deviation.
         let (mut matrix, carried) = match spread {
@@ -141,10 +148,14 @@ impl<T: Real> Matrices<T> {
                 remember.then(|| self.step_transposed.clone()),
             ),
         };
-        linalg::slice_mut(&mut matrix).iter_mut().zip(linalg::slice(&self.step_noise)).for_each(|(entry, &added)| *entry += added);
+        linalg::slice_mut(&mut matrix)
+            .iter_mut()
+            .zip(linalg::slice(&self.step_noise))
+            .for_each(|(entry, &added)| *entry += added);
         linalg::mirror(&mut matrix);
         let width = dim + carried.as_ref().map_or(0, |carried| carried.nrows());
-        let (mut total, mut cross) = (linalg::submatrix(&self.sensor_noise, present, present), vec![T::ZERO; present.len() * width]);
+        let (mut total, mut cross) =
+            (linalg::submatrix(&self.sensor_noise, present, present), vec![T::ZERO; present.len() * width]);
         for (k, cross) in cross.chunks_exact_mut(width).enumerate() {
             let (reading, (with_state, with_old)) = (linalg::row(&self.observed, present[k]), cross.split_at_mut(dim));
             linalg::add_image(with_state, &matrix, reading);
@@ -162,7 +173,11 @@ impl<T: Real> Matrices<T> {
 }
 
 impl<T: Real> Recursion<T> {
-    pub fn new(model @ Model { step, sensor, tracking, .. }: &Model, root: Root<T>, mean: Array1<T>) -> Result<Box<Self>> {
+    pub fn new(
+        model @ Model { step, sensor, tracking, .. }: &Model,
+        root: Root<T>,
+        mean: Array1<T>,
+    ) -> Result<Box<Self>> {
         let no_noise = || Ok(Root::zeros(root.dim(), 0));
         let step_noise = step.as_ref().and_then(Map::noise).map_or_else(no_noise, |noise| noise.root().expanded())?;
         Ok(Box::new(Self {
@@ -221,11 +236,18 @@ impl<T: Real> Recursion<T> {
     }
 
     fn transition(&mut self, sensor: &Sensor, remember: bool) -> Result<Transition<T>> {
-        let by_matrices = self.matrices.as_ref().and_then(|matrices| matrices.next(&self.spread, &self.present, remember));
+        let by_matrices =
+            self.matrices.as_ref().and_then(|matrices| matrices.next(&self.spread, &self.present, remember));
         let (update, spread, link) = by_matrices.map_or_else(|| self.next_root(sensor, remember), Ok)?;
         let has_settled = spread.is_near(&self.spread);
         self.spread = spread;
-        Ok(Transition { present: self.present.clone(), log_det: update.innovation.log_det(), update, link: link.map(Arc::new), has_settled })
+        Ok(Transition {
+            present: self.present.clone(),
+            log_det: update.innovation.log_det(),
+            update,
+            link: link.map(Arc::new),
+            has_settled,
+        })
     }
 
     /// To `remember`, the old z go along as further variables.

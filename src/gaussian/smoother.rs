@@ -27,14 +27,20 @@ impl Link {
         let (dim, width) = root.dim();
         let old = Vec::from_iter(dim..rotated.nrows());
         let part = |columns| linalg::convert(linalg::rows_of(rotated, &old, columns));
-        Self { root: linalg::convert(root.clone()), onward: Arc::new(part(0..width)), lost: part(width..rotated.ncols()), seen: None }
+        Self {
+            root: linalg::convert(root.clone()),
+            onward: Arc::new(part(0..width)),
+            lost: part(width..rotated.ncols()),
+            seen: None,
+        }
     }
 
     /// `carried` is the covariance of the old z with the predicted state. The columns of `whitened` are
     /// those of the readings with the state and then with the old z. This serves only for means.
     pub fn of_matrices<T: Real>(matrix: &Array2<T>, carried: Arc<Array2<T>>, whitened: &Array2<T>) -> Self {
         let (readings, dim) = (Vec::from_iter(0..whitened.nrows()), matrix.nrows());
-        let [seen, lost] = [0..dim, dim..whitened.ncols()].map(|columns| linalg::convert(linalg::rows_of(whitened, &readings, columns)));
+        let [seen, lost] = [0..dim, dim..whitened.ncols()]
+            .map(|columns| linalg::convert(linalg::rows_of(whitened, &readings, columns)));
         let onward = (carried as Arc<dyn Any + Send + Sync>).downcast().expect("matrices are held only in doubles");
         Self { root: linalg::convert(matrix.clone()), onward, lost: linalg::transposed(&lost), seen: Some(seen) }
     }

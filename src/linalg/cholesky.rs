@@ -6,8 +6,8 @@ use ndarray::{Array2, Axis, s};
 use super::product::{add_multiple, add_product};
 use super::triangular::{Action, in_tiles};
 use super::{
-    Real, TILE, convert, dot, gram, is_for_blas, lapack, multiply, norm, reciprocal, row, rows_of,
-    scale_rows, solve_lower, sum_of_products, transposed, unit_scale,
+    Real, TILE, convert, dot, gram, is_for_blas, lapack, multiply, norm, reciprocal, row, rows_of, scale_rows,
+    solve_lower, sum_of_products, transposed, unit_scale,
 };
 
 /// The lower triangular L with L Lᵀ = `matrix`, if that is positive definite.

@@ -80,14 +80,20 @@ fn multiply_in_loops<T: Real>(left: &[T], right: &[T], depth: usize, width: usiz
 pub fn subtract_product<T: Real>(target: &mut Array2<T>, a: &Array2<T>, b: &Array2<T>) {
     let width = target.ncols();
     for (target, factors) in slice_mut(target).chunks_exact_mut(width).zip(slice(a).chunks_exact(a.ncols().max(1))) {
-        factors.iter().zip(slice(b).chunks_exact(b.ncols())).for_each(|(&factor, source)| add_multiple(target, -factor, source));
+        factors
+            .iter()
+            .zip(slice(b).chunks_exact(b.ncols()))
+            .for_each(|(&factor, source)| add_multiple(target, -factor, source));
     }
 }
 
 /// target += matrix · vector
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
 pub fn add_image<T: Real>(target: &mut [T], matrix: &Array2<T>, vector: &[T]) {
-    target.iter_mut().zip(slice(matrix).chunks_exact(vector.len().max(1))).for_each(|(sum, row)| *sum += dot(row, vector));
+    target
+        .iter_mut()
+        .zip(slice(matrix).chunks_exact(vector.len().max(1)))
+        .for_each(|(sum, row)| *sum += dot(row, vector));
 }
 
 /// target += factor · a b
@@ -102,12 +108,15 @@ pub(super) fn add_product(factor: f64, a: ArrayView2<f64>, b: ArrayView2<f64>, m
 
 /// The rows of a triangle end in zeros, which need no multiplying.
 fn used_columns(tile: ArrayView2<f64>) -> usize {
-    let end = |used: usize, row: ArrayView1<f64>| (used..row.len()).rfind(|&j| row[j] != 0.0).map_or(used, |last| last + 1);
+    let end =
+        |used: usize, row: ArrayView1<f64>| (used..row.len()).rfind(|&j| row[j] != 0.0).map_or(used, |last| last + 1);
     if tile.last().is_some_and(|&last| last != 0.0) {
         return tile.ncols();
     }
     if tile.strides()[1] != 1 {
-        return (0..tile.ncols()).rfind(|&j| tile.column(j).iter().any(|&entry| entry != 0.0)).map_or(0, |last| last + 1);
+        return (0..tile.ncols())
+            .rfind(|&j| tile.column(j).iter().any(|&entry| entry != 0.0))
+            .map_or(0, |last| last + 1);
     }
     (0..tile.nrows()).rev().map(|i| tile.row(i)).fold(0, end)
 }

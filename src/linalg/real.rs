@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::fmt::Debug;
 use std::iter::Sum;
-use std::sync::Arc;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+use std::sync::Arc;
 
 use ndarray::{Array, Array2, ArrayRef, ArrayView2, ArrayViewMut2, Dimension};
 

@@ -64,8 +64,9 @@ impl Figure {
             self.draw_axes(&mut canvas, panel, frame, most_ticks);
             let are_bold = panel.has_few_points();
             // Symbols go last, since dots would replace them.
-            let (means, others): (Vec<_>, Vec<_>) =
-                panel.marks.iter().partition(|mark| matches!(mark, Mark::Mean(..) | Mark::Outlier(_)) || (are_bold && matches!(mark, Mark::Point(_))));
+            let (means, others): (Vec<_>, Vec<_>) = panel.marks.iter().partition(|mark| {
+                matches!(mark, Mark::Mean(..) | Mark::Outlier(_)) || (are_bold && matches!(mark, Mark::Point(_)))
+            });
             others.into_iter().chain(means).for_each(|mark| self.draw(&mut canvas, mark, frame, panel, are_bold));
         }
         let bottom = self.side * (height + 2) + 2;
@@ -137,7 +138,7 @@ impl Figure {
             Mark::Trace(series, places) | Mark::Region(series, places) if panel.subject == Subject::Band => {
                 for ends in places.windows(2) {
                     let (from, to) = (frame.dot(ends[0]), frame.dot(ends[1]));
- let ([x1, y1], [x2, y2]) = (from.min(to), from.max(to));
+                    let ([x1, y1], [x2, y2]) = (from.min(to), from.max(to));
                     let height = |x: u32| {
                         (f64::from(y1)
                             + (f64::from(y2) - f64::from(y1)) * f64::from(x - x1) / f64::from((x2 - x1).max(1)))

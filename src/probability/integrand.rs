@@ -15,10 +15,10 @@ const LEAST_MASS: f64 = 1e-280;
 const LEAST_SHARE_OF_TAIL: f64 = 1e-5;
 
 /// The log weights of the samples that `z` stands for. It holds a uniform number for each variable
-/// but the last, and is overwritten.
+/// but the last, and is overwritten. Gives the number of intervals that took the slow way too.
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
-pub fn log_weights(separation: &Separation, shifts: &[f64], z: &mut [Batch]) -> Batch {
-    let mut weights = [0.0; BATCH];
+pub fn log_weights(separation: &Separation, shifts: &[f64], z: &mut [Batch]) -> (Batch, usize) {
+    let (mut weights, mut slow) = ([0.0; BATCH], 0);
     for (k, (constraints, &shift)) in separation.steps.iter().zip(shifts).enumerate() {
         let (earlier, rest) = z.split_at_mut(k);
         let (mut lower, mut upper) = ([f64::NEG_INFINITY; BATCH], [f64::INFINITY; BATCH]);
@@ -61,6 +61,7 @@ pub fn log_weights(separation: &Separation, shifts: &[f64], z: &mut [Batch]) -> 
             }
         }
         for i in (0..if is_delicate { BATCH } else { 0 }).filter(|&i| delicate(i)) {
+            slow += 1;
             let width = if constraints.len() > 1 {
                 narrowest(constraints, lower[i], upper[i])
             } else {
@@ -78,7 +79,7 @@ pub fn log_weights(separation: &Separation, shifts: &[f64], z: &mut [Batch]) -> 
             *values = draws;
         }
     }
-    weights
+    (weights, slow)
 }
 
 /// The width of an intersection, exact if that is one constraint's own interval.

@@ -11,7 +11,7 @@ use super::constants::LATTICE;
 use super::integrand::{BATCH, LogSum, log_weights, sum_of_exponentials};
 use super::separation::Separation;
 use super::unseen::unseen_share;
-use super::{Bounds, Estimate, tilt};
+use super::{Bounds, Estimate, propagation, tilt};
 use crate::parallel;
 
 const COPIES: usize = 16;
@@ -19,6 +19,8 @@ const FIRST_POINTS: u32 = 1 << 8;
 const MOST_POINTS: u32 = 1 << 20;
 /// The most samples of single variables in one call: some seconds' work.
 const MOST_WORK: f64 = 2.6e9;
+/// How many times as long a sample takes far out in a tail, or in a very narrow interval.
+const SLOW_COST: f64 = 30.0;
 /// Student's t would give 2.95 for 99%. The rest allows for skewed errors, and for stopping at the
 /// first size whose copies happen to agree.
 const STANDARD_ERRORS: f64 = 4.0;
@@ -47,16 +49,21 @@ pub fn estimate(root: &Array2<f64>, bounds: &[Bounds], plan: &Plan) -> Estimate 
     let cost = COPIES as f64 * bounds.len() as f64 * (1.0 + separation.steps.len() as f64 / 200.0);
     let mut sums = [LogSum::ZERO; COPIES];
     let mut points = 0..FIRST_POINTS;
-    let mut earlier_error = 0.0;
+    let (mut earlier_error, mut work) = (0.0, 0.0);
     loop {
         let Ok(()) = parallel::map_in_order(
             sums.iter_mut().zip(&copies),
             |(sum, copy)| {
-                *sum = sum.plus(sum_weights(&separation, &tilt, copy, points.clone()));
-                Ok::<(), Infallible>(())
+                let (added, slow) = sum_weights(&separation, &tilt, copy, points.clone());
+                *sum = sum.plus(added);
+                Ok::<_, Infallible>(slow)
             },
-            Ok,
+            |slow| {
+                work += SLOW_COST * slow as f64;
+                Ok(())
+            },
         );
+        work += points.len() as f64 * cost;
         let Estimate { log, error: own_error } = summarise(&sums, points.end);
         if log == f64::NEG_INFINITY && points.start == 0 && separation.is_empty() {
             return Estimate { log, error: 0.0 };
@@ -64,10 +71,16 @@ pub fn estimate(root: &Array2<f64>, bounds: &[Bounds], plan: &Plan) -> Estimate 
         // An error that falls much faster than the points grow is more likely luck than truth.
         let unseen = unseen_share(&separation, COPIES as f64 * f64::from(points.end));
         let error = own_error.max(earlier_error / 4.0).hypot(unseen) + INTEGRAND_ERROR * bounds.len() as f64;
-        let may_double = points.end < MOST_POINTS && 2.0 * f64::from(points.end) * cost <= MOST_WORK * plan.work_share;
+        // If not one sample has landed by then, the rest would bring too few.
+        let allowed = MOST_WORK * plan.work_share / if log == f64::NEG_INFINITY { 8.0 } else { 1.0 };
+        let may_double = points.end < MOST_POINTS && 2.0 * work <= allowed;
         if (error <= plan.rtol && points.start > 0) || !may_double {
+            if own_error <= 1.0 {
+                return Estimate { log, error };
+            }
             // An estimate that a few samples carry may be too low by any factor.
-            return Estimate { log, error: if own_error > 1.0 { f64::INFINITY } else { error } };
+            let approximation = Some(propagation::log_probability(root, bounds)).filter(|log| log.is_finite());
+            return Estimate { log: approximation.unwrap_or(log), error: f64::INFINITY };
         }
         earlier_error = if own_error.is_finite() { own_error } else { 0.0 };
         points = points.end..2 * points.end;
@@ -87,9 +100,9 @@ fn shifted_copies(dim: usize, seed: u64) -> Vec<Vec<Coordinate>> {
     (0..COPIES).map(|_| multipliers.iter().map(&mut coordinate).collect()).collect()
 }
 
-fn sum_weights(separation: &Separation, tilt: &[f64], copy: &[Coordinate], points: Range<u32>) -> LogSum {
+fn sum_weights(separation: &Separation, tilt: &[f64], copy: &[Coordinate], points: Range<u32>) -> (LogSum, usize) {
     let mut uniforms = vec![[0.0; BATCH]; copy.len()];
-    points.step_by(BATCH).fold(LogSum::ZERO, |sum, first| {
+    points.step_by(BATCH).fold((LogSum::ZERO, 0), |(sum, slow), first| {
         // In bit-reversed order, the first 2ᵐ points are a whole lattice for every m.
         let places: [u32; BATCH] = std::array::from_fn(|i| (first + i as u32).reverse_bits());
         for (uniforms, coordinate) in uniforms.iter_mut().zip(copy) {
@@ -99,7 +112,8 @@ fn sum_weights(separation: &Separation, tilt: &[f64], copy: &[Coordinate], point
                 *uniform = (f64::from(turned.cast_signed()) + coordinate.fraction).abs() / f64::from(1_u32 << 31);
             }
         }
-        sum.plus(sum_of_exponentials(&log_weights(separation, tilt, &mut uniforms)))
+        let (logs, more) = log_weights(separation, tilt, &mut uniforms);
+        (sum.plus(sum_of_exponentials(&logs)), slow + more)
     })
 }
 

@@ -8,6 +8,7 @@ mod constants;
 mod integrand;
 mod lanes;
 mod lattice;
+mod propagation;
 mod quantile;
 mod separation;
 mod tilt;

@@ -92,6 +92,7 @@ impl Block {
         while accepted < 10.0 && tried * cost < MOST_WORK_EACH / 4.0 {
             z.iter_mut().for_each(|lanes| lanes.fill_with(|| uniform(&mut generator)));
             accepted += log_weights(&self.separation, &self.shifts, &mut z)
+                .0
                 .iter()
                 .map(|weight| (weight - self.ceiling).exp())
                 .sum::<f64>();
@@ -120,7 +121,7 @@ impl Block {
                 lanes.fill(0.5);
                 lanes.iter_mut().zip(&open).for_each(|(lane, &row)| *lane = uniform(&mut generators[row]));
             }
-            let mut lanes = log_weights(&self.separation, &self.shifts, &mut z).into_iter().enumerate();
+            let mut lanes = log_weights(&self.separation, &self.shifts, &mut z).0.into_iter().enumerate();
             open.retain(|&row| {
                 let (lane, weight) = lanes.next().unwrap_or_default();
                 let is_accepted = steps == 1 || uniform(&mut generators[row]) <= (weight - self.ceiling).exp();

@@ -302,10 +302,15 @@ impl Job {
     /// Answers blocks one after another, while other threads write behind.
     pub fn run_in_order(self, answer: impl FnMut(&Rows) -> Answer + Send) -> Result<()> {
         self.drive(|table, selection, encoding, writer, progress| {
-            table.read_in_turn(selection, answer, |rows, answer| encoding.encode(rows, answer), |rows, encoded| {
-                progress.advance(rows.bytes());
-                encoding.write(writer, encoded)
-            })
+            table.read_in_turn(
+                selection,
+                answer,
+                |rows, answer| encoding.encode(rows, answer),
+                |rows, encoded| {
+                    progress.advance(rows.bytes());
+                    encoding.write(writer, encoded)
+                },
+            )
         })
     }
 

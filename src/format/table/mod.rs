@@ -190,7 +190,12 @@ impl Table {
         work: impl Fn(&Rows, A) -> Result<T> + Sync,
         deliver: impl FnMut(&Rows, T) -> Result<()> + Send,
     ) -> Result<RowCount> {
-        self.stream(selection, Some(answer), |rows, answer| work(rows, answer.expect("it was answered in turn")), deliver)
+        self.stream(
+            selection,
+            Some(answer),
+            |rows, answer| work(rows, answer.expect("it was answered in turn")),
+            deliver,
+        )
     }
 
     fn stream<A, T>(

@@ -51,7 +51,7 @@ impl Cdf {
             let verdict = if found.relative_error.is_finite() {
                 format!("the estimate has a relative error of {reached}; raise --rtol to accept it")
             } else {
-                "the box holds too thin a part of the distribution for any estimate to be trusted".to_owned()
+                "the box holds too thin a part of the distribution to sample, so `p` is an approximation of unknown error".to_owned()
             };
             let message = format!("--rtol {asked} was not reached within the work limit; {verdict}");
             ensure!(is_accurate, Failure::Inaccurate(message));

@@ -19,7 +19,7 @@ const HELP: &str = r#"Formula:
                  large between samples of one Gaussian
 
 Examples:
-  gauss compare '{"mean":0,"sd":1}' <(printf '0.3\n-1\n0.8\n' | gauss fit) --alpha 0.01
+  gauss compare <(seq 1 20 | gauss fit) <(seq 3 19 | gauss fit) --alpha 0.01
   gauss compare '{"mean":0,"sd":1}' '{"mean":0.1,"sd":1.1}' --max kl=0.05"#;
 
 #[derive(Args)]

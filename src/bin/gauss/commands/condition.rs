@@ -19,7 +19,7 @@ With --points, each row observes the cells that it has, and gets the mean of eve
 
 Examples:
   gauss new --mean x=1,y=2 --cov '2,1;1,2' | gauss condition --given y=3
-  gauss new --names x,y | gauss condition -e 's = x + y' --given s=3 --noise-sd 2
+  gauss new --names x,y | gauss condition -e 's = x + y' --given s=3
   printf 'x,y\n,3\n0,\n' |
     gauss condition <(gauss new --names x,y --cov '2,1;1,2') --points - --sd"#;
 

@@ -1,7 +1,7 @@
 use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
-use gauss::{Map, Tracking};
 use gauss::format::{Rows, read_map};
+use gauss::{Map, Tracking};
 
 use crate::arguments::Noise;
 use crate::observing::{EstimateFlags, Readings};
@@ -61,11 +61,14 @@ impl Filter {
         let (variables, with_sd) = (prior.gaussian.variables(), self.estimates.sd);
         let (readings, opened, selection) =
             Readings::open(&self.points, &self.rows, variables, observe.as_ref(), &self.noise)?;
-        let mut filter =
-            gauss::Filter::new(&prior.gaussian, step.as_ref(), &readings.sensor, Tracking { with_sd, smooth: self.smooth }).context("--step")?;
-        let advance = |filter: &mut gauss::Filter, rows: &Rows| {
-            readings.answer(rows, |values| filter.push(&values))
-        };
+        let mut filter = gauss::Filter::new(
+            &prior.gaussian,
+            step.as_ref(),
+            &readings.sensor,
+            Tracking { with_sd, smooth: self.smooth },
+        )
+        .context("--step")?;
+        let advance = |filter: &mut gauss::Filter, rows: &Rows| readings.answer(rows, |values| filter.push(&values));
         if self.last {
             let selection = selection.row_by_row(variables.count());
             opened.pool(&selection, |rows| {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::{Args, CommandFactory, ValueHint};
+use clap::{Arg, Args, CommandFactory, ValueHint};
 use clap_complete::Shell;
 
 use crate::Cli;
@@ -21,10 +21,31 @@ pub struct Completions {
 
 impl Completions {
     pub fn run(self) -> Result<()> {
-        let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "gauss", &mut script);
-        Stdout::print(script)
+        // Without a hint, a shell offers file names for any value.
+        let no_files = |arg: Arg| {
+            let is_open = arg.get_action().takes_values() && arg.get_value_hint() == ValueHint::Unknown;
+            if is_open && arg.get_possible_values().is_empty() { arg.value_hint(ValueHint::Other) } else { arg }
+        };
+        let (mut all, mut script) = (Cli::command(), Vec::new());
+        all.build();
+        all = all.mut_args(no_files).mut_subcommands(|command| command.mut_args(no_files));
+        clap_complete::generate(self.shell, &mut all, "gauss", &mut script);
+        let script = String::from_utf8(script)?;
+        Stdout::print(if self.shell == Shell::Bash { for_bash(&script) } else { script })
     }
+}
+
+/// Bash falls back to file names where there is nothing to offer, and knows nothing of comma lists.
+fn for_bash(script: &str) -> String {
+    let in_list = r#"COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "#;
+    let adapt = |line: &str| match line.trim_start() {
+        r#"COMPREPLY=("${cur}")"# => line.replace(r#"("${cur}")"#, "(); compopt +o default +o bashdefault 2>/dev/null"),
+        words if words.starts_with("COMPREPLY=($(compgen -W ") => {
+            line.replace("COMPREPLY=($(compgen -W ", in_list).replace(r#"-- "${cur}""#, r#"-- "${cur##*,}""#)
+        }
+        _ => line.to_owned(),
+    };
+    script.lines().map(|line| adapt(line) + "\n").collect()
 }
 
 #[derive(Args)]

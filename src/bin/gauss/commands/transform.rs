@@ -19,8 +19,8 @@ With --points it maps each row instead: exactly, and with no noise. Only --axes 
 
 Examples:
   gauss transform '{"mean":[0,1],"cov":1}' --matrix '1,1;0,1' --noise-var 0.1
-  gauss new --mean w=2,h=3 --sd 0.1 | gauss transform --linearize -e 'area = w*h'
-  printf 'a,b\n3,4\n' | gauss transform --points - -e 'r = hypot(a, b)' --append"#;
+  gauss new --mean w=2,h=3 --sd 0.1 | gauss transform --linearize -e 'a = w*h'
+  printf 'a,b\n3,4\n' | gauss transform --points - -e 'r=hypot(a,b)' --append"#;
 
 #[derive(Args)]
 #[command(after_help = HELP)]

@@ -53,13 +53,16 @@ pub fn header(sample: &Sample, expected: &HashSet<String>) -> Option<CommentHead
             && (!is_words
                 || expected.is_empty()
                 || row.cells.iter().any(|cell| expected.contains(&folded(&cell.label()))));
-        is_likely.then(|| (CommentHeader { names: names(&row), is_sure }, is_words && index + 1 < comments.len()))
+        let header = CommentHeader { names: names(&row), is_sure };
+        is_likely.then_some((header, is_words, index + 1 == comments.len()))
     };
-    // Of two such comments either could be the header, and mere words count only right above the table.
-    match <[_; 1]>::try_from(Vec::from_iter(comments.iter().enumerate().filter_map(likely))) {
-        Ok([(header, false)]) => Some(header),
-        _ => None,
+    // Of two such comments either could be the header. Mere words count only alone, and right above the table.
+    let mut found = Vec::from_iter(comments.iter().enumerate().filter_map(likely));
+    if dialect.separator != SPACES && found.iter().any(|(_, is_words, _)| !is_words) {
+        found.retain(|(_, is_words, _)| !is_words);
     }
+    let [(header, is_words, is_last)] = <[_; 1]>::try_from(found).ok()?;
+    (!is_words || is_last).then_some(header)
 }
 
 /// Refuses a comment among the rows that may be a row itself, or that puts the columns in another order.
