@@ -34,8 +34,7 @@ dist: build
 	rm -rf target/dist/$(DIST)
 	sh scripts/install.sh $(GAUSS) target/dist/$(DIST)
 	cp -R README.md CHANGELOG.md LICENSE-MIT LICENSE-APACHE docs target/dist/$(DIST)
-	for notice in /usr/share/doc/libopenblas-dev/copyright; do \
-	  [ ! -e $$notice ] || cp $$notice target/dist/$(DIST)/LICENSE-OPENBLAS; done
+	sh scripts/notices.sh target/dist/$(DIST)/licenses
 	tar -czf target/dist/$(DIST).tar.gz -C target/dist $(DIST)
 	@echo 'Built target/dist/$(DIST).tar.gz'
 
@@ -56,7 +55,7 @@ $(VENV)/ready: scripts/requirements.txt
 	touch $@
 
 bench: build $(VENV)/ready
-	$(VENV)/bin/python benches/bench.py $(GAUSS) $(PARTS)
+	$(VENV)/bin/python benches/bench.py $(GAUSS) $(PARTS) --only '$(ONLY)'
 
 accuracy: openblas $(VENV)/ready
 	mkdir -p target/references
@@ -75,6 +74,7 @@ lint: $(VENV)/ready
 
 references: $(VENV)/ready
 	$(VENV)/bin/python fixtures/references/generate.py fixtures/references
+	$(VENV)/bin/python fixtures/references/long.py fixtures/references
 
 constants: $(VENV)/ready
 	$(VENV)/bin/python scripts/qmc_constants.py | rustfmt > target/constants.rs

@@ -162,7 +162,9 @@ def joint_quantiles(gauss: str) -> None:
         box = Box(random.uniform(0.2, 0.9, size), np.full(size, -np.inf), np.zeros(size))
         cov, start = box.cov().tolist(), time.perf_counter()
         command = [gauss, "quantile", "-p", "0.95", "--joint"]
-        ours = json.loads(subprocess.check_output(command, input=json.dumps({"mean": [0] * size, "cov": cov}), text=True))
+        ours = json.loads(
+            subprocess.check_output(command, input=json.dumps({"mean": [0] * size, "cov": cov}), text=True)
+        )
         found = [(time.perf_counter() - start, ours["value"][0])]
         if shutil.which("Rscript"):
             seconds, z = subprocess.check_output(["Rscript", "-e", QMVNORM], input=json.dumps(cov), text=True).split()

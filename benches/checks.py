@@ -21,7 +21,11 @@ def fits(random: np.random.Generator, count: int, rows: int, root: Array, kind: 
         sample = random.standard_normal((rows, len(root))) @ root.T
         cov = np.atleast_2d(np.cov(sample, rowvar=False))
         shaped = {"full": cov, "diagonal": cov.diagonal(), "spherical": cov.diagonal().mean()}[kind]
-        yield {"mean": sample.mean(axis=0).tolist(), "cov": shaped.tolist(), "fitted": {"rows": rows, "ddof": 1, "kind": kind}}
+        yield {
+            "mean": sample.mean(axis=0).tolist(),
+            "cov": shaped.tolist(),
+            "fitted": {"rows": rows, "ddof": 1, "kind": kind},
+        }
 
 
 def scores(gauss: str, random: np.random.Generator, rows: int, root: Array, kind: str) -> Array:
@@ -29,7 +33,9 @@ def scores(gauss: str, random: np.random.Generator, rows: int, root: Array, kind
     found = []
     # Every row is also scored under every other group, so a call takes only a few.
     for _ in range(BASELINES // 250):
-        specs = b"\n".join(orjson.dumps(spec | {"group": str(i)}) for i, spec in enumerate(fits(random, 250, rows, root, kind)))
+        specs = b"\n".join(
+            orjson.dumps(spec | {"group": str(i)}) for i, spec in enumerate(fits(random, 250, rows, root, kind))
+        )
         new = pl.DataFrame(random.standard_normal((250 * TABLE_ROWS, len(root))) @ root.T)
         new.with_columns(group=np.arange(len(new)) // TABLE_ROWS).write_csv("new.csv")
         command = [gauss, "pdf", "--points", "new.csv", "--by", "group", "--fields", "p_value", "--format", "csv"]
@@ -48,12 +54,17 @@ def drifts(gauss: str, a: Iterator[dict[str, object]], b: Iterator[dict[str, obj
 def calibration(gauss: str) -> None:
     random = np.random.default_rng(0)
     print("| kind | rows | variables | `pdf` at 5%, 1% | `--familywise` | `compare` |\n|---|---|---|---|---|---|")
-    for kind, (rows, size) in itertools.product(["full", "diagonal", "spherical"], [(5, 1), (5, 3), (12, 10), (40, 5), (1000, 10)]):
+    for kind, (rows, size) in itertools.product(
+        ["full", "diagonal", "spherical"], [(5, 1), (5, 3), (12, 10), (40, 5), (1000, 10)]
+    ):
         roots = {"full": random.standard_normal((size, size)), "diagonal": np.diag(random.uniform(0.1, 10, size))}
         root = roots.get(kind, np.eye(size))
         each = scores(gauss, random, rows, root, kind)
         pairs = drifts(gauss, fits(random, PAIRS, rows, root, kind), fits(random, PAIRS, min(rows, 20), root, kind))
-        rates = [", ".join(f"{np.mean(p < level):.1%}" for level in LEVELS) for p in (each, TABLE_ROWS * each.min(axis=1), pairs)]
+        rates = [
+            ", ".join(f"{np.mean(p < level):.1%}" for level in LEVELS)
+            for p in (each, TABLE_ROWS * each.min(axis=1), pairs)
+        ]
         print(f"| {kind} | {rows} | {size} | {' | '.join(rates)} |", flush=True)
 
     print("\n| change, with 40 rows a side | noticed at 5% |\n|---|---|")

@@ -168,14 +168,28 @@ def numbers(path: Path) -> Array:
         answer["cov"] = np.array(answer["factor"]) @ np.array(answer["factor"]).T
         answer["cov"][np.diag_indices(len(answer["cov"]))] += answer["residual"]
     answer |= answer.get("axes", {})
-    keys = ("mean", "cov", "matrix", "offset", "variances", "value", "mahalanobis_sq", "kl", "bhattacharyya", "wasserstein")
+    keys = (
+        "mean",
+        "cov",
+        "matrix",
+        "offset",
+        "variances",
+        "value",
+        "mahalanobis_sq",
+        "kl",
+        "bhattacharyya",
+        "wasserstein",
+    )
     return np.concatenate([np.ravel(answer[key]) for key in keys if key in answer])
 
 
 def make_data(kind: str, size: int) -> None:
     random = np.random.default_rng(size)
     normal, x = random.standard_normal, np.linspace(0, 10, size)
-    mean, root = normal(size), normal((size, {"singular": size // 2, "low-rank": min(20, size // 3)}.get(kind, 2 * size)))
+    mean, root = (
+        normal(size),
+        normal((size, {"singular": size // 2, "low-rank": min(20, size // 3)}.get(kind, 2 * size))),
+    )
     root /= np.sqrt(root.shape[1])
     spreads: dict[str, Callable[[], Answer]] = {
         "kernel": lambda: {"cov": np.exp(-((x[:, None] - x) ** 2) / 2)},
@@ -224,7 +238,12 @@ def jobs(kind: str, size: int) -> Iterator[Job]:
     yield job("add", "a.json b.json", lambda: add(a(), b()))
     yield job("describe axes", "a.json --fields axes", lambda: axes(a()))
     yield job("quantile", "a.json -p 0.975", lambda: quantile(a()))
-    yield Job(f"{kind} {size} sample", "sample a.json -n 10 --seed 1 --format npy", lambda out: save_npy(out, draws(a())), are_alike)
+    yield Job(
+        f"{kind} {size} sample",
+        "sample a.json -n 10 --seed 1 --format npy",
+        lambda out: save_npy(out, draws(a())),
+        are_alike,
+    )
     # For the rest, the plain route has no answer on a matrix that doubles cannot invert.
     if kind != "kernel":
         yield job("pdf", "a.json --at point.npy", lambda: distance(a(), kind))
@@ -249,9 +268,13 @@ def race(gauss: str, only: str) -> None:
             for job in chosen:
                 ours, theirs = job.race(gauss, 1)
                 results.append((size, ours, theirs / ours))
-                print(f"| {job.name} | {ours * 1e3:.1f} ms | {theirs * 1e3:.1f} ms | {theirs / ours:.2f}× |", flush=True)
+                print(
+                    f"| {job.name} | {ours * 1e3:.1f} ms | {theirs * 1e3:.1f} ms | {theirs / ours:.2f}× |", flush=True
+                )
     if large := [ratio for size, _, ratio in results if size >= 250]:
         lost = sum(ratio < 1 for ratio in large)
-        print(f"\nFrom 250 variables up: median {statistics.median(large):.2f}×, worst {min(large):.2f}×, {lost} of {len(large)} slower.")
+        print(
+            f"\nFrom 250 variables up: median {statistics.median(large):.2f}×, worst {min(large):.2f}×, {lost} of {len(large)} slower."
+        )
     if small := [ours for size, ours, _ in results if size < 250]:
         print(f"\nBelow that, the longest of {len(small)} jobs takes {max(small) * 1e3:.0f} ms.")

@@ -59,7 +59,11 @@ def random_kernel(random: np.random.Generator, size: int) -> tuple[Array, Array,
     r, scale = np.abs(x[:, None] - x) / 10 ** random.uniform(-2, 0.3), 10 ** random.uniform(-4, 4)
     shape = [np.exp(-(r**2) / 2), 1 / (1 + r**2), (1 + r + r**2 / 3) * np.exp(-r)][random.integers(3)]
     nugget, noise = (scale * 10 ** random.uniform(-15, -6) * random.integers(2) for _ in "ab")
-    return scale * shape + nugget * np.eye(len(x)), np.sqrt(scale) * np.sin(random.uniform(1, 6) * x[:size]), float(noise)
+    return (
+        scale * shape + nugget * np.eye(len(x)),
+        np.sqrt(scale) * np.sin(random.uniform(1, 6) * x[:size]),
+        float(noise),
+    )
 
 
 def accuracy(gauss: str) -> None:

@@ -86,7 +86,9 @@ def project(out: Path) -> None:
 
 def evaluate(out: Path) -> None:
     rows = read_csv("10.csv").T
-    frame(np.column_stack([np.hypot(rows[0], rows[1]) * np.exp(rows[2]), np.sin(rows[3]) + rows[4:].sum(axis=0)])).write_csv(out)
+    frame(
+        np.column_stack([np.hypot(rows[0], rows[1]) * np.exp(rows[2]), np.sin(rows[3]) + rows[4:].sum(axis=0)])
+    ).write_csv(out)
 
 
 def kalman(states: int, table: str, smooth: bool) -> Callable[[Path], None]:
@@ -213,14 +215,26 @@ def make_data() -> None:
     frame(rows).write_ndjson("10.jsonl")
     for part, share in [(rows[:, :7], 0.1), (rows[:100_000, :2], 0.05)]:
         frame(part).write_csv(f"{part.shape[1]}.csv")
-        frame(np.where(random.random(part.shape) < share, np.nan, part)).fill_nan(None).write_csv(f"{part.shape[1]}gaps.csv")
+        frame(np.where(random.random(part.shape) < share, np.nan, part)).fill_nan(None).write_csv(
+            f"{part.shape[1]}gaps.csv"
+        )
     np.save("100.npy", draw("100.json", 200_000))
-    np.save("wide.npy", random.standard_normal((120, 30)) @ random.standard_normal((30, 30_000)) + random.standard_normal((120, 30_000)))
+    np.save(
+        "wide.npy",
+        random.standard_normal((120, 30)) @ random.standard_normal((30, 30_000))
+        + random.standard_normal((120, 30_000)),
+    )
     for states in (4, 20):
-        move, root = np.linalg.qr(random.standard_normal((states, states)))[0], random.standard_normal((states, 2 * states))
+        move, root = (
+            np.linalg.qr(random.standard_normal((states, states)))[0],
+            random.standard_normal((states, 2 * states)),
+        )
         dump(f"prior{states}.json", {"names": [f"s{i}" for i in range(states)], "mean": np.zeros(states), "cov": 1})
         dump(f"step{states}.json", {"matrix": 0.95 * move, "cov": root @ root.T / (20 * states)})
-        dump(f"sensor{states}.json", {"names": ["v0", "v1"], "matrix": random.standard_normal((2, states)), "cov": np.eye(2)})
+        dump(
+            f"sensor{states}.json",
+            {"names": ["v0", "v1"], "matrix": random.standard_normal((2, states)), "cov": np.eye(2)},
+        )
 
 
 def race(gauss: str, only: str) -> None:

@@ -26,8 +26,8 @@
 //! | [`format`](mod@format), [`plot`] | JSON, tables and npy; pictures |
 //! | `formula`, `probability` | formulas as maps; the probability of a box |
 //! | `gaussian` | [`Gaussian`], with one file per operation |
-//! | `covariance`, `special` | storage, validation, the one rank decision, the one kernel; tail functions |
-//! | `linalg` | matrices in double-double or through OpenBLAS |
+//! | `covariance`, `special` | two storages behind a few verbs, and every threshold; tail functions |
+//! | `linalg` | matrices in double-double or through OpenBLAS, and the one elimination |
 //! | `variables` with `error`, `parallel`, `wording` | names and faults; threads; words for messages |
 
 #![warn(missing_docs)]
@@ -61,5 +61,5 @@ pub use variables::Variables;
 
 /// The most variables in a full covariance matrix.
 pub const MAX_MATRIX_VARIABLES: usize = 10_000;
-/// The most variables in a spherical or diagonal Gaussian.
+/// The most variables in a diagonal or low-rank Gaussian.
 pub const MAX_VARIABLES: usize = 10_000_000;

@@ -193,6 +193,11 @@ impl Text {
         let rest = rest.trim_ascii_start();
         let starts_value = rest.first().is_none_or(|byte| b"[]{\"-0123456789".contains(byte))
             || ["null", "NaN", "Infinity"].iter().any(|word| rest.starts_with(word.as_bytes()));
+        let second_line =
+            self.pending.trim_ascii_start().split(|&byte| byte == b'\n').nth(1).unwrap_or_default().trim_ascii();
+        if !b"{[".contains(&first) && (second_line.starts_with(b"{\"") || second_line == b"{") {
+            bail!("a line of text stands above JSON, which has no titles or comments; remove it");
+        }
         let is_matlab = self.has_ended && super::grid::matlab_rows(&self.pending).is_some();
         Ok(first == b'{' || (first == b'[' && starts_value && !is_matlab))
     }

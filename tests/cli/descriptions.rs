@@ -39,7 +39,8 @@ fn only_the_fields_asked_for_are_computed() {
     let run = shell("gauss new --cov '4,2;2,2' | gauss describe --fields factor,precision");
     assert_eq!(run.text(), "{\"factor\":[[2.0,0.0],[1.0,1.0]],\"precision\":[[0.5,-0.5],[-0.5,1.0]]}\n");
     shell("gauss new --dim 20000 --structured | gauss describe --fields rank").is(r#"{"rank":20000}"#);
-    shell("gauss new --dim 20000 --structured | gauss describe").refuses(3, &["--fields"]);
+    shell("gauss new --dim 20000 | gauss describe").is(r#"{"rank":20000,"corr":null,"axes":null}"#);
+    shell("gauss new --dim 20000 | gauss describe --fields corr").refuses(3, &["10,000"]);
 }
 
 /// A χ² with two degrees of freedom has the tail exp(−χ²/2).
@@ -57,7 +58,7 @@ fn text_is_aligned_and_keeps_the_digits_that_matter() {
     let wanted = "\
 rank  2
 
-            mean   sd      lower 95%      upper 95%
+            mean   sd      95% from to
 time  1000000000    1   999999998.04  1000000001.96
 長さ           1  0.5       0.020018        1.97998
 ";

@@ -13,6 +13,13 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// The lines of a file in `fixtures/references`.
+pub fn reference_cases(name: &str) -> Vec<Value> {
+    let lines = std::fs::read_to_string(root().join(format!("fixtures/references/{name}.jsonl"))).unwrap();
+    assert!(!lines.is_empty());
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
 /// A finished command. Each check panics with all that it wrote.
 pub struct Run {
     command: String,

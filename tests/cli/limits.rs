@@ -10,12 +10,38 @@ fn capped(script: &str) -> Run {
 #[test]
 fn too_many_variables_are_refused() {
     capped("gauss new --dim 1e12").refuses(3, &["10,000,000"]);
-    capped("gauss new --dim 10001").refuses(3, &["10,000", "--structured"]);
+    capped("gauss new --dim 10001").is(r#"{"cov":1}"#);
     capped("gauss new --sd <(seq 50000) --corr 0.5").refuses(3, &["10,000"]);
-    capped("gauss new --factor <(seq 50000)").refuses(3, &["10,000"]);
-    capped("gauss new | gauss transform --matrix <(seq 50000)").refuses(3, &["10,000"]);
     capped("gauss new --dim 2 --factor '1;2' | gauss marginal --keep 0:99999999999").refuses(3, &["past the end"]);
-    capped("{ seq -s, 50000; seq -s, 50000; } | gauss fit").refuses(3, &["10,000", "--kind diagonal"]);
+}
+
+#[test]
+fn a_low_rank_never_becomes_a_matrix() {
+    for spec in [
+        "new --factor <(seq 50000)",
+        "new | gauss transform --matrix <(seq 50000)",
+        "fit <(seq -s, 50000; seq -s, 2 2 100000)",
+    ] {
+        capped(&format!("gauss {spec} | gauss describe --fields dim,rank")).is(r#"{"dim":50000,"rank":1}"#);
+    }
+    capped(
+        "gauss new --factor <(seq 50000) --residual 1 > s
+        gauss condition s --given 0=1,1=2 | gauss transform --matrix 2 --noise-var 1 | gauss marginal --drop 5 > t
+        gauss sample t -n 2 --seed 1 | gauss pdf t --points - --alpha 1e-9 > /dev/null
+        gauss describe t --top 1 --fields dim",
+    )
+    .is(r#"{"dim":49997}"#);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_cap_on_memory_gives_an_answer_or_its_cause() {
+    for cap in [100_000, 200_000, 400_000] {
+        let run = shell(&format!(
+            "gauss new --dim 300 --sd 1 --corr 0.5 > s; ulimit -t 20 -v {cap}; gauss describe s --fields rank"
+        ));
+        if run.code == Some(0) { run.is(r#"{"rank":300}"#) } else { run.refuses(3, &["memory"]) }
+    }
 }
 
 #[test]
@@ -24,7 +50,7 @@ fn small_inputs_that_imply_large_matrices_end_at_once() {
         .refuses(3, &["entries"]);
     capped("gauss new | gauss solve --matrix $(seq -s, 10000)").refuses(4, &["10000 unknowns"]);
     capped("gauss new | gauss plot --level $(seq -s, 0.01 0.01 0.5)").refuses(3, &["levels"]);
-    capped(r#"echo "{\"$(repeat n 100000)\":[$(seq -s, 50000)]}" | gauss fit"#).refuses(3, &["1,000 bytes"]);
+    capped(r#"echo "{\"$(repeat n 100000)\":[$(seq -s, 50000)]}" | gauss fit"#).is(r#"{"mean":[25000.5]}"#);
     capped(r#"echo "{\"mean\":[$(seq -s, 10000)],\"sd\":1,\"skew\":-0.5}" | gauss marginal --keep 0"#)
         .is(r#"{"mean":[1]}"#);
 }
@@ -32,7 +58,7 @@ fn small_inputs_that_imply_large_matrices_end_at_once() {
 #[test]
 fn a_ragged_matrix_allocates_nothing_large() {
     capped("gauss new --cov <(echo \"[[$(seq -s, 100000)]$(printf ',[1]%.0s' $(seq 100000))]\")")
-        .refuses(3, &["row 1"]);
+        .refuses(3, &["row 2"]);
 }
 
 #[test]

@@ -64,6 +64,7 @@ fn the_examples_in_the_docs_hold() {
 #[ignore = "needs jq, numpy, pandas and R; run `make interop`"]
 fn the_examples_with_other_tools_hold() {
     run_examples("docs/interop.md");
+    run_examples("docs/checks.md");
 }
 
 fn commands() -> Vec<String> {
@@ -132,10 +133,14 @@ fn the_schema_accepts_specs_and_refuses_others() {
         r#"cat fixtures/exports/{py_json_*,r_toJSON_{1d*,cov_wt.json,digitsNA.json,named.json}}
         gauss new --names a,b --cov 1e20 | gauss transform --matrix '1,0;1,1e-9' | gauss condition --given 0=1 --noise-var 1e30
         gauss new --dim 2 --structured
+        gauss new --factor '1;2;3' --residual 1
+        printf 'g,x\na,1\na,2\n' | gauss fit --by g
+        echo '{"mean":["1",2],"cov":[[2,null],["1e0",2]],"corr":null,"names":null}'
+        echo '{"mean":{"a":0},"cov":{"columns":["a"],"index":["a"],"data":[[1]]}}'
         gauss new --cov 0,1 --structured
         echo '{"Center":[0,0],"SD":[1,2],"correlation":0.5,"note":"x"} {"mean":0,"precision":2} {"mean":[0],"factor":[[1,2]]}'"#,
     );
-    assert_eq!(specs.documents().len(), 13);
+    assert_eq!(specs.documents().len(), 17);
     for spec in specs.documents() {
         assert!(is_valid(&spec), "{spec}");
         gauss(&["product"], spec.to_string()).text();
@@ -143,7 +148,8 @@ fn the_schema_accepts_specs_and_refuses_others() {
     for spec in [
         r#"{"cov":1}"#,
         r#"{"mean":0}"#,
-        r#"{"mean":"0","cov":1}"#,
+        r#"{"mean":"zero","cov":1}"#,
+        r#"{"mean":0,"factor":1,"residual":-1}"#,
         r#"{"mean":0,"cov":-1}"#,
         r#"{"mean":0,"cov":1,"sd":1}"#,
         r#"{"mean":0,"cov":1,"corr":0}"#,
@@ -153,4 +159,16 @@ fn the_schema_accepts_specs_and_refuses_others() {
     ] {
         assert!(!is_valid(&serde_json::from_str(spec).unwrap()), "{spec}");
     }
+}
+
+#[test]
+fn bash_completes_lists_and_offers_files_only_for_files() {
+    let complete = |words: &str| {
+        let script = r#"source <(gauss completions bash); compopt() { :; }; COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+            _gauss gauss "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD - 1]}"; echo -n "${COMPREPLY[@]}""#;
+        shell(&format!("COMP_WORDS=(gauss {words}); {script}")).text().to_owned()
+    };
+    assert_eq!(complete("describe --fields mean,s"), "mean,sd");
+    assert_eq!(complete("pdf --points fix"), "fixtures");
+    assert_eq!(complete("fit --keep fix") + &complete("compare --max fix"), "");
 }

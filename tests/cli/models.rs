@@ -86,8 +86,8 @@ fn a_map_picks_its_inputs_by_name() {
 }
 
 #[test]
-fn weights_too_far_apart_are_not_blamed_on_the_columns() {
-    shell("gauss new --mean 1,2 --cov 1,1e30 | gauss solve --matrix '1,1;1,-1'").refuses(4, &["narrower prior"]);
+fn weights_may_be_any_distance_apart() {
+    shell("gauss new --mean 1,2 --cov 1,1e30 | gauss solve --matrix '1,1;1,-1'").is(r#"{"mean":[1.5,-0.5]}"#);
 }
 
 #[test]
@@ -97,9 +97,8 @@ fn a_misnamed_correlation_in_a_map_is_refused() {
 }
 
 #[test]
-fn results_out_of_range_exit_4() {
-    shell("gauss new --mean 0,1 --cov 0,1 | gauss solve --matrix '1e200,1;1,1e200'").refuses(4, &["a double"]);
+fn a_variance_below_the_range_of_doubles_is_zero() {
     for flags in ["1e-200", "1e-200 --noise-var 0", "1e-161"] {
-        shell(&format!("gauss new | gauss transform --matrix {flags}")).refuses(4, &["too small"]);
+        shell(&format!("gauss new | gauss transform --matrix {flags}")).is(r#"{"cov":[[0]]}"#);
     }
 }

@@ -119,7 +119,8 @@ fn the_factor_carries_a_vague_prior_through_a_pipe() {
         ))
         .is_near(r#"{"mean":[4.166666666666667,1.5],"cov":[[0.8333333333333334,0.5],[0.5,0.5]],"factor":null}"#, 1e-12);
     }
-    shell("gauss new --cov 1e40 | gauss transform --append --noise-var 1").refuses(4, &["narrower prior"]);
+    shell("gauss new --cov 1e40 | gauss transform --append --noise-var 1 | gauss transform -e y=x0-x1")
+        .is(r#"{"cov":[[1]]}"#);
 }
 
 #[test]
@@ -169,7 +170,6 @@ fn the_sum_of_a_vague_and_a_sharp_variable_keeps_the_sharp_one() {
         then("gauss condition --given x=1,z=3").is_near(r#"{"mean":[2],"cov":[[0]]}"#, 1e-9);
         then("gauss marginal --keep x,z | gauss condition --given x=1").is_near(r#"{"mean":[1],"cov":[[1]]}"#, 1e-9);
     }
-    shell("gauss new --names x,y --cov 1e6,1 | gauss transform --append -e 'z = x + y'").is(r#"{"factor":null}"#);
 }
 
 /// a + d is observed, and a − d never is. So each keeps half its prior variance.

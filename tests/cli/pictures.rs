@@ -49,8 +49,11 @@ fn names_stay_text() {
 #[test]
 fn a_large_table_is_thinned_and_says_so() {
     let picture = svg("gauss new --dim 3 > s; gauss sample s -n 10000 --seed 1 | gauss plot s --keep 2,0 --points -");
-    assert!(picture.contains("Thinned evenly to 1250 of 10000 points: one in every 8."));
-    assert_eq!(picture.matches("<circle").count(), 1250 + 1);
+    assert!(picture.contains("Thinned evenly to 1250 of 10000 points: one in every 8, plus the 50 farthest."));
+    assert!((1251..=1301).contains(&picture.matches("<circle").count()));
+    let picture =
+        svg("gauss plot '{\"mean\":[0,0],\"sd\":1}' --points <(seq 9999 | sed '5002s/.*/9,9/; /,/!s/.*/0,0/')");
+    assert_eq!(picture.matches(OUTLIER).count(), 1);
 }
 
 #[test]
@@ -91,4 +94,60 @@ fn a_label_that_does_not_fit_stands_whole_in_a_caption() {
             "{picture}"
         );
     }
+}
+
+const OUTLIER: &str = "#e31a1c";
+
+/// The corners of the first shape of this kind with more than `least` of them.
+fn corners(picture: &str, tag: &str, least: usize) -> Vec<[f64; 2]> {
+    let document = roxmltree::Document::parse(picture).unwrap();
+    let corner = |pair: &str| <[&str; 2]>::from(pair.split_once(',').unwrap()).map(|number| number.parse().unwrap());
+    let shapes = document.descendants().filter(|node| node.has_tag_name(tag));
+    let mut all = shapes.map(|node| Vec::from_iter(node.attribute("points").unwrap().split(' ').map(corner)));
+    all.find(|own| own.len() > least).unwrap()
+}
+
+fn extent(corners: &[[f64; 2]], axis: usize) -> [f64; 2] {
+    [f64::min, f64::max].map(|pick| corners.iter().map(|corner| corner[axis]).reduce(pick).unwrap())
+}
+
+#[test]
+fn equal_axes_keep_the_shape_of_an_ellipse() {
+    let ellipse = corners(&svg("gauss new --sd 3,1 | gauss plot --equal"), "polyline", 50);
+    let [[left, right], [top, bottom]] = [0, 1].map(|axis| extent(&ellipse, axis));
+    assert!(((right - left) / (bottom - top) - 3.0).abs() < 0.01);
+}
+
+#[test]
+fn a_range_fixes_an_axis_and_cuts_what_lies_outside() {
+    let picture = svg("gauss new --names a,b | gauss plot --range a=-1:1");
+    assert_eq!(extent(&corners(&picture, "polygon", 20), 0), extent(&corners(&picture, "polygon", 3), 0));
+    shell("gauss new --names a,b | gauss plot --range c=0:1").refuses(3, &["--range", "'c'"]);
+    shell("gauss new | gauss plot --range x=1:0").refuses(2, &["rising"]);
+}
+
+#[test]
+fn a_band_follows_its_places_for_any_number_of_variables() {
+    let picture = svg("gauss new --mean 4,0,1 --sd 1 | gauss plot --band --x 4,0,1 --draws 2");
+    let (line, count) = (corners(&picture, "polyline", 2), picture.matches("<polyline").count());
+    assert!(((line[2][0] - line[0][0]) / (line[1][0] - line[0][0]) - 4.0).abs() < 0.01 && count == 3);
+    assert!(svg("gauss new --dim 1e5 | gauss plot --band").len() < 200_000);
+    assert_eq!(
+        svg("gauss new --dim 9 | gauss plot --band --points <(printf 't,v\n1,0\n2,5\n')").matches(OUTLIER).count(),
+        1
+    );
+}
+
+#[test]
+fn four_variables_fit_a_terminal_of_32_lines_with_bars_and_outliers() {
+    let run = shell("gauss new --dim 4 > s; gauss sample s -n 300 --seed 1 | gauss plot s --points -");
+    assert!(run.text().lines().count() < 32 && run.out.contains('█') && run.out.contains('×'), "{run}");
+}
+
+#[test]
+fn a_file_is_replaced_only_by_a_whole_picture() {
+    let run = shell(
+        "echo old > a.svg; gauss new > s; (trap '' XFSZ; ulimit -f 1; gauss plot s -o a.svg) || true; cat a.svg; ls -A",
+    );
+    assert_eq!(run.text(), "old\na.svg\nfixtures\ns\n");
 }

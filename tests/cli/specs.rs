@@ -32,6 +32,9 @@ fn every_form_gives_the_same_gaussian() {
     for spec in [
         r#"{"mean":[1,2],"cov":[[4,2],[2,2]]}"#,
         r#"{"Center":[1,2],"COVARIANCE":[[4,2],[2,2]],"names":null}"#,
+        r#"{"mean":["1","2"],"cov":[[4],[2,"2"]]}"#,
+        r#"{"mean":[1,2],"cov":[[4,2],[null,2]],"fitted":"by hand"}"#,
+        r#"{"mean":[1,2],"factor":[[2],[1]],"residual":[0,1]}"#,
         r#"{"mean":[1,2],"precision":[[0.5,-0.5],[-0.5,1]]}"#,
         r#"{"mean":[1,2],"factor":[[2,0],[1,1]]}"#,
         r#"{"mean":[1,2],"factor":[[0,2,0],[1,1,0]]}"#,
@@ -102,13 +105,14 @@ fn a_bad_spec_is_refused_with_its_cause() {
         (r#"{"mean":[[1],[2]],"cov":1}"#, &["`mean`", "list of lists"]),
         (r#"{"mean":[1,null],"cov":1}"#, &["`mean`", "position 1", "null"]),
         (r#"{"mean":[1,NaN],"cov":1}"#, &["`mean`", "NaN"]),
-        (r#"{"mean":[1,"2"],"cov":1}"#, &["`mean`", "\"2\""]),
+        (r#"{"mean":[1,"two"],"cov":1}"#, &["`mean`", "\"two\""]),
+        (r#"{"mean":[1,02],"cov":1}"#, &["invalid JSON"]),
+        (r#"{"mean":[0,0],"cov":[1,0,0,1]}"#, &["flattened"]),
         (r#"{"mean":[1e999],"cov":1}"#, &["finite"]),
         (r#"{"mean":1,"cov":[1,1]}"#, &["`cov`", "1 value", "2"]),
         (r#"{"mean":[1,2],"cov":[1]}"#, &["`cov`", "2 values"]),
         (r#"{"mean":[1,2],"cov":[[1,2]]}"#, &["2×2", "1×2"]),
-        (r#"{"mean":[1,2],"cov":[[1,0],[0]]}"#, &["`cov`", "row 1"]),
-        (r#"{"mean":[1,2],"cov":[[1,0],[0,1,0]]}"#, &["`cov`", "row 1"]),
+        (r#"{"mean":[1,2],"cov":[[1,0],[0,1,0]]}"#, &["`cov`", "row 2"]),
         (r#"{"mean":[1,2],"factor":[[1,0,0]]}"#, &["1×3", "2×k"]),
         (r#"{"names":["a","b"],"mean":1,"cov":1}"#, &["2 names", "1 variable"]),
         (r#"{"names":["a","b"],"mean":[1],"cov":1}"#, &["`mean`", "2 values"]),
@@ -119,12 +123,12 @@ fn a_bad_spec_is_refused_with_its_cause() {
         (r#"{"mean":{"a":1,"a":2},"sd":1}"#, &["twice"]),
         (r#"{"names":["a","b"],"mean":[0,0],"cov":[1,-1e-300]}"#, &["'b'", "negative"]),
         (r#"{"mean":[0,0],"cov":[[0,1e-30],[1e-30,1]]}"#, &["variance 0"]),
-        (r#"{"mean":[0,0],"cov":[[1e-10,9e-11],[1e-11,1e-10]]}"#, &["symmetric", "round"]),
+        (r#"{"mean":[0,0],"cov":[[1e-10,9e-11],[1e-11,1e-10]]}"#, &["symmetric", "check the entries"]),
         (r#"{"mean":[0,0,0],"sd":1e-5,"corr":[[1,0.87,0.5],[0.87,1,0.87],[0.5,0.87,1]]}"#, &["semidefinite", "round"]),
         (r#"{"mean":[0,0,0],"sd":1,"corr":-0.6}"#, &["semidefinite"]),
         (r#"{"mean":[0,0],"sd":1,"corr":1.5}"#, &["1.5"]),
         (r#"{"mean":[0,0],"sd":1,"corr":[[2,0],[0,2]]}"#, &["diagonal"]),
-        (r#"{"mean":[0,0],"precision":[[1,1],[1,1]]}"#, &["positive definite"]),
+        (r#"{"mean":[0,0],"precision":[1,-1]}"#, &["negative precision"]),
         (r#"{"mean":0,"cov":1,"evidence":{"log":1}}"#, &["`evidence`", "missing"]),
     ];
     for (spec, pieces) in cases {
@@ -133,7 +137,9 @@ fn a_bad_spec_is_refused_with_its_cause() {
 }
 
 #[test]
-fn rounding_is_forgiven_up_to_1e_8() {
+fn rounding_is_forgiven_up_to_1e_5() {
+    echo(r#"{"mean":[0,0],"cov":[[1,0.5],[0.500009,1]]}"#).text();
+    echo(r#"{"mean":[0,0],"cov":[[1,0.5],[0.500011,1]]}"#).refuses(3, &["symmetric", "--repair"]);
     echo(r#"{"mean":[0,0],"cov":[[1,0.5],[0.500000002,1]]}"#)
         .is_near(r#"{"cov":[[1,0.500000001],[0.500000001,1]]}"#, 1e-15);
     gauss(&["describe", "--fields", "rank"], r#"{"mean":[0,0],"cov":[[1,1.000000005],[1.000000005,1]]}"#)
@@ -154,10 +160,33 @@ fn a_large_document_is_read_and_refused_as_a_small_one_is() {
     for cov in ["[[2,-1],[-1,2]]", "[ [2.0 , -1e0 ] ,\n[-1,2] ]"] {
         both(cov).iter().for_each(|run| run.is(r#"{"cov":[[2,-1],[-1,2]]}"#));
     }
-    for cov in ["[[2,1],[1]]", "[[2,1],[1,2,3]]", "[[2,1],[1,null]]", "[[2,1],[1,[2]]]"] {
-        both(cov).iter().for_each(|run| run.refuses(3, &["row 1"]));
+    for cov in ["[[2,1],[1,2,3]]", "[[2,1],[1,null]]", "[[2,1],[1,[2]]]"] {
+        both(cov).iter().for_each(|run| run.refuses(3, &["row 2"]));
     }
-    for cov in ["[[2,1],[1 2]]", "[[2,1],[1,2,]]", "[[2,1][1,2]]", "[[2,1],[1;2]]", "[[2,1],[1,2],]"] {
+    for cov in [
+        "[[2,1],[01,2]]",
+        "[[2,1],[1,2.]]",
+        "[[2,1],[1 2]]",
+        "[[2,1],[1,2,]]",
+        "[[2,1][1,2]]",
+        "[[2,1],[1;2]]",
+        "[[2,1],[1,2],]",
+    ] {
         both(cov).iter().for_each(|run| run.refuses(3, &["invalid JSON"]));
     }
+}
+
+#[test]
+fn files_of_the_first_release_open_whole() {
+    let on = |file: &str, command: &str| shell(&format!("< fixtures/released/{file}.json gauss {command}"));
+    for file in ["diagonal", "fit", "singular", "vague", "vague_singular"] {
+        let saved =
+            std::fs::read_to_string(crate::harness::root().join(format!("fixtures/released/{file}.json"))).unwrap();
+        on(file, "product --structured").is(&saved);
+    }
+    on("vague", "transform -e d=a-b").is(r#"{"cov":[[1]]}"#);
+    on("vague_singular", "condition --given x=1,z=3").is(r#"{"mean":[2],"cov":[[0]]}"#);
+    on("singular", "describe --fields rank").is(r#"{"rank":2}"#);
+    shell("gauss new --names UNEMP,GNP --cov 0 | gauss transform --map fixtures/released/map.json")
+        .is(r#"{"names":["TOTEMP"],"mean":[52382.1670501464],"cov":[[238604.33127121523]]}"#);
 }

@@ -48,6 +48,8 @@ fn a_table_with_a_header_reads_the_same_however_it_is_saved() {
         ",a,b,,\n,1.5,2,,\n,2.5,6,,\n",
         "# a,b\n1.5,2\n2.5,6\n",
         "# a b\n1.5 2\n2.5 6\n",
+        "# a, b\n1.5\t2\t\n2.5\t6\t\n",
+        "# a b\n1.5,2\n2.5,6\n",
         ",a,b\n0,1.5,2\n1,2.5,6\n",
         "Unnamed: 0,a,b\n0,1.5,2\n1,2.5,6\n",
         "\"\",\"a\",\"b\"\n\"1\",1.5,2\n\"2\",2.5,6\n",
@@ -75,7 +77,7 @@ fn a_table_without_a_header_has_no_names() {
         "1.5\t2\t\n2.5\t6\t\n",
         "# made by hand, last night\n1.5,2\n2.5,6\n",
         "# a b\n# mm kg\n1.5 2\n2.5 6\n",
-        "# two words\n1.5,2\n2.5,6\n",
+        "# Made by hand.\n1.5,2\n2.5,6\n",
         "[1.5,2]\n[2.5,6]\n",
         "[[1.5,2],[2.5,6]]",
     ] {
@@ -276,5 +278,50 @@ fn unusual_json_rows_among_usual_ones_keep_their_columns() {
     }
     for row in [r#"{"a":2.5,"note":"x"}"#, r#"{"a":2.5,"note":"x","b":6,"b":7}"#, r#"{"a":2.5,"note":"x","b":1e999}"#] {
         fit(format!("{usual}\n{row}\n"), "--drop note").refuses(3, &["line 2"]);
+    }
+}
+
+#[test]
+fn a_row_that_sums_up_is_refused_in_every_format() {
+    for table in [
+        ",a\nx,1\ny,2\nAll,3\n",
+        r#"{"columns":["a"],"index":["x","y","Total"],"data":[[1],[2],[3]]}"#,
+        r#"[{"a":1,"_row":"x"},{"a":2,"_row":"y"},{"a":3,"_row":"Sum"}]"#,
+    ] {
+        fit(table, "").refuses(3, &["--keep-last"]);
+        fit(table, "--keep-last").is(r#"{"mean":[2]}"#);
+    }
+}
+
+#[test]
+fn what_could_be_read_in_two_ways_names_its_flag() {
+    let keyed = r#"{"a":{"p":1,"q":3},"b":{"p":5,"q":9}}"#;
+    fit(keyed, "").refuses(3, &["--orient columns", "--orient index"]);
+    fit(keyed, "--orient columns").is(r#"{"names":["a","b"],"mean":[2,7]}"#);
+    fit(keyed, "--orient index").is(r#"{"names":["p","q"],"mean":[3,6]}"#);
+    fit("a,n,b,m\n1,x,2,y\n2,z,3,w\n", "").refuses(3, &["--drop n,m"]);
+    fit("a,b\n1,2\n2,1\n\nc,d,e\n1,2,3\n", "").refuses(3, &["second table", "line 5"]);
+    fit(b"\x1f\x8b\x08\x00", "").refuses(3, &["gzip -dc"]);
+    fit("// rows\n{\"a\":1}\n", "").refuses(3, &["above JSON"]);
+    fit("a,b\n-,kg\n1,2\n2,1\n", "").refuses(3, &["line 2", "units"]);
+}
+
+#[test]
+fn more_forms_of_a_table_give_its_rows() {
+    fit("[1,2,6]", "").is(r#"{"mean":[3]}"#);
+    fit("a\n1\n-999.0\n3\ngone\n", "--na -999 --na gone --skip-missing").is(r#"{"mean":[2]}"#);
+    fit("id,a\npart #4,1\npart #5,3\n", "--drop id").is(r#"{"mean":[2]}"#);
+    fit("a,b,c,d\n1,2,3,4\n2,1,5,0\n", "--keep c --keep a").is(r#"{"names":["c","a"]}"#);
+}
+
+#[test]
+fn a_message_quotes_little_of_the_input() {
+    let long = "n".repeat(5000);
+    for run in [
+        fit(format!("{long},{long}\n1,2\n"), ""),
+        fit(format!("a\n1\n{long}\n"), ""),
+        fit("a\n1\n", &format!("--keep {long}")),
+    ] {
+        assert!(run.exits(3, &[]).err.matches('n').count() < 220, "{run}");
     }
 }

@@ -58,9 +58,10 @@ fn with_short_quotes(message: &str) -> String {
 }
 
 fn shortened(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
     match (text.char_indices().nth(60), text.char_indices().nth_back(30)) {
         (Some((head, _)), Some((tail, _))) if head < tail => format!("{}…{}", &text[..head], &text[tail..]),
-        _ => text.to_owned(),
+        _ => text,
     }
 }
 

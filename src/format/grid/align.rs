@@ -6,6 +6,7 @@ use ndarray::{Array1, Array2, Axis};
 use super::{Grid, Shape};
 use crate::covariance::check_matrix_size;
 use crate::format::spec::Mend;
+use crate::format::table::folded;
 use crate::wording::plural;
 use crate::{Covariance, Variables};
 
@@ -19,7 +20,13 @@ pub fn is_numbering(labels: &[String]) -> bool {
 
 /// For each variable, the index of its label. The counts must be equal.
 fn order(labels: &[String], variables: &Variables) -> Result<Vec<usize>> {
-    let find = |label: &String| if variables.is_named() { variables.find_name(label) } else { variables.find(label) };
+    let loosely = |label: &String| {
+        let mut alike = variables.names().enumerate().filter(|(_, name)| folded(name) == folded(label));
+        alike.next().filter(|_| alike.next().is_none()).map(|(position, _)| position)
+    };
+    let exactly =
+        |label: &String| if variables.is_named() { variables.find_name(label) } else { variables.find(label) };
+    let find = |label: &String| exactly(label).or_else(|error| loosely(label).ok_or(error));
     let positions = match labels.iter().map(find).collect::<Result<Vec<_>, _>>() {
         Ok(positions) => positions,
         Err(_) if !variables.is_named() || is_numbering(labels) => return Ok((0..labels.len()).collect()),

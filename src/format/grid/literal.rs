@@ -47,7 +47,7 @@ impl Grid {
             (1, _) => Self::list(rows.concat(), None),
             shape => {
                 let mut values = Array2::from_shape_vec(shape, rows.concat())?;
-                triangle::mirror(&mut values);
+                triangle::mirror(&mut values, true);
                 Self::new(values, Shape::Matrix)
             }
         })

@@ -23,10 +23,10 @@ impl Grid {
                 match json::parse_rows(&quoted).map(Ok).unwrap_or_else(|| json::parse(&quoted, Position::START)) {
                     Ok(document) => Self::from_json(&document, options, expected),
                     // It may be one row on each line.
-                    Err(_) => Self::from_table(Content::Json(text), options, expected),
+                    Err(_) => Self::from_table(Content::Json(text), options, expected, false),
                 }
             }
-            content => Self::from_table(content, options, expected),
+            content => Self::from_table(content, options, expected, false),
         };
         read().context(name)
     }
@@ -40,8 +40,10 @@ impl Grid {
             parse(text.trim_matches('"').as_bytes())
                 .with_context(|| format!("expected a number, but found {}", excerpt(text)))
         };
-        let as_table =
-            |text: String| Self::from_table(Content::Json(Text::whole(text.into_bytes())), options, expected);
+        let as_table = |text: String| {
+            let was_ragged = text != node.text();
+            Self::from_table(Content::Json(Text::whole(text.into_bytes())), options, expected, was_ragged)
+        };
         let rows = match node {
             Node::Scalar(value) => return Ok(Self::number(number(&value.to_string())?)),
             Node::Object(entries) => {
@@ -80,7 +82,12 @@ impl Grid {
         Ok(Self { shape: Shape::Matrix, ..grid })
     }
 
-    fn from_table(content: Content, options: GridOptions, expected: Option<&Variables>) -> Result<Self> {
+    fn from_table(
+        content: Content,
+        options: GridOptions,
+        expected: Option<&Variables>,
+        mut was_ragged: bool,
+    ) -> Result<Self> {
         let blanks = if options.is_symmetric { Blanks::Keep } else { Blanks::Refuse };
         // Unless the names say otherwise, a matrix is keyed by column, as pandas does it.
         let is_inner = |text: &Text| expected.is_some_and(|expected| super::is_keyed_by_row(&text.pending, expected));
@@ -91,7 +98,9 @@ impl Grid {
         let content = match content {
             Content::Delimited(mut text) if options.is_symmetric => {
                 text.fill(usize::MAX)?;
-                Content::Delimited(crate::format::table::padded_triangle(&text.pending).map_or(text, Text::whole))
+                let padded = crate::format::table::padded_triangle(&text.pending);
+                was_ragged = padded.as_ref().is_some_and(|padded| padded.len() > text.pending.len());
+                Content::Delimited(padded.map_or(text, Text::whole))
             }
             content => content,
         };
@@ -116,7 +125,7 @@ impl Grid {
         ensure!(!values.is_empty(), "there are labels, but no numbers");
         let is_bare = labels.is_empty() && column_labels.is_none();
         let mut values = Array2::from_shape_vec((places.len(), values.len() / places.len()), values)?;
-        if let Some((row, column)) = super::triangle::mirror(&mut values) {
+        if let Some((row, column)) = super::triangle::mirror(&mut values, was_ragged) {
             bail!(
                 "{} {}, {}: the value is missing",
                 columns.unit(),

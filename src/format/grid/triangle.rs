@@ -21,7 +21,7 @@ pub fn padded_json(rows: &[&str]) -> Option<String> {
 }
 
 /// Fills a triangle of blanks, which are NaN, from the other. Gives the first blank that is left.
-pub fn mirror(matrix: &mut Array2<f64>) -> Option<(usize, usize)> {
+pub fn mirror(matrix: &mut Array2<f64>, was_ragged: bool) -> Option<(usize, usize)> {
     let first_blank = |matrix: &Array2<f64>| {
         matrix.iter().position(|entry| entry.is_nan()).map(|index| (index / matrix.ncols(), index % matrix.ncols()))
     };
@@ -29,8 +29,8 @@ pub fn mirror(matrix: &mut Array2<f64>) -> Option<(usize, usize)> {
     let has_shape = |matrix: &Array2<f64>, is_blank: &dyn Fn(usize, usize) -> bool| {
         matrix.is_square() && matrix.indexed_iter().all(|((i, j), entry)| entry.is_nan() == is_blank(i, j))
     };
-    // The rows of a ragged upper triangle start at the diagonal.
-    if has_shape(matrix, &|i, j| i + j >= size) {
+    // The rows of a ragged upper triangle start at the diagonal. One blank at the very end is just missing.
+    if (was_ragged || size > 2) && has_shape(matrix, &|i, j| i + j >= size) {
         (0..size).for_each(|i| crate::linalg::row_mut(matrix, i).rotate_right(i));
     }
     if !has_shape(matrix, &|i, j| j > i) && !has_shape(matrix, &|i, j| j < i) {

@@ -37,7 +37,7 @@ pub struct Columns {
 }
 
 /// A name as it compares when letter case and padding are ignored.
-pub(super) fn folded(name: &str) -> String {
+pub fn folded(name: &str) -> String {
     name.trim().to_lowercase()
 }
 

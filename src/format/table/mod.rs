@@ -15,6 +15,7 @@ use super::input::{NPY_MAGIC, Text};
 use crate::wording::plural;
 use crate::{Variables, parallel};
 pub use columns::Columns;
+pub(super) use columns::folded;
 pub use delimited::DecimalMark;
 pub(super) use delimited::{is_formula, padded_triangle};
 pub(super) use npy::header as npy_header;

@@ -141,6 +141,14 @@ impl Rows {
                 Ok(_) => return Err((column, anyhow!("the value is infinite, or too large for a double"))),
                 Err(BadCell::Missing) if selection.blanks == Blanks::Keep => self.values.push(f64::NAN),
                 Err(BadCell::Missing) if selection.blanks == Blanks::Skip => is_whole = false,
+                Err(BadCell::Missing)
+                    if let Some(&other) = selection
+                        .chosen
+                        .iter()
+                        .find(|&&other| matches!(number(selection, record, other), Err(BadCell::Text))) =>
+                {
+                    return Err((other, explain(BadCell::Text, selection, record, other, self.places.is_empty())));
+                }
                 Err(bad) => return Err((column, explain(bad, selection, record, column, self.places.is_empty()))),
             }
         }

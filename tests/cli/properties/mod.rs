@@ -3,6 +3,7 @@
 mod any_input;
 mod laws;
 mod round_trips;
+mod routes;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -108,7 +108,17 @@ fn explain(drift: &Drift, alpha: f64, a: &Gaussian, b: &Gaussian) -> Result<Stri
         drift.changes.iter().filter(|(_, p_value)| *p_value < alpha).map(|&(change, _)| describe(change)),
     );
     if lines.is_empty() {
-        lines = describe(drift.strongest) + ", which is unusual given the other variables";
+        let shifts = (sides[1].mean() - a.mean()).abs() / &sd[0];
+        lines = match drift.strongest {
+            Change::Mean(i) => {
+                let furthest = (0..a.dim()).fold(i, |best, next| if shifts[next] > shifts[best] { next } else { best });
+                describe(Change::Mean(furthest)) + ", which is unusual given the other variables"
+            }
+            Change::Spread(i) => format!("\n  the sd of {} has changed, given the other variables", name(i)),
+            Change::Correlation(i, j) => {
+                format!("\n  the correlation of {} and {} has changed, given the other variables", name(i), name(j))
+            }
+        };
     }
     Ok(format!("p_value is {}, below {}:{lines}", rounded(drift.p_value, 3), rounded(alpha, 15)))
 }

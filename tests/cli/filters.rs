@@ -1,0 +1,76 @@
+//! `filter`, against 120-digit arithmetic.
+
+use serde_json::Value;
+
+use crate::harness::{gauss, number, reference_cases, relative_error, shell, vector, worst};
+
+/// As in `fixtures/references/long.py`.
+fn table(rows: usize, sensors: usize) -> String {
+    let cell = |row: usize, sensor: usize| {
+        let is_blank = (row * 7 + sensor * 3).is_multiple_of(11) || (1500..1700).contains(&row);
+        if is_blank { "null".to_owned() } else { (((row * row * 31 + sensor * 17) % 101) as f64 / 8.0).to_string() }
+    };
+    (0..rows)
+        .map(|row| format!("[{}]\n", Vec::from_iter((0..sensors).map(|sensor| cell(row, sensor))).join(",")))
+        .collect()
+}
+
+/// In standard deviations, for two means and any standard deviations after them.
+fn error(found: &Value, wanted: &Value) -> f64 {
+    let (found, wanted) = (
+        found
+            .as_object()
+            .map_or_else(|| vector(found), |row| ["x0", "x1", "x0_sd", "x1_sd"].map(|key| number(&row[key])).to_vec()),
+        vector(wanted),
+    );
+    worst(
+        found
+            .iter()
+            .enumerate()
+            .map(|(i, found)| (found - wanted[i]).abs() / (wanted[2 + i % 2] + 1e-3 * wanted[i % 2].abs())),
+    )
+}
+
+#[test]
+fn long_filters_and_smoothers_agree_with_high_precision() {
+    for case in reference_cases("filters") {
+        let table = table(number(&case["rows"]) as usize, case["observe"]["matrix"].as_array().unwrap().len());
+        let (prior, step, observe) = (
+            format!(r#"{{"mean":[0,0],"cov":{}}}"#, case["prior"]),
+            case["step"].to_string(),
+            case["observe"].to_string(),
+        );
+        let run = |flags: &[&str]| {
+            let run = gauss(
+                &[&["filter", &prior, "--step", &step, "--observe", &observe, "--points", "-"], flags].concat(),
+                &table,
+            );
+            run.text();
+            run.documents()
+        };
+        assert!(error(run(&["--sd"]).last().unwrap(), &case["last"]) < 1e-9, "{case}");
+        for flags in [&["--smooth"][..], &["--smooth", "--sd"]] {
+            assert!(error(&run(flags)[number(&case["row"]) as usize], &case["smoothed"]) < 1e-9, "{flags:?} {case}");
+        }
+        assert!(relative_error(&run(&["--last"])[0]["evidence"]["log"], &case["log"]) < 1e-11, "{case}");
+    }
+}
+
+/// The model of Durbin and Koopman (2012), chapter 2, with the values that statsmodels gives.
+#[test]
+fn the_nile_has_its_known_level() {
+    let nile = |flags: &str| {
+        shell(&format!(
+            r#"gauss new --names volume --cov 1e7 | gauss filter --points fixtures/nile.csv --step '{{"matrix":[[1]],"cov":1469.1}}' --noise-var 15099 {flags}"#
+        ))
+    };
+    nile("--last").is_near(r#"{"mean":[798.37],"cov":[[4032.16]],"evidence":{"dof":100}}"#, 1e-5);
+    nile("--smooth | sed -n 1p").is_near(r#"{"volume":1111.22}"#, 1e-5);
+}
+
+#[test]
+fn a_variance_that_decays_ends_at_zero() {
+    shell(r#"seq 3000 | gauss filter '{"names":["e","r"],"mean":[0,0],"cov":1}' --points - --last --observe '{"matrix":[[1,0]]}' \
+        --step '{"matrix":[[0.5,1],[0,0]],"factor":[[1],[0.25]]}'"#)
+        .is(r#"{"cov":[[0,0],[0,0]]}"#);
+}

@@ -1,0 +1,98 @@
+//! Problems that are large enough for LAPACK, with answers in closed form.
+//!
+//! Brownian motion at the times 1 to n has the covariance min(i, j), and independent steps of variance 1.
+
+use std::f64::consts::PI;
+
+use gauss::{Covariance, Estimate, Fit, Gaussian, Kind, Map, Variables};
+use ndarray::{Array1, Array2, s};
+
+const N: usize = 300;
+
+fn brownian(times: &[usize], scale: impl Fn(usize) -> f64) -> Gaussian {
+    let cov = Array2::from_shape_fn([times.len(); 2], |(i, j)| times[i].min(times[j]) as f64 * (scale(i) * scale(j)));
+    Gaussian::new(Array1::zeros(times.len()), Covariance::full(cov).unwrap()).unwrap()
+}
+
+fn times() -> Vec<usize> {
+    (1..=N).collect()
+}
+
+#[track_caller]
+fn assert_near(found: f64, wanted: f64) {
+    assert!((found - wanted).abs() <= 1e-9 * wanted.abs(), "{found} is not {wanted}");
+}
+
+#[test]
+fn conditioning_on_the_end_gives_a_bridge() {
+    let bridge = brownian(&times(), |_| 1.0).condition(&Vec::from_iter((99..N).map(|i| (i, 50.0)))).unwrap();
+    assert_near(bridge.mean()[19], 10.0);
+    assert_near(bridge.covariance().entry(19, 49), 10.0);
+    assert_near(bridge.evidence().unwrap().chi2(), 25.0);
+}
+
+#[test]
+fn the_axes_are_sines() {
+    let axes = brownian(&times(), |_| 1.0).covariance().axes(N).unwrap();
+    for k in [0, 7, 30] {
+        let angle = (2 * k + 1) as f64 * PI / (2 * N + 1) as f64;
+        assert_near(axes.variances[k], 0.25 / (angle / 2.0).sin().powi(2));
+        assert_near(axes.rotation[[k, 0]].abs(), 2.0 * angle.sin() / ((2 * N + 1) as f64).sqrt());
+    }
+}
+
+#[test]
+fn the_axes_in_mixed_units_multiply_to_the_determinant() {
+    for step in [0.02, 0.5] {
+        let scale = |i: usize| (step * i as f64).floor().exp2();
+        let axes = brownian(&times(), scale).covariance().axes(N).unwrap();
+        assert_near(axes.variances.ln().sum(), (0..N).map(|i| 2.0 * scale(i).ln()).sum());
+    }
+}
+
+#[test]
+fn repeated_times_are_exact_relations() {
+    let twice = brownian(&Vec::from_iter((0..2 * N).map(|i| i / 2 + 1)), |_| 1.0);
+    assert_eq!(twice.covariance().rank(), N);
+    assert_near(twice.covariance().log_det(), N as f64 * 2_f64.ln());
+    let rest = twice.condition(&Vec::from_iter((0..N + 1).map(|i| (i, 3.0)))).unwrap();
+    assert_eq!(rest.covariance().entry(0, 0), 0.0);
+    assert_near(rest.covariance().entry(2, 2), 1.0);
+    let draw = twice.sampler(1).unwrap().rows(0..1);
+    assert_near(draw[[0, 10]], draw[[0, 11]]);
+}
+
+#[test]
+fn differences_are_independent_and_a_drift_rests_on_the_last_value() {
+    let (path, steps) = (
+        brownian(&times(), |_| 1.0),
+        Array2::from_shape_fn((N, N), |(i, j)| f64::from(i == j) - f64::from(i == j + 1)),
+    );
+    let differences = path.transform(&Map::linear(&steps).unwrap()).unwrap();
+    assert!(
+        (&*differences.covariance().matrix().unwrap() - &Array2::<f64>::eye(N)).iter().all(|error| error.abs() < 1e-11)
+    );
+    let drift = Map::linear(&Array2::from_shape_fn((N, 1), |(i, _)| (i + 1) as f64)).unwrap();
+    assert_near(path.solve(&drift).unwrap().gaussian().unwrap().covariance().entry(0, 0), 1.0 / N as f64);
+}
+
+#[test]
+fn a_copy_at_twice_the_scale_is_at_a_known_distance() {
+    let (path, wide) = (brownian(&times(), |_| 1.0), brownian(&times(), |_| 2.0));
+    let comparison = path.compare(&wide).unwrap();
+    assert_near(comparison.kl, N as f64 * (2_f64.ln() - 0.375));
+    assert_near(comparison.wasserstein, ((N * (N + 1) / 2) as f64).sqrt());
+    assert_near(Gaussian::product(vec![path, wide]).unwrap().covariance().entry(9, 99), 8.0);
+}
+
+#[test]
+fn a_wide_fit_keeps_a_column_that_is_a_sum() {
+    let mut rows = brownian(&times(), |_| 1.0).sampler(1).unwrap().rows(0..1000);
+    let sum = &rows.column(5) + &rows.column(200);
+    rows.slice_mut(s![.., 100]).assign(&sum);
+    let mut fit = Fit::new(Variables::unnamed(N), Kind::Full).unwrap();
+    fit.push(&rows).unwrap();
+    let fitted = fit.finish(Estimate::default()).unwrap();
+    assert_eq!(fitted.covariance().rank(), N - 1);
+    assert_near(fitted.covariance().entry(100, 100), sum.var(1.0));
+}

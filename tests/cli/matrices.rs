@@ -1,0 +1,54 @@
+//! Matrices in files, as people publish them.
+
+use crate::harness::{Run, gauss, shell};
+
+fn cov(file: &str) -> Run {
+    gauss(&["new", "--mean", "b=0,a=0", "--cov", "-"], file)
+}
+
+#[test]
+fn labels_align_in_every_layout() {
+    for file in [
+        ",a,b\na,4,1\nb,1,9\n",
+        ",A,B\na,4,1\nb,1,9\n",
+        "# a, b\n4\t1\n1\t9\n",
+        "# a b\n4,1,\n1,9,\n",
+        "a,b\n4\n1,9\n",
+        ",a,b\na,4,\nb,1,9\n",
+        ";a;b\r\na;4;1,0\r\nb;;9\r\n",
+        r#"{"columns":["a","b"],"index":["a","b"],"data":[[4,1],[1,9]]}"#,
+        r#"{"schema":{"fields":[{"name":"index"},{"name":"a"},{"name":"b"}],"primaryKey":["index"]},
+            "data":[{"index":"a","a":4,"b":1},{"index":"b","a":1,"b":9}]}"#,
+        r#"[{"a":"4","b":"1","_row":"a"},{"a":1,"b":9,"_row":"b"}]"#,
+    ] {
+        cov(file).is(r#"{"names":["b","a"],"cov":[[9,1],[1,4]]}"#);
+    }
+}
+
+#[test]
+fn a_matrix_without_labels_goes_by_position() {
+    for file in ["     [,1] [,2]\n[1,]    9    1\n[2,]    1    4\n", "[9,1;1,4]", "9\n1 4\n", "9,1\n4\n", "[[9],[1,4]]"]
+    {
+        cov(file).is(r#"{"cov":[[9,1],[1,4]]}"#);
+    }
+    shell("gauss new --sd 3,2 --corr '1;0.5,1'").is(r#"{"cov":[[9,3],[3,4]]}"#);
+}
+
+#[test]
+fn what_is_no_matrix_is_refused_with_its_cause() {
+    cov("9\n1\n1\n4\n").refuses(3, &["flattened"]);
+    cov("9,1;1,4\n").refuses(3, &["--decimal"]);
+    cov("9,1\n1,\n").refuses(3, &["missing"]);
+    cov("9,\n,4\n").refuses(3, &["missing"]);
+    shell("gauss new --dim 2 | gauss transform --matrix <(printf '1,\\n1,1\\n')").refuses(3, &["missing"]);
+    shell("gauss new --names x,y | gauss transform --matrix <(printf 'w\\n1\\n2\\n')").refuses(3, &["as a row"]);
+}
+
+/// The example of Higham (2002), section 4.
+#[test]
+fn repair_takes_the_nearest_correlations_and_keeps_the_variances() {
+    let flags = "--sd 2,1,1 --corr '1,1,0;1,1,1;0,1,1'";
+    shell(&format!("gauss new {flags}")).refuses(3, &["--repair"]);
+    let run = shell(&format!("gauss new {flags} --repair"));
+    run.exits(0, &["0.239"]).is_near(r#"{"cov":[[4,1.5214,0.3146],[1.5214,1,0.7607],[0.3146,0.7607,1]]}"#, 1e-4);
+}

@@ -1,0 +1,93 @@
+//! Nothing that the input holds is thrown away.
+
+use serde_json::json;
+
+use crate::harness::{gauss, matrix, number, reference_cases, relative_error, shell, vector};
+
+fn kernel(places: &[f64], length: f64, nugget: f64) -> Vec<Vec<f64>> {
+    let entry = |gap: f64| 1.0 / (1.0 + gap * gap) + if gap == 0.0 { nugget } else { 0.0 };
+    places.iter().map(|a| places.iter().map(|b| entry((a - b) / length)).collect()).collect()
+}
+
+#[test]
+fn a_smooth_kernel_is_at_least_as_accurate_as_a_plain_cholesky_solution() {
+    for case in reference_cases("kernels") {
+        let size = number(&case["size"]) as usize;
+        let places = Vec::from_iter((0..size).map(|i| i as f64 / size as f64).chain(vector(&case["new"])));
+        let spec = json!({"mean": vec![0; places.len()], "cov": kernel(&places, number(&case["length"]), number(&case["nugget"]))});
+        let given = Vec::from_iter((0..size).map(|i| format!("{i}={}", places[i] * (1.0 - places[i])))).join(",");
+        let result =
+            gauss(&["condition", "--given", &given, "--noise-var", &case["noise"].to_string()], spec.to_string())
+                .json();
+        let (mean, cov) = (vector(&result["mean"]), matrix(&result["cov"]));
+        let found = json!({"mean": mean[size..], "variance": Vec::from_iter((size..mean.len()).map(|i| cov[i][i])), "log": [result["evidence"]["log"]]});
+        for key in ["mean", "variance", "log"] {
+            let error = relative_error(&found[key], &case["exact"][key]);
+            assert!(error <= 10.0 * number(&case["plain_error"][key]), "{key} is off by {error:e} in {case}");
+        }
+    }
+}
+
+#[test]
+fn a_kernel_past_what_doubles_resolve_takes_a_smooth_curve_and_keeps_some_variance() {
+    for size in [80, 300] {
+        let places = Vec::from_iter((0..size).map(|i| f64::from(i) / f64::from(size)).chain([1.2]));
+        let given = Vec::from_iter((0..size as usize).map(|i| format!("{i}={}", places[i].sin()))).join(",");
+        let result = gauss(
+            &["condition", "--given", &given],
+            json!({"mean": vec![0; places.len()], "cov": kernel(&places, 1.0, 0.0)}).to_string(),
+        )
+        .json();
+        let (mean, variance) = (vector(&result["mean"])[0], matrix(&result["cov"])[0][0]);
+        assert!(variance > 0.0 && variance < 1e-3 && (mean - 1.2_f64.sin()).abs() < 3.0 * variance.sqrt(), "{result}");
+    }
+}
+
+/// The durations 0, 1, …, 9 in turn have the variance 8.25.
+#[test]
+fn a_fit_keeps_narrow_directions_and_exact_relations() {
+    for rows in [100_u32, 20_000] {
+        let row = |i: u32| (1.7e9 + f64::from(i * 7919 % 31_000) * 1000.0, f64::from(i % 10));
+        let table = String::from_iter(
+            (0..rows).map(row).map(|(start, time)| format!("{start},{},{}\n", start + time, 2.0 * start + time)),
+        );
+        let fit = gauss(&["fit", "--ddof", "0"], table);
+        gauss(&["transform", "-e", "time=x1-x0", "-e", "none=x2-x0-x1"], fit.text())
+            .is_near(r#"{"cov":[[8.25,0],[0,0]]}"#, 1e-8);
+    }
+}
+
+#[test]
+fn a_computed_relation_is_exact_under_any_prior() {
+    let pipe = "gauss new --names x,y --cov 1e20 | gauss transform --append -e z=x+y | gauss";
+    shell(&format!("{pipe} pdf --at 1,2,3.001")).is(r#"{"pdf":0}"#);
+    shell(&format!("{pipe} condition --given x=1,y=2,z=3.001 --noise-var 0")).refuses(4, &["impossible"]);
+    shell(&format!("{pipe} condition --given x=0.1,y=0.2,z=0.3 --noise-var 0")).text();
+}
+
+#[test]
+fn a_mean_is_not_rounded_to_a_nicer_number() {
+    shell("gauss new --mean a=9007199254740991,b=9007199254740990 --cov 0 | gauss transform -e d=a-b")
+        .is(r#"{"mean":[1]}"#);
+    shell("gauss new --mean x=1e16 | gauss transform --linearize -e 'y=sin(x)'")
+        .is_near(r#"{"mean":[0.7796880066069788]}"#, 1e-15);
+}
+
+#[test]
+fn a_singular_precision_is_information_for_a_product() {
+    let flat = "gauss new --mean a=0,b=2 --precision '1,-1;-1,1' | gauss";
+    shell(&format!(r#"{flat} product - '{{"names":"a","mean":1,"cov":1}}'"#))
+        .is(r#"{"mean":[1,3],"cov":[[1,1],[1,2]]}"#);
+    for command in ["product", "sample", "describe", "marginal --keep a"] {
+        shell(&format!("{flat} {command}")).refuses(4, &["flat along a=1, b=1", "gauss product"]);
+    }
+}
+
+/// The columns are orthogonal, with the variances 9, 4 and 1.
+#[test]
+fn a_rank_keeps_the_first_axes_over_the_mean_of_the_rest() {
+    let fit = gauss(&["fit", "--rank", "1", "--ddof", "0"], "3,2,1\n3,-2,-1\n-3,2,-1\n-3,-2,1\n");
+    gauss(&["describe", "--top", "1", "--fields", "axes"], fit.text())
+        .is_near(r#"{"axes":{"variances":[9],"share":[0.6428571428571429]}}"#, 1e-15);
+    gauss(&["describe"], fit.text()).is_near(r#"{"sd":[3,1.5811388300841898,1.5811388300841898]}"#, 1e-15);
+}

@@ -1,0 +1,127 @@
+//! The commands that answer a table row by row.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use crate::harness::{BINARY, Run, gauss, relative_error, shell};
+
+const XYZ: &str = r#"{"names":["x","y","z"],"mean":[1,2,3],"cov":[[2,1,0],[1,2,1],[0,1,2]]}"#;
+
+fn on_rows(command: &str, table: &str) -> Run {
+    let words = command.split(' ').map(|word| if word == "XYZ" { XYZ } else { word });
+    gauss(&Vec::from_iter(words.chain(["--points", "-"])), table)
+}
+
+#[test]
+fn each_row_observes_the_cells_that_it_has() {
+    let run = on_rows("condition XYZ --format csv", "note,y,x\na,4,\nb,,3\n,,\nc,2,1\n");
+    assert_eq!(run.text(), "x,y,z\n2.0,4.0,4.0\n3.0,3.0,3.0\n1.0,2.0,3.0\n1.0,2.0,3.0\n");
+    on_rows("condition XYZ --keep y --sd --noise-var 2 --id n", "n,y\nk,4\n").is(r#"{"id":"k","y":3,"y_sd":1}"#);
+    on_rows("condition XYZ -e s=x+y --keep x", "s\n9\n").is_near(r#"{"x":4}"#, 1e-15);
+    on_rows("condition XYZ", "p,q\n1,2\n").refuses(3, &["none"]);
+}
+
+#[test]
+fn append_keeps_the_input_as_it_was_and_fills_its_blanks() {
+    let run = on_rows("condition XYZ --append --na -999 --format csv", "note,y,x\n\"a, b\",4.00,-999\n007,,3\n");
+    assert_eq!(run.text(), "note,y,x,z\n\"a, b\",4.00,2.0,4.0\n007,3.0,3,3.0\n");
+    on_rows("transform -e a=2*b --append", "a,b\n1,2\n").refuses(3, &["'a'"]);
+    on_rows("pdf XYZ --append --fields mahalanobis_sq", r#"{"x":1,"y":2,"z":3,"tag":[1,"a"]}"#)
+        .is(r#"{"tag":[1,"a"],"mahalanobis_sq":0}"#);
+}
+
+#[test]
+fn rows_agree_with_one_call_for_each_on_every_kind_of_spec() {
+    for spread in [
+        "--cov 1,2,3,4,5",
+        "--factor '1;2;3;4;5' --residual 1,2,1,2,1",
+        "--factor '1,0;2,1;3,0;4,1;5,2'",
+        "--sd 1e10 --corr 0.5",
+    ] {
+        let run = shell(&format!(
+            "gauss new --names a,b,c,d,e --mean 1 {spread} > s
+            printf 'a,b\\n3,5\\n' | gauss condition s --points - --keep c,e --sd --format csv | tail -1 | sed 's/.*/[&]/'
+            gauss condition s --given a=3,b=5 | gauss marginal --keep c,e | gauss describe"
+        ));
+        let [row, spec] = &run.documents()[..] else { panic!("{run}") };
+        let wanted = serde_json::json!([spec["mean"]["c"], spec["mean"]["e"], spec["sd"]["c"], spec["sd"]["e"]]);
+        assert!(relative_error(row, &wanted) < 1e-14, "{run}");
+    }
+}
+
+#[test]
+fn transform_maps_each_row_exactly() {
+    on_rows("transform -e r=hypot(a,b) -e s=r*r", "b,a\n4,3\n").is(r#"{"r":5,"s":25}"#);
+    on_rows("transform --matrix 1,2;0,1 --offset 10", "1,2\n").is("[15,12]");
+    let spec = r#"{"mean":[1,1],"sd":[1,2]}"#;
+    on_rows(&format!("transform {spec} --axes 1 --whiten"), "9,5\n").is(r#"{"axis0":2}"#);
+    gauss(&["transform", spec, "--axes", "2"], "")
+        .is(r#"{"names":["axis0","axis1"],"mean":[0,0],"cov":[[4,0],[0,1]]}"#);
+}
+
+#[test]
+fn a_bad_row_is_named_after_the_rows_before_it() {
+    let singular = r#"{"names":["a","b"],"mean":[0,0],"cov":[[1,1],[1,1]]}"#;
+    for (command, status) in [
+        ("transform -e r=sqrt(a)".to_owned(), 4),
+        (format!("condition {singular}"), 4),
+        (format!("filter {singular}"), 4),
+    ] {
+        let run = on_rows(&command, &format!("a,b\n{}-1,2\n1,1\n", "1,1\n".repeat(70_000)));
+        assert_eq!(run.exits(status, &["line 70002"]).out.lines().count(), 70_000);
+    }
+    assert_eq!(on_rows("pdf XYZ", "x,y,z\n1,2,3\n,,\n1,2,3\n").exits(3, &["line 3", "missing"]).documents().len(), 1);
+}
+
+#[test]
+fn a_function_can_be_observed() {
+    for flags in [
+        "--matrix 1,1 --given 6 --noise-sd 2",
+        "-e s=x+y --given s=6 --noise-var 4",
+        r#"--map '{"matrix":[[1,1]],"cov":4}' --given 6"#,
+    ] {
+        shell(&format!("gauss new --names x,y --cov 2 | gauss condition {flags}"))
+            .is(r#"{"mean":[1.5,1.5],"cov":[[1.5,-0.5],[-0.5,1.5]]}"#);
+    }
+    shell("gauss new --names x,y | gauss condition --given x+y=3").refuses(3, &["formula", "-e"]);
+    shell("gauss new --names BRK-B | gauss transform -e p=0.5*BRK-B").refuses(3, &["`BRK-B`"]);
+}
+
+/// The next row is sent only once the last is answered, so anything held back would hang.
+#[test]
+fn a_pipe_that_pauses_is_answered_row_by_row() {
+    for command in
+        [&["pdf", XYZ][..], &["condition", XYZ], &["transform", "-e", "s=x+y"], &["filter", XYZ, "--noise-var", "1"]]
+    {
+        for (header, row) in [("x,y,z\n", "1,2,3\n"), ("", "{\"x\":1,\"y\":2,\"z\":3}\n")] {
+            let mut child = Command::new(BINARY)
+                .args(command)
+                .args(["--points", "-"])
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .spawn()
+                .unwrap();
+            let (mut input, mut output) =
+                (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+            input.write_all(header.as_bytes()).unwrap();
+            for _ in 0..3 {
+                input.write_all(row.as_bytes()).unwrap();
+                assert!(output.next().unwrap().unwrap().starts_with('{'));
+            }
+            drop(input);
+            assert!(child.wait().unwrap().success());
+        }
+    }
+}
+
+#[test]
+fn no_output_depends_on_the_thread_count() {
+    shell(
+        "gauss new --dim 1000 --sd 1 --corr 0.3 > s
+        for n in 1 2; do
+          gauss sample s -n 700 --seed 1 --threads $n --format npy | tee rows$n | gauss pdf s --points - --threads $n > scores$n
+        done
+        cmp rows1 rows2; cmp scores1 scores2",
+    )
+    .text();
+}
