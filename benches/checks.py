@@ -4,6 +4,7 @@ import itertools
 import subprocess
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 import orjson
@@ -16,7 +17,7 @@ PAIRS = 1_500
 TABLE_ROWS = 20
 
 
-def fits(random: np.random.Generator, count: int, rows: int, root: Array, kind: str) -> Iterator[dict[str, object]]:
+def fits(random: np.random.Generator, count: int, rows: int, root: Array, kind: str) -> Iterator[dict[str, Any]]:
     for _ in range(count):
         sample = random.standard_normal((rows, len(root))) @ root.T
         cov = np.atleast_2d(np.cov(sample, rowvar=False))
@@ -43,8 +44,8 @@ def scores(gauss: str, random: np.random.Generator, rows: int, root: Array, kind
     return np.vstack(found)
 
 
-def drifts(gauss: str, a: Iterator[dict[str, object]], b: Iterator[dict[str, object]]) -> Array:
-    def p_value(pair: tuple[dict[str, object], dict[str, object]]) -> float:
+def drifts(gauss: str, a: Iterator[dict[str, Any]], b: Iterator[dict[str, Any]]) -> Array:
+    def p_value(pair: tuple[dict[str, Any], dict[str, Any]]) -> float:
         return float(orjson.loads(subprocess.check_output([gauss, "compare", *map(orjson.dumps, pair)]))["p_value"])
 
     with ThreadPoolExecutor(2) as pool:

@@ -78,7 +78,7 @@ impl Covariance {
         in_precision!(linalg::affords_extended(sd.len(), sd.len()), T => {
             let Some(root) = self.inverse_root::<T>()? else { return Ok(None) };
             let scale = |i: usize| if standardised { linalg::unit_scale(sd[i]).recip() } else { 1.0 };
-            let inverse = linalg::gram(&linalg::scale_rows(root, |i| scale(i).into()));
+            let inverse = linalg::gram(&linalg::scale_rows(root, |i| T::from(scale(i))));
             validate::finite(inverse.diag(), "precision")?;
             let inverse = dense::rounded(if standardised { validate::standardised(inverse) } else { inverse });
             Ok(Some(inverse))

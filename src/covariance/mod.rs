@@ -65,6 +65,8 @@ enum Storage {
     Factor(std::sync::Arc<Factor>),
 }
 
+type Matrix<'a> = Cow<'a, Array2<f64>>;
+
 /// The simplest structure that describes a covariance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -158,7 +160,7 @@ impl Covariance {
     }
 
     /// The full matrix, and a factor where the matrix alone would lose a narrow direction or an exact relation.
-    pub fn matrix_with_factor(&self) -> Result<(Cow<'_, Array2<f64>>, Option<Cow<'_, Array2<f64>>>)> {
+    pub fn matrix_with_factor(&self) -> Result<(Matrix<'_>, Option<Matrix<'_>>)> {
         let matrix = self.matrix()?;
         let Storage::Factor(factor) = &self.0 else { return Ok((matrix, None)) };
         let columns = factor.beside(&matrix);

@@ -56,7 +56,7 @@ impl Covariance {
                 let scaled = self.matrix()?.mapv(|entry| T::from(entry) * factor * factor);
                 return Self::of_computed_matrix(with_noise(scaled, noise)?, Self::doubt(&operands).map(|_| vec![0.0; self.dim()]));
             }
-            let scaled = self.root::<T>().scaled(factor.into());
+            let scaled = self.root::<T>().scaled(T::from(factor));
             noise.into_iter().fold(scaled, |sum, noise| sum.plus(&noise.root())).finish()
         })
     }

@@ -184,7 +184,7 @@ impl<T: Real> Root<T> {
     }
 
     /// As the next step would read it from a file: with no memory of how it was computed.
-    pub fn as_stored(mut self) -> Result<Self> {
+    pub fn into_stored(mut self) -> Result<Self> {
         for i in 0..self.dim() {
             let (values, errors) = (linalg::row_mut(&mut self.values, i), linalg::row_mut(&mut self.errors, i));
             let variance = values.iter().fold(self.residual[i].to_f64(), |sum, value| sum + value.abs() * value.abs());

@@ -159,7 +159,9 @@ pub fn nearest_valid(matrix: Array2<f64>) -> Result<(Array2<f64>, f64)> {
         previous = next;
     }
     let (nearest, sd) = (standardised(nearest), matrix.diag().mapv(f64::sqrt));
-    let change = linalg::largest(nearest.iter().zip(&given).map(|(a, b)| (a - b).abs()));
+    let is_beside_constant = |((i, j), &entry): ((usize, usize), &f64)| entry != 0.0 && sd[i] * sd[j] == 0.0;
+    let endless = matrix.indexed_iter().any(is_beside_constant).then_some(f64::INFINITY);
+    let change = linalg::largest(nearest.iter().zip(&given).map(|(a, b)| (a - b).abs()).chain(endless));
     let entry = |(i, j): (usize, usize)| if i == j { matrix[[i, i]] } else { nearest[[i, j]] * (sd[i] * sd[j]) };
     Ok((Array2::from_shape_fn((dim, dim), entry), change))
 }

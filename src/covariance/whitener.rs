@@ -206,7 +206,7 @@ impl<T: Real> Whitener<T> {
         if let (Some(relations), Some(sizes), Some(excess)) = (&self.relations, sizes, excess) {
             let stray = |bounds: &Array2<f64>, point: usize| {
                 let k = (0..excess.nrows())
-                    .find(|&k| !(excess[[k, point]].abs() <= bounds[[k, point]] + relations.slack[k]))?;
+                    .find(|&k| excess[[k, point]].abs().partial_cmp(&(bounds[[k, point]] + relations.slack[k])).is_none_or(std::cmp::Ordering::is_gt))?;
                 Some(Violation { point, position: relations.dependent[k], excess: excess[[k, point]].to_f64() })
             };
             let own = linalg::select_rows(&sizes, &relations.dependent);

@@ -184,6 +184,7 @@ impl RowEncoder {
                 let is_number = leading_json(text.as_bytes()).is_some_and(|(_, rest)| rest.is_empty());
                 match (value.map(|slot| input.row(row)[slot]), fill) {
                     (Some(value), Some(column)) if value.is_nan() => Cell::Number(answers[column]),
+                    _ if input.has_types && !is_json => Cell::Text(text, false),
                     (Some(value), _) if !value.is_nan() && (!is_number || parse(text.as_bytes()) != Some(value)) => {
                         Cell::Number(value)
                     }

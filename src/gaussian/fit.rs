@@ -223,8 +223,9 @@ impl Fit {
         // With weights, these are numpy's `aweights` and Kish's effective count.
         let effective = self.weight * self.weight / self.squared_weight;
         let divisor = self.weight - self.weight * ddof as f64 / effective;
-        if effective.to_f64() <= ddof as f64 {
-            return Err(Error::TooFewRows { rows: plural(self.count, "row"), ddof });
+        if (effective - ddof as f64).to_f64() <= tolerance::RESIDUE * effective.to_f64() {
+            let weighted = if self.unit_weight.is_some() { " with these weights" } else { "" };
+            return Err(Error::TooFewRows { rows: plural(self.count, "row") + weighted, ddof });
         }
         let scale = DoubleDouble::ONE / divisor / if of_mean { effective } else { DoubleDouble::ONE };
         let error =

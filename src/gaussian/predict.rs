@@ -12,6 +12,9 @@ use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::parallel::lock;
 use crate::{Error, Result};
 
+/// The update for each pattern of blanks.
+type Patterns = (HashMap<Vec<bool>, Arc<Pattern>>, usize);
+
 /// About the most numbers in the updates that are kept for later rows.
 const MOST_KEPT: usize = 1 << 21;
 
@@ -22,7 +25,7 @@ pub struct Predictor<'a> {
     keep: &'a [usize],
     with_sd: bool,
     /// The updates by which readings are present, and the numbers in them.
-    patterns: Mutex<(HashMap<Vec<bool>, Arc<Pattern>>, usize)>,
+    patterns: Mutex<Patterns>,
 }
 
 struct Pattern {

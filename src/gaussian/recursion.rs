@@ -280,7 +280,7 @@ impl<T: Real> Recursion<T> {
         let (update, rest) = joint.fuse(&self.sensor_noise, &overlap)?;
         let (rest, rank) =
             if self.step.is_some() || remember { rest.expanded()?.triangular_in(dim) } else { (rest, usize::MAX) };
-        let root = rest.part(&keep[..dim], 0..rank.min(rest.width())).as_stored()?;
+        let root = rest.part(&keep[..dim], 0..rank.min(rest.width())).into_stored()?;
         let link = remember.then(|| Link::of_roots(&root.values, &rest.values));
         Ok((update, Spread::Root(root), link))
     }

@@ -16,6 +16,10 @@ use super::{
 /// LAPACK's order of rows stands if each keeps this many times its rounding error.
 const CLEAR_OF_ERROR: f64 = 1e5;
 
+/// The most of its relative error that a pivot passes on. The rest tilts all other rows alike, so
+/// it matters only to one that depends on the pivot altogether. A row with more also waits its turn.
+const PASSED_ON: f64 = 1e-12;
+
 /// The margin keeps the given order among equals, whatever the units.
 pub(super) fn is_clearly_larger(a: f64, b: f64) -> bool {
     a > b * (1.0 + 1e-9)
@@ -76,8 +80,13 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
     let (values, errors) = (super::slice_mut(values), super::slice_mut(errors));
     let size = |row: &[T]| largest_size(row.iter().map(|entry| entry.to_f64()));
     // Each open row, with the reciprocal of its first size and the share of that which is left.
-    let start = |i: usize| (i, if i < count { reciprocal(size(&values[i * width..][..width])) } else { 0.0 });
-    let mut open = Vec::from_iter((0..height).map(start).map(|(i, scale)| (i, scale, f64::from(scale > 0.0))));
+    let start = |i: usize| {
+        let own = if i < count { size(&values[i * width..][..width]) } else { 0.0 };
+        let error = errors.get(i * width..(i + 1) * width).map_or(0.0, |row| largest_size(row.iter().copied()));
+        let scale = reciprocal(own.max(error / PASSED_ON).min(f64::MAX));
+        (i, scale, own * scale)
+    };
+    let mut open = Vec::from_iter((0..height).map(start));
     let (mut pivots, mut normal, mut bounds) = (Vec::with_capacity(count), vec![T::ZERO; width], vec![0.0; width]);
     for step in 0..count.min(width) {
         let better = |best: usize, next: usize| if is_clearly_larger(open[next].2, open[best].2) { next } else { best };
@@ -130,8 +139,11 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
                     .zip(&*normal)
                     .for_each(|(error, entry)| *error = larger(*error, spread * entry.abs()));
                 let explained = row[0].abs();
-                for ((entry, error), bound) in row.iter_mut().zip(errors).zip(&*bounds) {
-                    *error = larger(*error, explained * bound);
+                let mut left = row.iter().zip(&*errors).zip(&*bounds).skip(1);
+                let is_dependent = left.all(|((entry, &error), bound)| entry.abs() <= larger(error, explained * bound));
+                let most = if is_dependent { f64::INFINITY } else { PASSED_ON };
+                for ((entry, error), &bound) in row.iter_mut().zip(errors).zip(&*bounds) {
+                    *error = larger(*error, explained * if bound < most { bound } else { most });
                     *entry = if entry.abs() <= *error { T::ZERO } else { *entry };
                 }
             }
@@ -171,10 +183,12 @@ fn in_panels(values: &mut Array2<f64>, errors: &mut Array2<f64>, count: usize) -
     for (place, &i) in order.iter().enumerate() {
         let (explained, left) = row_mut(&mut rotated, place).split_at_mut(rank);
         if i < tracked {
-            let inherited = largest_size(explained.iter().zip(&shares).map(|(entry, share)| entry * share));
-            let bound = bounds[i].max(inherited);
-            row_mut(errors, i).fill(bound);
-            if i < count || norm(&ndarray::aview1(left)) <= bound {
+            let bound = |most: f64| {
+                bounds[i].max(largest_size(explained.iter().zip(&shares).map(|(entry, share)| entry * share.min(most))))
+            };
+            let is_dependent = i < count || norm(&ndarray::aview1(left)) <= bound(f64::INFINITY);
+            row_mut(errors, i).fill(bound(if is_dependent { f64::INFINITY } else { PASSED_ON }));
+            if is_dependent {
                 left.fill(0.0);
             }
         }

@@ -136,5 +136,6 @@ fn groups_are_fitted_scored_and_told_apart() {
 #[test]
 fn weights_are_those_of_numpy() {
     gauss(&["fit", "--weights", "w"], "x,w\n0,2\n2,1\n99,0\n4,1\n").is(r#"{"names":["x"],"mean":[1.5],"cov":[[4.4]]}"#);
+    gauss(&["fit", "--weights", "w"], "x,w\n1,1\n2,1e-18\n5,1e-18\n").is_near(r#"{"cov":[[4.25]]}"#, 1e-12);
     gauss(&["fit", "--weights", "w"], "x,w\n0,2\n2,-1\n").refuses(3, &["line 3", "negative"]);
 }

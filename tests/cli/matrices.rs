@@ -31,6 +31,8 @@ fn a_matrix_without_labels_goes_by_position() {
     {
         cov(file).is(r#"{"cov":[[9,1],[1,4]]}"#);
     }
+    shell(r#"gauss new --mean '{"name":null,"index":["a","b"],"data":[1,2]}'"#)
+        .is(r#"{"names":["a","b"],"mean":[1,2]}"#);
     shell("gauss new --sd 3,2 --corr '1;0.5,1'").is(r#"{"cov":[[9,3],[3,4]]}"#);
 }
 

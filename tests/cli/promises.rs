@@ -58,6 +58,14 @@ fn a_fit_keeps_narrow_directions_and_exact_relations() {
 }
 
 #[test]
+fn a_narrow_direction_survives_beside_one_that_has_lost_digits() {
+    let rows = "93,59,38\n-53,69,-30\n49,76,-62\n-84,62,7\n-22,29,-45\n";
+    let wide = gauss(&["transform", "--points", "-", "--matrix", "1e10,0,0;1e10,1,0;0,1,1"], rows);
+    let mixed = gauss(&["transform", "--matrix", "-1,1,0;-3,-3,-3;1,3,-1"], gauss(&["fit"], wide.text()).text());
+    gauss(&["describe", "--fields", "rank"], mixed.text()).is(r#"{"rank":3}"#);
+}
+
+#[test]
 fn a_computed_relation_is_exact_under_any_prior() {
     let pipe = "gauss new --names x,y --cov 1e20 | gauss transform --append -e z=x+y | gauss";
     shell(&format!("{pipe} pdf --at 1,2,3.001")).is(r#"{"pdf":0}"#);

@@ -125,3 +125,23 @@ fn no_output_depends_on_the_thread_count() {
     )
     .text();
 }
+
+#[test]
+fn appended_json_keeps_its_strings() {
+    on_rows("transform -e r=x --append", r#"{"x":"1.50","id":"12345","note":""}"#)
+        .is(r#"{"x":"1.50","id":"12345","note":"","r":1.5}"#);
+}
+
+#[test]
+fn a_blank_cell_or_a_missing_key_moves_no_column_however_the_rows_arrive() {
+    on_rows("condition XYZ", ",2,\n").is(r#"{"x":1,"y":2,"z":3}"#);
+    on_rows("condition XYZ", "{\"X\":5}\n{\"x\":1}\n").exits(3, &["'X'", "'x'"]);
+    let paused = |first: &str, second: &str, command: &str| {
+        shell(&format!("(echo '{first}'; sleep 0.2; echo '{second}') | gauss {command} --points -"))
+    };
+    assert_eq!(paused(",1,3", "1,5,3", "transform -e r=x1").text(), "{\"r\":1.0}\n{\"r\":5.0}\n");
+    assert_eq!(
+        paused(r#"{"t":1}"#, r#"{"y":4}"#, &format!("condition '{XYZ}' --keep x")).text(),
+        "{\"x\":1.0}\n{\"x\":2.0}\n"
+    );
+}

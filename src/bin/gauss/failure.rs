@@ -100,7 +100,9 @@ fn remedy(cause: &Cause, is_in_matrix: bool) -> Option<String> {
         Cause::Orientation => "say what the outer keys are with --orient columns or --orient index",
         Cause::Missing => "--skip-missing leaves out such rows",
         Cause::Summary => "remove the row, or pass --keep-last if it is data",
-        Cause::LateKey => "name the columns to use with --keep, or give the first row every key",
+        Cause::LateKey => {
+            "give the first row every key; or leave out --append, or in `fit` name the columns with --keep"
+        }
         Cause::TextColumns(columns) => {
             let flags = String::from_iter(columns.iter().take(30).map(|column| format!(",{}", shortened(column))));
             let is_plain = flags.chars().all(|c| c.is_alphanumeric() || ",._-".contains(c));
@@ -126,7 +128,7 @@ fn hint(error: &Error) -> Option<&'static str> {
             "if this is one triangle, leave the other blank; if it is a Cholesky factor, give it as `factor`"
         }
         Error::Asymmetric { .. } | Error::Correlation { .. } | Error::CovarianceOfConstant { .. } => {
-            "check the entries, and that the diagonal holds variances, not standard deviations"
+            "check the entries; in a covariance, the diagonal holds variances, not standard deviations"
         }
         Error::Indefinite { .. } => {
             "correlations that were guessed or estimated in pairs can conflict; `gauss new --repair` takes the nearest valid ones"
@@ -138,7 +140,7 @@ fn hint(error: &Error) -> Option<&'static str> {
         }
         Error::TooFewToJudge { .. } => "fit more rows",
         Error::EmptyBox => "each lower bound must lie below its upper one; to fix a value, use `gauss condition`",
-        Error::LowAcceptance(_) => "bound fewer variables, or ask for fewer rows",
+        Error::LowAcceptance(_) => "add the bounds that the others imply, bound fewer variables, or ask for fewer rows",
         Error::TooManyToDraw(_) => "pick some with --keep, or draw them all with --band",
         Error::FlatAxis { .. } => "ask for fewer --axes",
         Error::TooLargeForMatrix(_) => {

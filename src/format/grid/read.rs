@@ -1,7 +1,10 @@
 //! A vector or matrix from a file or from JSON. All but plain lists of numbers go through the table reader.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, bail, ensure};
 use ndarray::{Array2, Axis};
+use serde_json::value::RawValue;
 
 use super::{Grid, GridOptions, Shape};
 use crate::format::Input;
@@ -46,6 +49,11 @@ impl Grid {
         };
         let rows = match node {
             Node::Scalar(value) => return Ok(Self::number(number(&value.to_string())?)),
+            Node::Object(entries) if let Some((labels, data)) = series(entries) => {
+                let list = Self::from_json(&Shallow::of(data)?, options, None)?;
+                ensure!(list.values.dim() == (1, labels.len()), "`index` and `data` differ in length");
+                return Ok(Self { column_labels: Some(labels), ..list });
+            }
             Node::Object(entries) => {
                 let is_list = entries
                     .first()
@@ -144,6 +152,19 @@ impl Grid {
             },
         })
     }
+}
+
+/// The labels and the values of a Series in pandas' `split` layout.
+fn series<'a>(entries: &[(Cow<str>, &'a RawValue)]) -> Option<(Vec<String>, &'a RawValue)> {
+    let [index, data] =
+        ["index", "data"].map(|key| entries.iter().find(|(own, _)| own == key).map(|&(_, value)| value));
+    let labels = serde_json::from_str::<Vec<&RawValue>>(index?.get())
+        .ok()
+        .filter(|_| entries.iter().all(|(key, _)| key != "columns"))?;
+    Some((
+        labels.into_iter().map(|label| json::string(label).unwrap_or_else(|| label.get().to_owned())).collect(),
+        data?,
+    ))
 }
 
 /// The matrix, if each row is a list of as many numbers. Threads share the rows.

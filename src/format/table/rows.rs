@@ -20,6 +20,8 @@ pub struct Rows {
     text_width: usize,
     skipped: u64,
     bytes: usize,
+    /// Whether the format tells text from numbers, as JSON does.
+    pub(in crate::format) has_types: bool,
 }
 
 /// A cell as text.

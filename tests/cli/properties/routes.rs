@@ -4,20 +4,24 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::seeded;
-use crate::harness::{relative_error, scaled_error, shell};
+use crate::harness::{gauss, relative_error, scaled_error, shell};
 
 fn rows(entries: &[i32], width: usize) -> Vec<String> {
     entries.chunks(width).map(|row| Vec::from_iter(row.iter().map(i32::to_string)).join(",")).collect()
 }
 
-/// Runs a script that writes two specs, and holds them against each other.
-fn assert_same(script: &str) {
+/// Runs a script that writes two specs, and holds them against each other. A file between two
+/// steps counts to 15 digits of its widest standard deviation, which is 10 to this `power`.
+fn assert_same(power: i32, script: &str) {
+    let bound = 1e-11 + 1e-13 * 10_f64.powi(power);
     let run = shell(script);
     run.text();
     let [a, b] = &run.documents()[..] else { panic!("{run}") };
-    assert!(scaled_error(a, b) < 1e-9, "{run}");
+    assert!(scaled_error(a, b) < bound, "{run}");
+    let rank = |spec: &serde_json::Value| gauss(&["describe", "--fields", "rank"], spec.to_string()).json();
+    assert_eq!(rank(a), rank(b), "{run}");
     assert!(a["evidence"]["dof"] == b["evidence"]["dof"] || b["evidence"].is_null(), "{run}");
-    assert!(b["evidence"].is_null() || relative_error(&a["evidence"]["log"], &b["evidence"]["log"]) < 1e-9, "{run}");
+    assert!(b["evidence"].is_null() || relative_error(&a["evidence"]["log"], &b["evidence"]["log"]) < bound, "{run}");
 }
 
 proptest! {
@@ -26,7 +30,7 @@ proptest! {
     #[test]
     fn a_step_that_changes_nothing_changes_no_later_answer(power in 0..=20, weights in vec(1..9, 2), step in 0..5_usize) {
         let idle = ["transform --matrix 1", "transform --offset 0", "transform --names x,y,z", "marginal --keep :", "product"][step];
-        assert_same(&format!(
+        assert_same(0, &format!(
             "gauss new --names x,y --cov 1e{power},1 | gauss transform --append -e 'z = {}*x + {}*y' > s
             gauss condition s --given x=1,z=3
             gauss {idle} < s | gauss condition --given x=1,z=3",
@@ -34,11 +38,10 @@ proptest! {
         ));
     }
 
-    /// Whole standard deviations keep the joint that is written in between exact.
     #[test]
     fn a_sensor_is_an_appended_variable_that_is_observed(power in 0..=20, matrix in vec(-3..4, 6), noise in 1..4) {
         let matrix = rows(&matrix, 3).join(";");
-        assert_same(&format!(
+        assert_same(power / 2, &format!(
             "gauss new --factor '1e{0},0,0;1e{0},1e{0},0;0,1,1' > s
             gauss condition s --matrix '{matrix}' --given 1,2 --noise-var {noise}
             gauss transform s --append --matrix '{matrix}' --noise-var {noise} | gauss condition --given 3=1,4=2",
@@ -50,7 +53,7 @@ proptest! {
     #[test]
     fn transforming_a_fit_is_fitting_the_transformed_rows(power in 0..=10, table in vec(-99..99, 24), matrix in vec(-3..4, 6)) {
         let (table, matrix) = (rows(&table, 3).join("\\n"), rows(&matrix, 3).join(";"));
-        assert_same(&format!(
+        assert_same(power, &format!(
             "printf -- '{table}\\n' | gauss transform --points - --no-header --matrix '1e{power},0,0;1e{power},1,0;0,1,1' > t
             gauss fit t | gauss transform --matrix '-1,1,0;{matrix}'
             gauss transform --points t --matrix '-1,1,0;{matrix}' | gauss fit"
@@ -69,7 +72,7 @@ proptest! {
                 pipe += &format!(" | gauss condition --given {} --noise-var {noise}", given.join(","));
             }
         }
-        assert_same(&format!(
+        assert_same((power + 1) / 2, &format!(
             "gauss new --names a,b,c --cov 1e{power} > s
             echo '{table}' | gauss filter s --points - --step {step} --noise-var {noise} --last
             {pipe}"

@@ -52,6 +52,6 @@ impl Sample {
         };
         let progress = Progress::beside_rows(|| Progress::of_rows(self.rows));
         let encoder = RowEncoder::new(self.format, Field::of_variables(gaussian.variables(), 0).collect(), Vec::new());
-        Ok(encoder.write_draws(Stdout::default(), &sampler, self.skip..end, |rows| progress.advance(rows))?)
+        encoder.write_draws(Stdout::default(), &sampler, self.skip..end, |rows| progress.advance(rows))
     }
 }

@@ -15,8 +15,13 @@ use crate::format::table::{Columns, Header, NO_ROWS, TableOptions};
 use crate::wording::excerpt;
 use crate::wording::plural;
 
-/// The columns, and the index of the first row of data.
-pub fn columns(sample: &Sample, options: &TableOptions, expected: Option<&Variables>) -> Result<(Columns, usize)> {
+/// The columns, and the index of the first row of data. `is_early` says that a pipe has shown only a few rows.
+pub fn columns(
+    sample: &Sample,
+    options: &TableOptions,
+    expected: Option<&Variables>,
+    is_early: bool,
+) -> Result<(Columns, usize)> {
     let TableOptions { header, is_matrix, .. } = *options;
     ensure!(!sample.rows.is_empty(), NO_ROWS);
     let names = expected.map(|expected| expected.names().map(folded).collect()).unwrap_or_default();
@@ -36,8 +41,11 @@ pub fn columns(sample: &Sample, options: &TableOptions, expected: Option<&Variab
             && data.iter().all(|row| row.cells.get(column).is_none_or(Cell::is_blank))
     };
     let width = names.as_ref().map_or_else(|| data[0].cells.len(), Vec::len);
+    // Without a header, blanks may just as well be values that are missing.
+    let is_whole = names.is_none() && !is_matrix && expected.is_some_and(|expected| expected.count() == width);
+    let is_unused = |column: usize| !is_whole && is_unused(column);
     let end = (0..width).rev().find(|&column| !is_unused(column)).map_or(width, |last| last + 1);
-    let margin = (0..end).find(|&column| !is_unused(column)).unwrap_or(0);
+    let margin = (0..end).find(|&column| !is_unused(column)).filter(|_| names.is_some() || !is_early).unwrap_or(0);
     names = names.map(|names| names[margin..end].to_vec());
 
     let is_unnamed = names.as_ref().is_some_and(|names| ["", "Unnamed: 0"].contains(&names[0].trim()));

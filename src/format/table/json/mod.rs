@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::columns::folded;
 use super::rows::{BadCell, Record};
 use super::{
-    Block, Columns, Cutter, Header, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection, Table, TableOptions, summary,
+    Blanks, Block, Columns, Cutter, Header, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection, Table, TableOptions, summary,
 };
 use crate::Variables;
 use crate::format::Cause;
@@ -46,6 +46,13 @@ pub(super) fn open(text: Text, options: &TableOptions, expected: Option<&Variabl
     }
     // R leaves out the keys of missing values, so a live pipe has to show at least one.
     blocks.fill_until(|head| head.iter().any(|(bytes, ..)| bytes.iter().any(u8::is_ascii_alphanumeric)))?;
+    if let Some(expected) = expected.filter(|expected| expected.is_named() && options.blanks == Blanks::Keep) {
+        let shows = |row: &[u8]| {
+            let row = folded(&String::from_utf8_lossy(row));
+            !row.starts_with('{') || expected.names().any(|name| row.contains(&format!("\"{}\"", folded(name))))
+        };
+        blocks.fill_until(|head| head.len() > 100 || head.iter().any(|(row, ..)| shows(row)))?;
+    }
     let (columns, parser) = find_columns(&mut blocks, options)?;
     Ok(Table { columns, cutter: Box::new(blocks), parser: Box::new(parser) })
 }
@@ -200,6 +207,7 @@ enum Records {
 impl Parser for Records {
     fn parse(&self, block: &Block, selection: &Selection, rows: &mut Rows) -> Result<()> {
         let quoted = if let Self::Objects { quoted, .. } = self { Some(&quoted[..]) } else { None };
+        rows.has_types = true;
         let width = quoted.map_or(selection.columns.width, <[String]>::len);
         for (index, (bytes, position, place)) in records(block).enumerate() {
             let is_plain = rows.push_plain(selection, place, |row| {
@@ -234,7 +242,7 @@ impl Records {
             }
             (Node::Object(entries), Self::Objects { keys, .. }) => {
                 let mut cells = vec![None; width];
-                for (key, value) in entries {
+                for (key, value) in entries.iter().cloned() {
                     let is_awaited = |&column: &usize| {
                         selection.columns.name(column).is_some_and(|name| folded(name) == folded(&key))
                     };
@@ -244,6 +252,20 @@ impl Records {
                             return Err(Cause::LateKey.fault(format!("'{key}' is not in the first rows")));
                         }
                         None => {}
+                    }
+                }
+                for name in selection
+                    .chosen
+                    .iter()
+                    .filter(|&&column| cells[column].is_none())
+                    .filter_map(|&column| selection.columns.name(column))
+                {
+                    let is_stray =
+                        |key: &str| keys.get_index_of(key).is_none_or(|column| selection.roles[column].0.is_none());
+                    if let Some((key, _)) =
+                        entries.iter().find(|(key, _)| key.eq_ignore_ascii_case(name) && is_stray(key))
+                    {
+                        bail!("this row has '{key}', where others have '{name}'; spell the keys alike");
                     }
                 }
                 Ok(cells)
