@@ -13,7 +13,7 @@ from timing import Array
 
 LEVELS = (0.05, 0.01)
 BASELINES = 5_000
-PAIRS = 1_500
+PAIRS = 4_000
 TABLE_ROWS = 20
 
 

@@ -52,7 +52,10 @@ pub fn refined_cholesky(lower: Array2<f64>, matrix: &Array2<f64>, added: &[f64])
     let mut whitened = solve_lower(&lower, solve_lower(&lower, miss).reversed_axes()).reversed_axes();
     whitened = (transposed(&whitened) + whitened) / 2.0;
     whitened.diag_mut().mapv_inplace(|share| share + 1.0);
-    cholesky(whitened).map(|step| multiply(&lower, &step)).unwrap_or(lower)
+    let Some(mut step) = cholesky(whitened) else { return lower };
+    // Adding only the change rounds each entry once.
+    step.diag_mut().mapv_inplace(|entry| entry - 1.0);
+    multiply(&lower, &step) + lower
 }
 
 /// Each step takes the variable with the largest share of its variance left, while that is over
