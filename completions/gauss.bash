@@ -16,6 +16,9 @@ _gauss() {
             ",$1")
                 cmd="gauss"
                 ;;
+            gauss,add)
+                cmd="gauss__subcmd__add"
+                ;;
             gauss,cdf)
                 cmd="gauss__subcmd__cdf"
                 ;;
@@ -30,6 +33,9 @@ _gauss() {
                 ;;
             gauss,describe)
                 cmd="gauss__subcmd__describe"
+                ;;
+            gauss,filter)
+                cmd="gauss__subcmd__filter"
                 ;;
             gauss,fit)
                 cmd="gauss__subcmd__fit"
@@ -55,6 +61,9 @@ _gauss() {
             gauss,product)
                 cmd="gauss__subcmd__product"
                 ;;
+            gauss,quantile)
+                cmd="gauss__subcmd__quantile"
+                ;;
             gauss,regress)
                 cmd="gauss__subcmd__regress"
                 ;;
@@ -70,6 +79,9 @@ _gauss() {
             gauss,transform)
                 cmd="gauss__subcmd__transform"
                 ;;
+            gauss__subcmd__help,add)
+                cmd="gauss__subcmd__help__subcmd__add"
+                ;;
             gauss__subcmd__help,cdf)
                 cmd="gauss__subcmd__help__subcmd__cdf"
                 ;;
@@ -84,6 +96,9 @@ _gauss() {
                 ;;
             gauss__subcmd__help,describe)
                 cmd="gauss__subcmd__help__subcmd__describe"
+                ;;
+            gauss__subcmd__help,filter)
+                cmd="gauss__subcmd__help__subcmd__filter"
                 ;;
             gauss__subcmd__help,fit)
                 cmd="gauss__subcmd__help__subcmd__fit"
@@ -109,6 +124,9 @@ _gauss() {
             gauss__subcmd__help,product)
                 cmd="gauss__subcmd__help__subcmd__product"
                 ;;
+            gauss__subcmd__help,quantile)
+                cmd="gauss__subcmd__help__subcmd__quantile"
+                ;;
             gauss__subcmd__help,regress)
                 cmd="gauss__subcmd__help__subcmd__regress"
                 ;;
@@ -131,14 +149,46 @@ _gauss() {
 
     case "${cmd}" in
         gauss)
-            opts="-h -V --pretty --structured --threads --help --version new fit marginal condition product transform solve regress pdf cdf sample describe compare plot completions man schema help"
+            opts="-h -V --pretty --structured --decimal --threads --help --version new fit marginal condition product add transform filter solve regress pdf cdf quantile sample describe compare plot completions man schema help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        gauss__subcmd__add)
+            opts="-h --pretty --structured --decimal --threads --union --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 *)
@@ -149,14 +199,21 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__cdf)
-            opts="-h --pretty --structured --threads --lower --upper --rtol --help"
+            opts="-h --pretty --structured --decimal --threads --lower --upper --rtol --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --lower)
@@ -190,7 +247,10 @@ _gauss() {
                     return 0
                     ;;
                 --rtol)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 *)
@@ -201,18 +261,35 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__compare)
-            opts="-h --pretty --structured --threads --max --help"
+            opts="-h --pretty --structured --decimal --threads --max --alpha --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --max)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --alpha)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 *)
@@ -223,14 +300,21 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__completions)
-            opts="-h --pretty --structured --threads --help bash elvish fish powershell zsh"
+            opts="-h --pretty --structured --decimal --threads --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 *)
@@ -241,17 +325,39 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__condition)
-            opts="-h --pretty --structured --threads --given --noise-var --noise-cov --help"
+            opts="-e -h --pretty --structured --decimal --threads --given --points --noise-var --noise-sd --noise-cov --matrix --offset --names --map --expr --linearize --keep --sd --append --id --format --header --no-header --skip-missing --na --keep-last --orient --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --given)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --points)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
                         oldifs="$IFS"
@@ -281,6 +387,21 @@ _gauss() {
                     fi
                     return 0
                     ;;
+                --noise-sd)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
                 --noise-cov)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
@@ -296,6 +417,101 @@ _gauss() {
                     fi
                     return 0
                     ;;
+                --matrix)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --offset)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --names)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --map)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --expr)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -e)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --keep)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --id)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "json csv tsv npy" -- "${cur##*,}"))
+                    return 0
+                    ;;
+                --na)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --orient)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "columns index" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -304,26 +520,187 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__describe)
-            opts="-h --pretty --structured --threads --level --fields --format --help"
+            opts="-h --pretty --structured --decimal --threads --level --fields --top --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --level)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --fields)
-                    COMPREPLY=($(compgen -W "dim rank kind parameters mean sd corr partial_corr log_det entropy interval radius evidence axes precision factor" -- "${cur}"))
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "dim rank kind parameters mean sd corr partial_corr log_det entropy interval radius evidence axes precision factor" -- "${cur##*,}"))
+                    return 0
+                    ;;
+                --top)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "json text" -- "${cur}"))
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "json text csv tsv" -- "${cur##*,}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        gauss__subcmd__filter)
+            opts="-h --pretty --structured --decimal --threads --points --step --observe --noise-var --noise-sd --noise-cov --smooth --last --keep --sd --append --id --format --header --no-header --skip-missing --na --keep-last --orient --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --points)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --step)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --observe)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --noise-var)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --noise-sd)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --noise-cov)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --keep)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --id)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "json csv tsv npy" -- "${cur##*,}"))
+                    return 0
+                    ;;
+                --na)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --orient)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "columns index" -- "${cur##*,}"))
                     return 0
                     ;;
                 *)
@@ -334,34 +711,78 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__fit)
-            opts="-h --pretty --structured --threads --keep --drop --kind --ddof --of-mean --header --no-header --skip-missing --decimal --help"
+            opts="-h --pretty --structured --decimal --threads --keep --drop --by --weights --kind --rank --ddof --of-mean --header --no-header --skip-missing --na --keep-last --orient --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --keep)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --drop)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --by)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --weights)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --kind)
-                    COMPREPLY=($(compgen -W "full diagonal spherical" -- "${cur}"))
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "full diagonal spherical" -- "${cur##*,}"))
+                    return 0
+                    ;;
+                --rank)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --ddof)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
-                --decimal)
-                    COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
+                --na)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --orient)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "columns index" -- "${cur##*,}"))
                     return 0
                     ;;
                 *)
@@ -372,8 +793,22 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__help)
-            opts="new fit marginal condition product transform solve regress pdf cdf sample describe compare plot completions man schema help"
+            opts="new fit marginal condition product add transform filter solve regress pdf cdf quantile sample describe compare plot completions man schema help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        gauss__subcmd__help__subcmd__add)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -442,6 +877,20 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__help__subcmd__describe)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        gauss__subcmd__help__subcmd__filter)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -567,6 +1016,20 @@ _gauss() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        gauss__subcmd__help__subcmd__quantile)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         gauss__subcmd__help__subcmd__regress)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -638,14 +1101,21 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__man)
-            opts="-h --pretty --structured --threads --dir --help"
+            opts="-h --pretty --structured --decimal --threads --dir --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --dir)
@@ -663,22 +1133,35 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__marginal)
-            opts="-h --pretty --structured --threads --keep --drop --help"
+            opts="-h --pretty --structured --decimal --threads --keep --drop --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --keep)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --drop)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 *)
@@ -689,14 +1172,21 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__new)
-            opts="-h --pretty --structured --threads --mean --dim --cov --sd --corr --precision --factor --names --help"
+            opts="-h --pretty --structured --decimal --threads --mean --dim --cov --sd --corr --precision --factor --residual --repair --names --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --mean)
@@ -715,7 +1205,10 @@ _gauss() {
                     return 0
                     ;;
                 --dim)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --cov)
@@ -793,8 +1286,26 @@ _gauss() {
                     fi
                     return 0
                     ;;
-                --names)
+                --residual)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
                     COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --names)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 *)
@@ -805,14 +1316,21 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__pdf)
-            opts="-h --pretty --structured --threads --at --points --id --fields --format --alpha --allow --header --no-header --skip-missing --decimal --help"
+            opts="-h --pretty --structured --decimal --threads --at --points --by --fields --exact --alpha --familywise --allow --only-failing --append --id --format --header --no-header --skip-missing --na --keep-last --orient --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --at)
@@ -845,28 +1363,51 @@ _gauss() {
                     fi
                     return 0
                     ;;
-                --id)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                --by)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --fields)
-                    COMPREPLY=($(compgen -W "pdf logpdf mahalanobis_sq p_value" -- "${cur}"))
-                    return 0
-                    ;;
-                --format)
-                    COMPREPLY=($(compgen -W "json csv tsv npy" -- "${cur}"))
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "pdf logpdf mahalanobis_sq p_value group posterior z" -- "${cur##*,}"))
                     return 0
                     ;;
                 --alpha)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --allow)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
-                --decimal)
-                    COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
+                --id)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "json csv tsv npy" -- "${cur##*,}"))
+                    return 0
+                    ;;
+                --na)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --orient)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "columns index" -- "${cur##*,}"))
                     return 0
                     ;;
                 *)
@@ -877,18 +1418,28 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__plot)
-            opts="-o -h --pretty --structured --threads --keep --points --level --labels --output --header --no-header --skip-missing --decimal --help"
+            opts="-o -h --pretty --structured --decimal --threads --keep --points --level --band --x --draws --equal --range --labels --output --header --no-header --skip-missing --na --keep-last --orient --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --keep)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --points)
@@ -907,11 +1458,46 @@ _gauss() {
                     return 0
                     ;;
                 --level)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --x)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
                     COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --draws)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --range)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --labels)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --output)
@@ -944,8 +1530,15 @@ _gauss() {
                     fi
                     return 0
                     ;;
-                --decimal)
-                    COMPREPLY=($(compgen -W "point comma" -- "${cur}"))
+                --na)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --orient)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "columns index" -- "${cur##*,}"))
                     return 0
                     ;;
                 *)
@@ -956,14 +1549,60 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__product)
-            opts="-h --pretty --structured --threads --union --help"
+            opts="-h --pretty --structured --decimal --threads --union --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        gauss__subcmd__quantile)
+            opts="-p -h --pretty --structured --decimal --threads --probability --joint --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
+                --threads)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --probability)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                -p)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 *)
@@ -974,18 +1613,28 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__regress)
-            opts="-h --pretty --structured --threads --on --help"
+            opts="-h --pretty --structured --decimal --threads --on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --on)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 *)
@@ -996,34 +1645,83 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__sample)
-            opts="-n -h --pretty --structured --threads --rows --seed --skip --format --help"
+            opts="-n -h --pretty --structured --decimal --threads --rows --seed --skip --lower --upper --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --rows)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 -n)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --seed)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --skip)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --lower)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
                     COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --upper)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "json csv tsv npy" -- "${cur}"))
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "json csv tsv npy" -- "${cur##*,}"))
                     return 0
                     ;;
                 *)
@@ -1034,14 +1732,21 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__schema)
-            opts="-h --pretty --structured --threads --help"
+            opts="-h --pretty --structured --decimal --threads --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 *)
@@ -1052,14 +1757,21 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__solve)
-            opts="-h --pretty --structured --threads --matrix --offset --names --intercept --rescale --as-map --help"
+            opts="-h --pretty --structured --decimal --threads --matrix --offset --names --intercept --rescale --as-map --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --matrix)
@@ -1093,7 +1805,10 @@ _gauss() {
                     return 0
                     ;;
                 --names)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 *)
@@ -1104,14 +1819,21 @@ _gauss() {
             return 0
             ;;
         gauss__subcmd__transform)
-            opts="-e -h --pretty --structured --threads --matrix --offset --names --map --expr --linearize --append --noise-var --noise-cov --help"
+            opts="-e -h --pretty --structured --decimal --threads --matrix --offset --names --map --expr --linearize --axes --whiten --append --noise-var --noise-sd --noise-cov --points --id --format --header --no-header --skip-missing --na --keep-last --orient --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --decimal)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "point comma" -- "${cur##*,}"))
+                    return 0
+                    ;;
                 --threads)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --matrix)
@@ -1145,7 +1867,10 @@ _gauss() {
                     return 0
                     ;;
                 --names)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --map)
@@ -1164,14 +1889,42 @@ _gauss() {
                     return 0
                     ;;
                 --expr)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 -e)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --axes)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --noise-var)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --noise-sd)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
                         oldifs="$IFS"
@@ -1199,6 +1952,43 @@ _gauss() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --points)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --id)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "json csv tsv npy" -- "${cur##*,}"))
+                    return 0
+                    ;;
+                --na)
+                    COMPREPLY=(); compopt +o default +o bashdefault 2>/dev/null
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --orient)
+                    COMPREPLY=($(compgen -P "${cur%"${cur##*,}"}" -W "columns index" -- "${cur##*,}"))
                     return 0
                     ;;
                 *)

@@ -26,8 +26,8 @@
 //! | [`format`](mod@format), [`plot`] | JSON, tables and npy; pictures |
 //! | `formula`, `probability` | formulas as maps; the probability of a box |
 //! | `gaussian` | [`Gaussian`], with one file per operation |
-//! | `covariance`, `special` | two storages behind a few verbs, and every threshold; tail functions |
-//! | `linalg` | matrices in double-double or through OpenBLAS, and the one elimination |
+//! | `covariance`, `special` | two storages behind a few verbs; tail functions |
+//! | `linalg` | matrices in double-double or through OpenBLAS, the one elimination, and every threshold |
 //! | `variables` with `error`, `parallel`, `wording` | names and faults; threads; words for messages |
 
 #![warn(missing_docs)]

@@ -2,9 +2,9 @@
 
 use ndarray::{Array1, Array2, Axis, s};
 
-use super::tolerance::{self, ROUNDING};
 use super::{Covariance, Root, Storage, check_entries, check_matrix_size, validate};
 use crate::error::require;
+use crate::linalg::tolerance::{self, CONVERGED, LEVEL, ROUNDING};
 use crate::linalg::{self, Real, in_precision};
 use crate::wording::plural;
 use crate::{Error, Result};
@@ -41,7 +41,7 @@ impl Covariance {
             // With variances of one size, a matrix knows its small axes no better than LAPACK finds them.
             (storage, _)
                 if dim > 100
-                    && spread < 100.0
+                    && spread < LEVEL
                     && !matches!(storage, Storage::Factor(factor) if !factor.is_padded()) =>
             {
                 let (variances, rotation) = linalg::eigh(self.matrix()?.into_owned(), count);
@@ -119,7 +119,7 @@ fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize) -> Result
             .iter()
             .zip(&variances)
             .take(count)
-            .all(|(miss, own)| *miss <= 1e-9 * own + 10.0 * ROUNDING * variances[0])
+            .all(|(miss, own)| *miss <= 10.0 * CONVERGED * own + 10.0 * ROUNDING * variances[0])
         {
             return Ok(Axes {
                 variances: variances[..count].to_vec().into(),

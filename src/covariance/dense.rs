@@ -11,9 +11,11 @@ use std::sync::{Arc, OnceLock};
 
 use ndarray::Array2;
 
-use super::tolerance::{self, GAP, NULL_VARIANCE, RESIDUE, RESOLUTION, ROUNDING, SUPPORT_WIDTH, WELL_CONDITIONED};
 use super::{Covariance, Root, Storage, Whitener, validate};
 use crate::Result;
+use crate::linalg::tolerance::{
+    self, GAP, NULL_VARIANCE, RESIDUE, RESOLUTION, ROUNDING, SUPPORT_WIDTH, WELL_CONDITIONED,
+};
 use crate::linalg::{self, Real, Stored, in_precision};
 
 #[derive(Debug)]

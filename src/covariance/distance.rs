@@ -4,9 +4,9 @@
 
 use ndarray::{Array1, Array2, Axis, aview1};
 
-use super::tolerance::{self, ROUNDING, WELL_CONDITIONED};
 use super::{Covariance, Root, Storage};
 use crate::Result;
+use crate::linalg::tolerance::{self, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::special::excess_over_log;
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::tolerance::{ROUNDING, WELL_CONDITIONED};
 use super::{Covariance, Root, Storage, check_matrix_size, dense};
 use crate::Result;
+use crate::linalg::tolerance::{ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 
 #[derive(Debug)]

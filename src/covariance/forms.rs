@@ -3,10 +3,10 @@
 use ndarray::{Array1, Array2};
 
 use super::factor::Factor;
-use super::tolerance::{self, ROUNDING};
 use super::{Covariance, Root, Storage, check_entries, dense, validate};
 use crate::Result;
 use crate::error::require;
+use crate::linalg::tolerance::{self, ROUNDING};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::variables::check_count;
 use crate::wording::plural;

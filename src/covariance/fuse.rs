@@ -7,9 +7,9 @@
 use ndarray::Array2;
 
 use super::dense::Decomposition;
-use super::tolerance::{self, input_error};
 use super::{Covariance, Root, Violation, Whitener, check_entries, check_matrix_size, validate};
 use crate::Result;
+use crate::linalg::tolerance::{self, input_error};
 use crate::linalg::{self, DoubleDouble, Real};
 
 pub struct Overlap<'a> {

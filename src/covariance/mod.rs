@@ -24,7 +24,6 @@ mod fuse;
 mod propagate;
 mod root;
 mod scatter;
-pub(crate) mod tolerance;
 mod validate;
 mod whitener;
 
@@ -32,7 +31,7 @@ use std::borrow::Cow;
 
 use ndarray::{Array1, Array2};
 
-use crate::linalg::{self, Real, in_precision};
+use crate::linalg::{self, Real, in_precision, tolerance};
 use crate::{Error, MAX_MATRIX_VARIABLES, Result};
 pub use axes::Axes;
 pub(crate) use colouring::Colouring;

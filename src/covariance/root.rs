@@ -3,8 +3,8 @@
 use ndarray::{Array2, Axis, aview1};
 
 use super::factor::Factor;
-use super::tolerance::{self, ROUNDING, WELL_CONDITIONED};
 use super::{Covariance, Storage, check_entries, check_matrix_size, dense, is_low_rank, validate};
+use crate::linalg::tolerance::{self, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, Real};
 use crate::{Error, MAX_MATRIX_VARIABLES, Result};
 

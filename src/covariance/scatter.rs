@@ -6,8 +6,8 @@
 use ndarray::{Array1, Array2, ArrayRef2, Axis};
 
 use super::factor::Factor;
-use super::tolerance::{self, ROUNDING};
 use super::{Covariance, Root, check_entries, dense, validate};
+use crate::linalg::tolerance::{self, ROUNDING};
 use crate::linalg::{self, DoubleDouble, Real};
 use crate::{MAX_MATRIX_VARIABLES, Result};
 

@@ -3,8 +3,8 @@
 use ndarray::{Array2, ArrayView1, s};
 
 use super::check_matrix_size;
-use super::tolerance::VALIDITY;
 use crate::error::require;
+use crate::linalg::tolerance::{CONVERGED, VALIDITY};
 use crate::linalg::{self, Real};
 use crate::variables::check_count;
 use crate::{Error, Result};
@@ -150,7 +150,7 @@ pub fn nearest_valid(matrix: Array2<f64>) -> Result<(Array2<f64>, f64)> {
         let (values, vectors) = linalg::eigh(shifted.clone(), dim);
         nearest = linalg::gram(&linalg::scale_rows(vectors, |i| values[i].max(0.0).sqrt()).t());
         let misses = 1.0 - &nearest.diag();
-        if misses.iter().all(|miss| miss.abs() <= 1e-10) {
+        if misses.iter().all(|miss| miss.abs() <= CONVERGED) {
             break;
         }
         // Momentum cuts hundreds of rounds to dozens.

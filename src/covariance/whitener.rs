@@ -14,7 +14,7 @@
 use ndarray::{Array2, Axis, s};
 
 use super::Root;
-use super::tolerance::ROUNDING;
+use crate::linalg::tolerance::ROUNDING;
 use crate::linalg::{self, DoubleDouble, Real};
 
 #[derive(Clone)]
@@ -205,8 +205,12 @@ impl<T: Real> Whitener<T> {
         let mut violations = Vec::new();
         if let (Some(relations), Some(sizes), Some(excess)) = (&self.relations, sizes, excess) {
             let stray = |bounds: &Array2<f64>, point: usize| {
-                let k = (0..excess.nrows())
-                    .find(|&k| excess[[k, point]].abs().partial_cmp(&(bounds[[k, point]] + relations.slack[k])).is_none_or(std::cmp::Ordering::is_gt))?;
+                let k = (0..excess.nrows()).find(|&k| {
+                    excess[[k, point]]
+                        .abs()
+                        .partial_cmp(&(bounds[[k, point]] + relations.slack[k]))
+                        .is_none_or(std::cmp::Ordering::is_gt)
+                })?;
                 Some(Violation { point, position: relations.dependent[k], excess: excess[[k, point]].to_f64() })
             };
             let own = linalg::select_rows(&sizes, &relations.dependent);

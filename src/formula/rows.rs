@@ -61,7 +61,10 @@ impl<'a> RowFormulas<'a> {
                     },
                     operation => evaluate(operation, &mut stack),
                 };
-                if let Some(row) = values.iter().take(count).position(|value| !value.is_finite()) {
+                // Without an early exit the usual case becomes vector instructions.
+                if !values.iter().fold(true, |all, value| all & value.is_finite())
+                    && let Some(row) = values.iter().take(count).position(|value| !value.is_finite())
+                {
                     let part = crate::wording::excerpt(&formula.source[step.span.clone()]);
                     (count, fault) =
                         (row, Some(Error::NotFinite { output: formula.output.clone(), part, what: "value" }));

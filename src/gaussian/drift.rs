@@ -8,7 +8,7 @@
 use ndarray::Array2;
 
 use super::{Fitted, Gaussian};
-use crate::covariance::tolerance::ROUNDING;
+use crate::linalg::tolerance::ROUNDING;
 use crate::linalg::{self, Real, in_precision};
 use crate::special::Fisher;
 use crate::{Kind, Result};

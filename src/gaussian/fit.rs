@@ -7,8 +7,9 @@ use ndarray::{Array1, ArrayRef2};
 
 use super::centring::{Block, Centred};
 use super::{Fitted, Gaussian};
-use crate::covariance::{Products, Scatter, check_entries, finite, tolerance};
+use crate::covariance::{Products, Scatter, check_entries, finite};
 use crate::error::require;
+use crate::linalg::tolerance;
 use crate::linalg::{self, DoubleDouble, Real};
 use crate::wording::plural;
 use crate::{Covariance, Error, Kind, MAX_MATRIX_VARIABLES, Result, Variables, parallel};

@@ -4,8 +4,9 @@ use ndarray::{Array1, Array2, ArrayRef2, Axis};
 
 use super::points::in_groups;
 use super::predict::{Answers, until_overflow};
-use crate::covariance::{check_entries, check_matrix_size, finite, tolerance};
+use crate::covariance::{check_entries, check_matrix_size, finite};
 use crate::error::require;
+use crate::linalg::tolerance;
 use crate::linalg::{self, DoubleDouble, Real, Stored, in_precision};
 use crate::wording::plural;
 use crate::{Covariance, Error, Result, Variables};

@@ -10,7 +10,8 @@ use ndarray::{Array1, Array2, Axis};
 use super::sensor::Source;
 use super::smoother::{History, Link};
 use super::{Evidence, Gaussian, Map, Sensor, Tracking};
-use crate::covariance::{Overlap, Root, Update, Whitener, tolerance};
+use crate::covariance::{Overlap, Root, Update, Whitener};
+use crate::linalg::tolerance;
 use crate::linalg::{self, DoubleDouble, Real};
 use crate::{Covariance, Result};
 

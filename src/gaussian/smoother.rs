@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use ndarray::{Array2, Axis, s};
 
-use crate::covariance::tolerance;
+use crate::linalg::tolerance;
 use crate::linalg::{self, Real};
 
 /// old z = what the row showed + `onward` · new z + `lost` · normals that no later row sees

@@ -6,9 +6,9 @@
 use ndarray::{Array1, Array2, Axis};
 
 use super::{Evidence, Gaussian, Map};
-use crate::covariance::tolerance::{self, ROUNDING};
 use crate::covariance::{Overlap, Root, Update, Whitener, check_matrix_size};
 use crate::error::require;
+use crate::linalg::tolerance::{self, ROUNDING};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::wording::plural;
 use crate::{Covariance, Error, Result};

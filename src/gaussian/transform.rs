@@ -5,7 +5,8 @@ use ndarray::{Array1, Array2};
 use super::align::align;
 use super::map::Linear;
 use super::{Gaussian, Map};
-use crate::covariance::{check_matrix_size, tolerance};
+use crate::covariance::check_matrix_size;
+use crate::linalg::tolerance;
 use crate::linalg::{self, DoubleDouble, Real, Stored};
 use crate::{Error, Kind, Result, Variables};
 

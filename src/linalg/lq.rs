@@ -8,21 +8,14 @@
 use multiversion::multiversion;
 use ndarray::{Array2, Axis, s};
 
+use super::tolerance::{CLEAR_OF_ERROR, PASSED_ON, TIE};
 use super::{
     Real, convert, dot, identity, join, lapack, largest, norm, reciprocal, row, row_mut, row_norms, rows_of,
     scale_rows, select_rows, submatrix, transposed, unit_scale,
 };
 
-/// LAPACK's order of rows stands if each keeps this many times its rounding error.
-const CLEAR_OF_ERROR: f64 = 1e5;
-
-/// The most of its relative error that a pivot passes on. The rest tilts all other rows alike, so
-/// it matters only to one that depends on the pivot altogether. A row with more also waits its turn.
-const PASSED_ON: f64 = 1e-12;
-
-/// The margin keeps the given order among equals, whatever the units.
 pub(super) fn is_clearly_larger(a: f64, b: f64) -> bool {
-    a > b * (1.0 + 1e-9)
+    a > b * (1.0 + TIE)
 }
 
 /// Makes a triangle of the first `count` rows, and takes the others along. Gives the row that has

@@ -12,6 +12,7 @@ mod openblas;
 mod product;
 mod real;
 mod spectral;
+pub mod tolerance;
 mod triangular;
 
 use ndarray::{Array2, ArrayRef, ArrayRef1, ArrayRef2, Axis, Dimension};

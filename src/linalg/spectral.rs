@@ -3,13 +3,11 @@
 use multiversion::multiversion;
 use ndarray::{Array1, Array2, Axis, aview1, s};
 
+use super::tolerance::{FAST_RANGE, LEVEL, RESIDUE};
 use super::{
     Real, cast, complete_basis, convert, dot, gram, identity, join, lapack, largest, multiply, norm, reciprocal, row,
     row_norms, scale_rows, select_rows, slice_mut, transposed, unit_scale,
 };
-
-/// A fast method serves if its error leaves the smallest value that is wanted about nine digits.
-const FAST_RANGE: f64 = 1e7;
 
 /// matrix = leftᵀ · diag(values) · right, with falling values. The vectors may be only the first few.
 pub struct Svd<T> {
@@ -36,7 +34,7 @@ pub fn svd<T: Real>(matrix: &Array2<T>, wanted: usize) -> Svd<T> {
         // Rows of one size know their small values no better than the fast method finds them.
         let sizes = row_norms(&matrix).into_iter().filter(|&size| size > 0.0);
         let is_level =
-            sizes.fold(f64::MAX, f64::min) > 1e-2 && FAST_RANGE.powi(2) * fast.1[fast.1.len() - 1] > fast.1[0];
+            sizes.fold(f64::MAX, f64::min) > LEVEL.recip() && FAST_RANGE.powi(2) * fast.1[fast.1.len() - 1] > fast.1[0];
         if is_level || FAST_RANGE * fast.1[fast.1.len() - 1] > fast.1[0] { fast } else { lapack::jacobi_svd(&matrix) }
     };
     Svd { left: convert(left), values: cast(&(values / scale)), right: cast(&right) }
@@ -95,7 +93,7 @@ fn sweep<T: Real>(rows: &mut Array2<T>, count: usize) -> bool {
         let (scale_a, scale_b) = (unit_scale(lengths[i].to_f64()), unit_scale(lengths[j].to_f64()));
         unit.iter_mut().zip(row(rows, i)).for_each(|(unit, entry)| *unit = entry.scaled(scale_a));
         let cross = dot(&unit, &row(rows, j)[..count]).scaled(scale_b);
-        if cross.abs() <= 1e-30 {
+        if cross.abs() <= RESIDUE / 100.0 {
             continue;
         }
         let (a, b, ratio) = (lengths[i].scaled(scale_a), lengths[j].scaled(scale_b), scale_a / scale_b);

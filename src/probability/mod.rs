@@ -17,8 +17,8 @@ mod unseen;
 
 use ndarray::{Array1, Array2};
 
-use crate::covariance::tolerance::ROUNDING;
 use crate::error::require;
+use crate::linalg::tolerance::ROUNDING;
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::special::normal::{FAR, Interval};
 use crate::wording::plural;

@@ -4,7 +4,7 @@
 
 use ndarray::Array2;
 
-use crate::linalg::{self, Real};
+use super::{Real, largest, row};
 
 /// The error of a number from a file: 15 digits, with room for the steps that made it.
 pub const ROUNDING: f64 = 2e-14;
@@ -36,6 +36,25 @@ pub const LASTING_CONDITION: f64 = 1e4;
 /// singular matrix: twenty times those of a direction that would count as zero.
 pub const SUPPORT_WIDTH: f64 = 2e-6;
 
+/// In an elimination, LAPACK's order of rows stands if each keeps this many times its rounding error.
+pub const CLEAR_OF_ERROR: f64 = 1e5;
+
+/// The most of its relative error that a pivot passes on. The rest tilts all other rows alike, so
+/// it matters only to one that depends on the pivot altogether. A row with more also waits its turn.
+pub const PASSED_ON: f64 = 1e-12;
+
+/// A fast method serves if its error leaves the smallest value that is wanted about nine digits.
+pub const FAST_RANGE: f64 = 1e7;
+
+/// Standard deviations within this factor are of one size. Their small axes are then known no better than LAPACK finds them.
+pub const LEVEL: f64 = 100.0;
+
+/// Pivots that differ by less than this keep their given order, whatever the units.
+pub const TIE: f64 = 1e-9;
+
+/// An iteration for principal axes or the nearest correlations ends when it misses by less than this.
+pub const CONVERGED: f64 = 1e-10;
+
 /// A recursion that changes by less than this is moved only by its own rounding.
 pub const SETTLED: f64 = 2e-15;
 
@@ -44,10 +63,10 @@ pub fn are_near_roots<T: Real>(a: &Array2<T>, b: &Array2<T>) -> bool {
     let share = if T::IS_EXTENDED { RESIDUE } else { SETTLED };
     let is_near = |a: &[T], b: &[T]| {
         let narrowest = a.iter().rfind(|&&entry| entry != T::ZERO).map_or(0.0, |entry| entry.abs());
-        let widest = linalg::largest(a.iter().map(|entry| entry.abs())).min(LASTING_CONDITION.sqrt() * narrowest);
+        let widest = largest(a.iter().map(|entry| entry.abs())).min(LASTING_CONDITION.sqrt() * narrowest);
         a.iter().zip(b).all(|(&a, &b)| (a - b).abs() <= share * widest.max(a.abs()))
     };
-    a.dim() == b.dim() && (0..a.nrows()).all(|i| is_near(linalg::row(a, i), linalg::row(b, i)))
+    a.dim() == b.dim() && (0..a.nrows()).all(|i| is_near(row(a, i), row(b, i)))
 }
 
 /// The error of arithmetic in this precision.
