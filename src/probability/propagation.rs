@@ -37,3 +37,24 @@ pub fn log_probability(root: &Array2<f64>, bounds: &[Bounds]) -> f64 {
     }
     log_scales.sum() + ((0..count).map(|i| pulls[i] * root.row(i).dot(&centre)).sum::<f64>() - log_det) / 2.0
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Array2, Bounds, log_probability};
+
+    /// Bounds in 50 directions leave a regular polygon. Across so small a one the density is flat.
+    #[test]
+    fn a_small_polygon_has_about_its_area_times_the_density() {
+        let angle = |i: usize| std::f64::consts::PI * i as f64 / 50.0;
+        let root = Array2::from_shape_fn((50, 2), |(i, j)| if j == 0 { angle(i).cos() } else { angle(i).sin() });
+        let log = |reach: f64| log_probability(&root, &[Bounds { lower: (-reach).into(), upper: reach.into() }; 50]);
+        assert!((log(2e-3) - log(1e-3) - 4_f64.ln()).abs() < 1e-4);
+        assert!((log(1e-3) - 0.5e-6_f64.ln()).abs() < 2.0, "{}", log(1e-3));
+    }
+
+    #[test]
+    fn it_is_exact_for_independent_variables() {
+        let log = log_probability(&Array2::eye(3), &[Bounds { lower: 0.0.into(), upper: 40.0.into() }; 3]);
+        assert!((log - 0.125_f64.ln()).abs() < 1e-12);
+    }
+}

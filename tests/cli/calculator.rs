@@ -3,7 +3,7 @@
 use gauss::{Covariance, Gaussian};
 use ndarray::{Array1, Array2};
 
-use crate::harness::{number, shell};
+use crate::harness::shell;
 
 #[test]
 fn quantiles_hold_in_both_tails() {
@@ -93,20 +93,4 @@ fn bounded_draws_keep_the_promises_of_the_seed() {
     .text();
     shell("gauss new | gauss sample --lower 1 --upper 1").refuses(4, &["probability 0"]);
     shell("gauss new --cov '1,1;1,1' | gauss sample --lower 0=1 --upper 1=0").refuses(4, &["probability 0"]);
-}
-
-#[test]
-fn a_box_that_samples_miss_still_gets_an_estimate() {
-    let row = |i: u32| Vec::from_iter((0..40).map(|j| ((i + 1) * (j + 3) * 7919 % 1009) as f64 / 504.0 - 1.0));
-    let spec = serde_json::json!({"mean": vec![0; 300], "factor": Vec::from_iter((0..300).map(row))}).to_string();
-    let log_p = |reach: f64| {
-        let [lower, upper] = [-reach, reach].map(|bound| vec![bound.to_string(); 300].join(","));
-        number(
-            &crate::harness::gauss(&["cdf", "--lower", &lower, "--upper", &upper], &spec)
-                .exits(4, &["approximation"])
-                .documents()[0]["log_p"],
-        )
-    };
-    // The density is flat across so small a box, so its probability grows as its volume does.
-    assert!((log_p(0.002) - log_p(0.001) - 40.0 * 2_f64.ln()).abs() < 0.01);
 }

@@ -44,13 +44,14 @@ fn false_alarms_come_at_the_rate_asked_for() {
     for (kind, rows, dim) in [(Kind::Full, 5, 1), (Kind::Full, 8, 5), (Kind::Diagonal, 5, 4), (Kind::Spherical, 5, 3)] {
         let source =
             Gaussian::new(Array1::zeros(dim), Covariance::spherical(1.0, dim).unwrap()).unwrap().sampler(1).unwrap();
-        let mut alarms = [0.0; 2];
+        // The tail depends only on the kind and the sizes.
+        let (tail, mut alarms) = (fitted(&source.rows(0..rows as u64), kind).density(), [0.0; 2]);
         for trial in 0..TRIALS {
             let draws = source.rows(20 * trial..20 * (trial + 1));
             let (baseline, new) = (fitted(&draws.slice(s![..rows, ..]), kind), draws.slice(s![17.., ..]));
-            let density = baseline.density();
+            let density = baseline.clone().with_fitted(None).density();
             let p_values = [
-                density.p_value(density.mahalanobis_sq(&new)[0]),
+                tail.p_value(density.mahalanobis_sq(&new)[0]),
                 baseline.drift(&fitted(&new, kind)).unwrap().unwrap().p_value,
             ];
             alarms
