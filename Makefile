@@ -29,7 +29,7 @@ install: build
 	@echo 'Installed $(PREFIX)/bin/gauss'
 
 dist: build
-	@if ldd $(GAUSS) 2>/dev/null | grep -E 'blas|fortran'; then \
+	@if ldd $(GAUSS) 2>/dev/null | grep -E 'blas|fortran|gomp'; then \
 	  echo 'The archive must not need BLAS: install the static libopenblas.a and libgfortran.a' >&2; exit 1; fi
 	rm -rf target/dist/$(DIST)
 	sh scripts/install.sh $(GAUSS) target/dist/$(DIST)

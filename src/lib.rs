@@ -54,7 +54,7 @@ pub use gaussian::{
     Answers, Change, Comparison, Culprit, Density, Drift, Estimate, Evidence, Filter, Fit, Fitted, Gaussian,
     Information, Map, Predictor, Sampler, Sensor, Solution, Tracking,
 };
-pub use linalg::out_of_memory;
+pub use linalg::{check_room_to_load, out_of_memory};
 pub use parallel::{map_in_order, set_threads};
 pub use probability::Probability;
 pub use variables::Variables;

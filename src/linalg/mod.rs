@@ -21,7 +21,7 @@ pub use cholesky::{cholesky, condition_number, largest_eigenvalue, pivoted_chole
 pub use double_double::DoubleDouble;
 pub use lapack::{determinant_is_negative, eigenvalues, eigh, solve_square};
 pub use lq::{complete_basis, lower_triangle, lq, rotate_onto};
-pub use openblas::out_of_memory;
+pub use openblas::{check_room_to_load, out_of_memory};
 use product::dot;
 pub use product::{add_image, column_squares, gram, is_for_blas, multiply, subtract_product, sum_of_products};
 pub(crate) use real::in_precision;

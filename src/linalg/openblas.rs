@@ -41,12 +41,23 @@ pub(super) fn guarded<T>(call: impl FnOnce() -> T) -> T {
     call()
 }
 
-fn claim_buffers(count: usize) {
+/// The OpenMP build maps a buffer as it loads. Called before that, this ends the process if there is no room.
+pub fn check_room_to_load() {
+    if openblas_get_parallel() == 2 {
+        check_room(1);
+    }
+}
+
+fn check_room(count: usize) {
     let mut room = Vec::<u8>::new();
     if room.try_reserve_exact(count * BUFFER_BYTES).is_err() {
         out_of_memory();
     }
     drop(std::hint::black_box(room));
+}
+
+fn claim_buffers(count: usize) {
+    check_room(count);
     // SAFETY: each buffer goes back to the pool that it came from, which keeps it mapped.
     unsafe {
         Vec::from_iter((0..count).map(|_| blas_memory_alloc(0))).into_iter().for_each(|own| blas_memory_free(own))

@@ -15,6 +15,7 @@ static PROCESSORS: OnceLock<cpu_set_t> = OnceLock::new();
 static BEFORE_LIBRARIES: extern "C" fn() = confine;
 
 extern "C" fn confine() {
+    gauss::check_room_to_load();
     // SAFETY: all zeros are an empty set, and each call gets a whole set with its size.
     unsafe {
         let [mut all, mut one]: [cpu_set_t; 2] = std::mem::zeroed();
