@@ -41,10 +41,12 @@ pub(super) fn guarded<T>(call: impl FnOnce() -> T) -> T {
     call()
 }
 
-/// The OpenMP build maps a buffer as it loads. Called before that, this ends the process if there is no room.
+/// The OpenMP build maps a buffer for each processor as it loads. Called before that, this ends the
+/// process if there is no room.
 pub fn check_room_to_load() {
-    if openblas_get_parallel() == 2 {
-        check_room(1);
+    if openblas_get_parallel() == 2 && parallel::memory_cap().is_some() {
+        // SAFETY: the call only asks the system.
+        check_room(unsafe { libc::sysconf(libc::_SC_NPROCESSORS_CONF) }.max(1) as usize);
     }
 }
 
