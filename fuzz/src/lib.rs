@@ -1,6 +1,8 @@
 //! What must hold for anything that a parser accepts.
 
-use gauss::format::{Blanks, Grid, GridOptions, Header, Input, Layout, Spec, Specs, Structure, Table, TableOptions, spec_value};
+use gauss::format::{
+    Blanks, Grid, GridOptions, Header, Input, Layout, Spec, Specs, Structure, Table, TableOptions, spec_value,
+};
 use gauss::{Gaussian, Variables};
 
 pub fn input(bytes: impl Into<Vec<u8>>) -> Input {
@@ -50,7 +52,9 @@ pub fn check_table(bytes: &[u8]) {
         let Ok(table) = Table::open(input(bytes), options.clone(), expected) else { continue };
         let columns = table.columns();
         let selection = match expected {
-            Some(variables) => columns.select_any(variables, &[]).map(|(own, _)| own.with_all_text(columns).row_by_row(1)),
+            Some(variables) => {
+                columns.select_any(variables, &[]).map(|(own, _)| own.with_all_text(columns).row_by_row(1))
+            }
             None => columns.select(&columns.positions_without(&[]), true).map(|(selection, _)| selection),
         };
         let Ok(selection) = selection else { continue };
