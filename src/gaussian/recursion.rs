@@ -117,14 +117,14 @@ impl<T: Real> Matrices<T> {
         let (noises, dim, all) =
             ([step.noise()?, &sensor.noise], step.outputs.count(), Vec::from_iter(0..sensor.noise.dim()));
         let [step_precision, sensor_precision] = noises.map(|noise| noise.precision().ok().flatten());
+        let (step_precision, sensor_precision) = (step_precision?, sensor_precision?);
         let (observed, positions) = sensor.rows::<f64>(&all, dim);
         let observed = observed.unwrap_or_else(|| linalg::select_rows(&linalg::identity(dim), &positions));
         // No state is ever more precise than its step and all readings together make it.
-        let most_precise = &step_precision?.diag() + observed.pow2().t().dot(&sensor_precision?.diag());
+        let most_precise = &step_precision.diag() + observed.pow2().t().dot(&sensor_precision.diag());
         Some(Self {
             weights: step.matrix().pow2().t().dot(&most_precise),
-            floor: noises[0].variances().dot(&most_precise)
-                + sensor.noise.variances().dot(&sensor.noise.precision().ok()??.diag()),
+            floor: noises[0].variances().dot(&most_precise) + sensor.noise.variances().dot(&sensor_precision.diag()),
             step: step.matrix_in(),
             step_transposed: Arc::new(linalg::transposed(&step.matrix_in())),
             step_noise: linalg::cast(&*noises[0].matrix().ok()?),

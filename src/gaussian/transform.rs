@@ -8,7 +8,7 @@ use super::{Gaussian, Map};
 use crate::covariance::check_matrix_size;
 use crate::linalg::tolerance;
 use crate::linalg::{self, DoubleDouble, Real, Stored};
-use crate::{Error, Kind, Result, Variables};
+use crate::{Axes, Error, Kind, Result, Variables};
 
 impl Gaussian {
     /// The distribution of the map's outputs.
@@ -44,6 +44,15 @@ impl Gaussian {
         Variables::named(own.names().chain(outputs.names()))
     }
 
+    /// The first principal axes with their names. To `whiten`, none may be flat.
+    fn named_axes(&self, count: usize, whiten: bool) -> Result<(Axes, Variables)> {
+        let axes = self.covariance.axes(count)?;
+        if let Some(rank) = axes.variances.iter().position(|&variance| whiten && variance == 0.0) {
+            return Err(Error::FlatAxis { rank });
+        }
+        Ok((axes, Variables::named((0..count).map(|i| format!("axis{i}")))?))
+    }
+
     fn through(&self, map: &Map, variables: Variables, append: bool) -> Result<Self> {
         let map = map.over(&self.variables)?;
         let covariance = match &map.linear {
@@ -64,28 +73,16 @@ impl Gaussian {
 
     /// The map onto the first `count` principal axes, from the mean. If `whiten`, each is in its standard deviations.
     pub fn axes_map(&self, count: usize, whiten: bool) -> Result<Map> {
-        let axes = self.covariance.axes(count)?;
-        if let Some(rank) = axes.variances.iter().position(|&variance| whiten && variance == 0.0) {
-            return Err(Error::FlatAxis { rank });
-        }
+        let (axes, names) = self.named_axes(count, whiten)?;
         let matrix = linalg::scale_rows(axes.rotation, |i| if whiten { axes.variances[i].sqrt().recip() } else { 1.0 });
-        let names = Variables::named((0..count).map(|i| format!("axis{i}")))?;
         Ok(Map::computed((self.variables.clone(), names), matrix, Array1::zeros(count), None)?.around(self.mean()))
     }
 
     /// The distribution of that map's outputs, which are exactly independent.
     pub fn along_axes(&self, count: usize, whiten: bool) -> Result<Self> {
-        let variances = self.covariance.axes(count)?.variances;
-        if let Some(rank) = variances.iter().position(|&variance| whiten && variance == 0.0) {
-            return Err(Error::FlatAxis { rank });
-        }
+        let (Axes { variances, .. }, names) = self.named_axes(count, whiten)?;
         let covariance = crate::Covariance::diagonal(if whiten { Array1::ones(count) } else { variances });
-        Self::computed(
-            Variables::named((0..count).map(|i| format!("axis{i}")))?,
-            Array1::zeros(count),
-            covariance,
-            self.evidence,
-        )
+        Self::computed(names, Array1::zeros(count), covariance, self.evidence)
     }
 
     /// The sum of independent Gaussians. They align as in [`Gaussian::product`], and one that

@@ -43,10 +43,10 @@ impl Grid {
             parse(text.trim_matches('"').as_bytes())
                 .with_context(|| format!("expected a number, but found {}", excerpt(text)))
         };
-        let as_table = |text: String| {
-            let was_ragged = text != node.text();
+        let read = |text: String, was_ragged| {
             Self::from_table(Content::Json(Text::whole(text.into_bytes())), options, expected, was_ragged)
         };
+        let as_table = || read(node.text(), false);
         let rows = match node {
             Node::Scalar(value) => return Ok(Self::number(number(&value.to_string())?)),
             Node::Object(entries) if let Some((labels, data)) = series(entries) => {
@@ -64,12 +64,12 @@ impl Grid {
                 return Ok(Self {
                     is_keyed: true,
                     shape: if is_list { Shape::List } else { Shape::Table },
-                    ..as_table(node.text())?
+                    ..as_table()?
                 });
             }
             Node::List(items) => match items.first().context("the list is empty")?.get().as_bytes()[0] {
                 b'[' => &Vec::from_iter(items.iter().map(|item| item.get())),
-                b'{' => return as_table(node.text()),
+                b'{' => return as_table(),
                 _ => {
                     let numbers = items
                         .iter()
@@ -83,9 +83,9 @@ impl Grid {
         let grid = match plain_matrix(rows) {
             Some(values) => Self::new(values, Shape::Matrix),
             None if options.is_symmetric => {
-                as_table(super::triangle::padded_json(rows).unwrap_or_else(|| node.text()))?
+                super::triangle::padded_json(rows).map_or_else(as_table, |padded| read(padded, true))?
             }
-            None => as_table(node.text())?,
+            None => as_table()?,
         };
         Ok(Self { shape: Shape::Matrix, ..grid })
     }
