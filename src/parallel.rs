@@ -47,33 +47,91 @@ pub fn threads() -> usize {
     }
 }
 
+/// A scheduler may start a thread on the processor of its parent, and take 10 ms to move it. The
+/// parent yields, so that such a thread can move itself.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code, reason = "asks the system")]
+mod processor {
+    pub fn current() -> i32 {
+        // SAFETY: the call only asks.
+        unsafe { libc::sched_getcpu() }
+    }
+
+    pub fn leave(taken: i32) {
+        // SAFETY: all zeros are an empty set, and each call gets a whole set with its size.
+        unsafe {
+            let (mut allowed, size) = (std::mem::zeroed(), size_of::<libc::cpu_set_t>());
+            if (0..libc::CPU_SETSIZE).contains(&taken) && libc::sched_getaffinity(0, size, &mut allowed) == 0 {
+                let mut others = allowed;
+                libc::CPU_CLR(taken as usize, &mut others);
+                libc::sched_setaffinity(0, size, &others);
+                libc::sched_setaffinity(0, size, &allowed);
+            }
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod processor {
+    pub fn current() -> i32 {
+        0
+    }
+
+    pub fn leave(_: i32) {}
+}
+
 /// Runs `own` here, and `helper` on up to `most` − 1 other threads.
-fn share(most: usize, helper: impl Fn() + Sync, own: impl FnOnce()) {
+fn share(most: usize, helper: &(dyn Fn() + Sync), own: &mut dyn FnMut()) {
     if IS_WORKER.replace(true) {
         return own();
     }
+    let taken = processor::current();
     thread::scope(|scope| {
         for _ in 1..threads().min(most) {
             // If the system refuses a thread, the others do its share.
             let _ = thread::Builder::new().spawn_scoped(scope, || {
+                processor::leave(taken);
                 IS_WORKER.set(true);
                 helper();
             });
         }
+        thread::yield_now();
         own();
     });
     IS_WORKER.set(false);
 }
 
 /// Calls `task` on each item, in any order. `work` is about the number of multiplications in all.
+#[inline]
 pub fn for_each<Item>(work: usize, items: impl Iterator<Item = Item> + Send, task: impl Fn(Item) + Sync) {
-    let most = items.size_hint().1.unwrap_or(usize::MAX);
-    if work < LEAST_SHARED_WORK || most < 2 {
+    if work < LEAST_SHARED_WORK || items.size_hint().1.is_some_and(|most| most < 2) {
         return items.for_each(task);
     }
-    let items = Mutex::new(items);
+    let (most, items) = (items.size_hint().1.unwrap_or(usize::MAX), Mutex::new(items));
     let run = || std::iter::from_fn(|| lock(&items).next()).for_each(&task);
-    share(most, run, run);
+    share(most, &run, &mut || run());
+}
+
+/// The same, with the results in the order of the items.
+pub fn map<Item: Send, Output: Send>(
+    work: usize,
+    items: Vec<Item>,
+    task: impl Fn(Item) -> Output + Sync,
+) -> Vec<Output> {
+    let mut outputs = Vec::from_iter(items.iter().map(|_| None));
+    for_each(work, items.into_iter().zip(&mut outputs), |(item, output)| *output = Some(task(item)));
+    outputs.into_iter().flatten().collect()
+}
+
+/// Runs both, side by side if their `work` is worth a thread.
+pub fn join<A: Send, B: Send>(work: usize, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    if work < LEAST_SHARED_WORK {
+        return (a(), b());
+    }
+    let (mut first, mut second) = (None, None);
+    let tasks: [Box<dyn FnOnce() + Send>; 2] = [Box::new(|| first = Some(a())), Box::new(|| second = Some(b()))];
+    for_each(work, tasks.into_iter(), |task| task());
+    first.zip(second).expect("both have run")
 }
 
 /// Calls `fetch` until it says that nothing is left, `work` on each block, and `deliver` on the
@@ -118,7 +176,7 @@ pub fn in_order<Block: Default, Output, E: Send>(
             }
         }
     };
-    share(usize::MAX, || run(Block::default(), None), || run(block, Some((0, Ok(())))));
+    share(usize::MAX, &|| run(Block::default(), None), &mut || run(std::mem::take(&mut block), Some((0, Ok(())))));
     lock(&sink).failure.take().map_or(Ok(()), Err)
 }
 

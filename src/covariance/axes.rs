@@ -33,14 +33,14 @@ impl Covariance {
                 Axes { variances: up_to_rank(axes.variances + residual[0], rank), ..axes }
             }
             (_, Some((columns, residual))) if columns.is_empty() => {
-                let order = &by_size(residual)[..count];
+                let order = &linalg::falling_order(residual)[..count];
                 let rotation = Array2::from_shape_fn((count, dim), |(i, j)| f64::from(order[i] == j));
                 Axes { variances: order.iter().map(|&i| residual[i]).collect(), rotation }
             }
             (_, Some((columns, residual))) if dim > 500 && 8 * count < dim => leading_axes(columns, residual, count)?,
             // With variances of one size, a matrix knows its small axes no better than LAPACK finds them.
             (storage, _)
-                if dim > 100
+                if dim > linalg::JACOBI_SIZE
                     && spread < LEVEL
                     && !matches!(storage, Storage::Factor(factor) if !factor.is_padded()) =>
             {
@@ -50,16 +50,17 @@ impl Covariance {
                     rotation,
                 }
             }
-            _ => in_precision!(self.affords_extended(), T => axes_of_root(&self.triangular_root::<T>()?, count, &sd)),
+            _ => in_precision!(self.affords_extended(), T => axes_of_root(&*self.triangular_root::<T>()?, count, &sd)),
         };
         validate::finite(variances.view(), "largest axis")?;
-        for mut axis in rotation.rows_mut() {
+        linalg::for_each_row(&mut rotation, |_, axis| {
             // The margin lets the first of equal entries decide.
-            let larger =
-                |best: f64, &next: &f64| if next.abs() > best.abs() * (1.0 + 4.0 * f64::EPSILON) { next } else { best };
-            axis *= axis.iter().fold(0.0, larger).signum();
-        }
-        if count == dim && linalg::determinant_is_negative(&rotation) {
+            let least = linalg::largest_size(axis) * (1.0 - 4.0 * f64::EPSILON);
+            if axis.iter().find(|entry| entry.abs() >= least).is_some_and(|&entry| entry < 0.0) {
+                axis.iter_mut().for_each(|entry| *entry = -*entry);
+            }
+        });
+        if count == dim && linalg::is_reflection(&rotation) {
             rotation.row_mut(dim - 1).mapv_inplace(|entry| -entry);
         }
         Ok(Axes { variances, rotation })
@@ -71,12 +72,6 @@ fn up_to_rank(mut variances: Array1<f64>, rank: usize) -> Array1<f64> {
     variances
 }
 
-pub(super) fn by_size(values: &[f64]) -> Vec<usize> {
-    let mut order = Vec::from_iter(0..values.len());
-    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
-    order
-}
-
 fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Axes {
     let svd = linalg::svd(root, count.min(root.ncols()));
     let known = svd.values.iter().take(count).take_while(|&&value| value != T::ZERO).count();
@@ -86,7 +81,7 @@ fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Ax
     rotation.slice_mut(s![..known, ..]).assign(&svd.left.slice(s![..known, ..]));
     if known < count {
         // The first variables leave enough directions free.
-        let free = linalg::complete_basis(&linalg::rows_of(&rotation, &Vec::from_iter(0..known), 0..count));
+        let free = linalg::complete_basis(&linalg::block(&rotation, 0..known, 0..count));
         rotation.slice_mut(s![known.., ..count]).assign(&free);
     }
     if T::IS_EXTENDED {
@@ -106,11 +101,11 @@ fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize) -> Result
     let (dim, kept, diagonal) = (residual.len(), count + 4, ndarray::aview1(residual));
     let times_covariance =
         |rows: &Array2<f64>| linalg::multiply(&linalg::multiply(rows, columns), &columns.t()) + rows * &diagonal;
-    let order = by_size(residual);
+    let order = linalg::falling_order(residual);
     let widest = Array2::from_shape_fn((kept, dim), |(i, j)| f64::from(order[i] == j));
-    let (mut span, mut previous) = (linalg::join(Axis(0), &[&linalg::transposed(columns), &widest]), widest);
+    let (mut span, mut previous) = (linalg::join(Axis(0), [&linalg::transposed(columns), &widest]), widest);
     for _ in 0..300 {
-        let basis = Root::new(span, 1e3 * ROUNDING).orthonormal_rows();
+        let basis = Root::new(linalg::row_major(span), 1e3 * ROUNDING).orthonormal_rows();
         let image = times_covariance(&basis);
         let (variances, turn) = linalg::eigh(linalg::multiply(&basis, &image.t()), kept);
         let rotation = linalg::multiply(&turn, &basis);
@@ -130,7 +125,7 @@ fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize) -> Result
         let steps = Array2::from_shape_fn((kept, dim), |(i, j)| {
             misses[[i, j]] / (variances[i] - residual[j]).abs().max(1e-6 * variances[i])
         });
-        span = linalg::join(Axis(0), &[&rotation, &steps, &previous, &linalg::transposed(columns)]);
+        span = ndarray::concatenate![Axis(0), rotation, steps, previous, columns.t()];
         previous = rotation;
     }
     Err(Error::NoConvergence("the principal axes"))

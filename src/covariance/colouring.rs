@@ -1,5 +1,7 @@
 //! Colouring: from independent standard normals to deviations with a covariance.
 
+use std::sync::Arc;
+
 use ndarray::{Array1, Array2, s};
 
 use super::Covariance;
@@ -9,10 +11,10 @@ use crate::linalg::{self, Real, in_precision};
 /// Each is continuous in the covariance. Eigenvectors or pivoting would reshuffle the draws when
 /// two variances swap order.
 pub enum Colouring {
-    Cholesky(Array2<f64>),
+    Cholesky(Arc<Array2<f64>>),
     /// The standard deviations times the symmetric root of a singular correlation matrix, in two thin parts.
     Symmetric {
-        root: Array2<f64>,
+        root: Arc<Array2<f64>>,
         rotation: Array2<f64>,
     },
     /// One normal for each variable, then one for each column.
@@ -32,13 +34,12 @@ impl Covariance {
                 columns: columns.clone(),
             });
         }
-        let root: Array2<f64> =
-            in_precision!(self.affords_extended(), T => linalg::convert(self.triangular_root::<T>()?));
+        let root = in_precision!(self.affords_extended(), T => linalg::shared(&self.triangular_root::<T>()?));
         if root.is_square() {
             return Ok(Colouring::Cholesky(root));
         }
         let sd = linalg::row_norms(&root);
-        let rotation = linalg::polar(&linalg::scale_rows(root.clone(), |i| linalg::reciprocal(sd[i])));
+        let rotation = linalg::polar(&linalg::scale_rows(linalg::copied(&root), |i| linalg::reciprocal(sd[i])));
         Ok(Colouring::Symmetric { root, rotation })
     }
 }
@@ -49,6 +50,14 @@ impl Colouring {
         match self {
             Self::Cholesky(root) | Self::Symmetric { root, .. } => root.nrows(),
             Self::LowRank { columns, .. } => columns.nrows() + columns.ncols(),
+        }
+    }
+
+    /// The multiplications for one draw.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Cholesky(root) | Self::Symmetric { root, .. } => root.len(),
+            Self::LowRank { sd, columns } => sd.len() + columns.len(),
         }
     }
 

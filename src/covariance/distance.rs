@@ -2,13 +2,15 @@
 //!
 //! Each measure is a sum of terms that are never negative, so nearly equal ones keep their digits.
 
+use std::sync::Arc;
+
 use ndarray::{Array1, Array2, Axis, aview1};
 
 use super::{Covariance, Root, Storage};
-use crate::Result;
 use crate::linalg::tolerance::{self, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::special::excess_over_log;
+use crate::{Result, parallel};
 
 impl Covariance {
     /// Whether both would be written with the same numbers.
@@ -30,8 +32,11 @@ impl Covariance {
             return Ok(variances);
         }
         let (a, b) = (self.matrix()?, other.matrix()?);
-        let pairs = (0..sd.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
-        Ok(variances.max(linalg::largest(pairs.map(|(i, j)| scaled(a[[i, j]], b[[i, j]], sd[i] * sd[j])))))
+        let in_row = |i: usize| {
+            let pairs = linalg::row(&a, i)[..i].iter().zip(linalg::row(&b, i)).zip(linalg::slice(&sd));
+            linalg::largest(pairs.map(|((&a, &b), other)| scaled(a, b, sd[i] * other)))
+        };
+        Ok(variances.max(linalg::largest(parallel::map(linalg::ENTRY_WORK * a.len(), (0..sd.len()).collect(), in_row))))
     }
 
     /// KL both ways and the Bhattacharyya distance, for Gaussians with these means; infinite if
@@ -44,22 +49,39 @@ impl Covariance {
         super::check_matrix_size(dim)?;
         in_precision!(linalg::affords_extended(dim, dim), T => {
             let roots = [self.triangular_root::<T>()?, other.triangular_root::<T>()?];
-            let transport = if self.is_same(other) { 0.0 } else { bures(&roots) };
-            let Some(support) = self.common_support(other, &roots[1], means) else { return Ok(([f64::INFINITY; 3], transport)) };
-            let gap = Array2::from_shape_fn((support.len(), 1), |(k, _)| T::from(means[1][support[k]]) - means[0][support[k]]);
-            let [a, b] = roots.map(|root| linalg::lower_triangle(linalg::select_rows(&root, &support)));
-            let halves = || Array2::from_shape_fn(a.dim(), |(k, l)| {
-                [self, other].map(|own| T::from(own.entry(support[k], support[l])).scaled(0.5)).into_iter().sum::<T>()
-            });
-            let average = (!T::IS_EXTENDED && Self::prefer_matrices::<T>(&[self, other])).then(halves).and_then(linalg::cholesky);
-            let average = average.unwrap_or_else(|| {
-                linalg::lower_triangle(linalg::join(Axis(1), &[&a, &b])).mapv(|entry| entry * T::from(0.5).sqrt())
-            });
-            let spreads = [(&a, &b), (&b, &a), (&a, &average), (&b, &average)];
-            let spreads = spreads.map(|(from, to)| if self.is_same(other) { 0.0 } else { divergence(from, to) });
-            let distance = |lower: &Array2<T>| linalg::column_squares(&[&linalg::solve_lower(lower, gap.clone())])[0].to_f64();
-            Ok((combine(spreads, [&a, &b, &average].map(distance)), transport))
+            let transport = || if self.is_same(other) { 0.0 } else { bures(&roots[0], &roots[1]) };
+            let (transport, divergences) = parallel::join(dim.pow(3), transport, || self.divergences(other, &roots, means));
+            Ok((divergences?, transport))
         })
+    }
+
+    fn divergences<T: Real>(
+        &self,
+        other: &Self,
+        roots: &[Arc<Array2<T>>; 2],
+        means: [&Array1<f64>; 2],
+    ) -> Result<[f64; 3]> {
+        let Some(support) = self.common_support(other, &roots[1], means) else { return Ok([f64::INFINITY; 3]) };
+        let gap = linalg::column(support.iter().map(|&i| T::from(means[1][i]) - means[0][i].into()));
+        let on_support = |root: &Arc<Array2<T>>| match root.is_square() {
+            true => root.clone(),
+            false => linalg::lower_triangle(linalg::select_rows(root, &support)).into(),
+        };
+        let [a, b] = roots.each_ref().map(on_support);
+        let mut average = None;
+        if !T::IS_EXTENDED && support.len() == self.dim() && Self::prefer_matrices::<T>(&[self, other]) {
+            let (first, second) = (self.matrix()?, other.matrix()?);
+            average =
+                linalg::cholesky(linalg::mapped(&first, |i, j, entry| T::from(entry / 2.0 + second[[i, j]] / 2.0)));
+        }
+        let average = average.unwrap_or_else(|| {
+            linalg::scale_rows(linalg::lower_triangle(linalg::join(Axis(1), [&a, &b])), |_| T::from(0.5).sqrt())
+        });
+        let spreads = [(&*a, &*b), (&b, &a), (&a, &average), (&b, &average)];
+        let spreads = spreads.map(|(from, to)| if self.is_same(other) { 0.0 } else { divergence(from, to) });
+        let distance =
+            |lower: &Array2<T>| linalg::column_squares(&[&linalg::solve_lower(lower, gap.clone())])[0].to_f64();
+        Ok(combine(spreads, [&a, &b, &average].map(distance)))
     }
 
     /// Variables that span the support, if both have the same one.
@@ -110,12 +132,12 @@ fn of_diagonals(a: &[f64], b: &[f64], means: [&Array1<f64>; 2]) -> ([f64; 3], f6
         };
         totals.iter_mut().zip(terms).for_each(|(total, term)| *total += term);
     }
-    (totals.map(Real::to_f64), linalg::norm(&aview1(&moves)))
+    (totals.map(Real::to_f64), linalg::norm(&moves))
 }
 
 /// The KL divergence between centred Gaussians with these Cholesky factors.
 fn divergence<T: Real>(from: &Array2<T>, to: &Array2<T>) -> f64 {
-    let relative = linalg::divide_lower(to, from);
+    let relative = linalg::divide_lower(to, linalg::copied(from));
     let shear = |i: usize| {
         linalg::sum_of_products(&linalg::row(&relative, i)[..i], &linalg::row(&relative, i)[..i]).into().scaled(0.5)
     };
@@ -130,15 +152,16 @@ fn stretch(from: DoubleDouble, to: DoubleDouble) -> f64 {
 }
 
 /// The least distance between two roots over all rotations.
-fn bures<T: Real>([a, b]: &[Array2<T>; 2]) -> f64 {
+fn bures<T: Real>(a: &Array2<T>, b: &Array2<T>) -> f64 {
     let (a, b) = if a.ncols() >= b.ncols() { (a, b) } else { (b, a) };
     let (a_sd, b_sd) = (linalg::row_norms(a), linalg::row_norms(b));
     let scale = linalg::unit_scale(linalg::largest(a_sd.iter().chain(&b_sd).copied()));
-    let [a, b] = [a, b].map(|root| root.mapv(|entry| entry.scaled(scale)));
-    if a.nrows() > 100 && b.ncols() > 0 {
+    if a.nrows() > linalg::JACOBI_SIZE && b.ncols() > 0 {
         // The trace formula needs no singular vectors, and serves unless it cancels.
-        let [a, b]: [Array2<f64>; 2] = [&a, &b].map(|root| linalg::cast(root));
-        let squares = linalg::eigenvalues(linalg::gram(&linalg::multiply(&b.t(), &a)));
+        let [a, b] = [a, b].map(|root| linalg::mapped(root, |_, _, entry| entry.to_f64() * scale));
+        let overlap = linalg::multiply(&b.t(), &a);
+        drop((a, b));
+        let squares = linalg::eigenvalues(linalg::gram(&overlap));
         let total: f64 = a_sd.iter().chain(&b_sd).map(|sd| (sd * scale).powi(2)).sum();
         let square = total - 2.0 * squares.iter().map(|square| square.max(0.0).sqrt()).sum::<f64>();
         let least = f64::EPSILON * squares[0];
@@ -148,9 +171,10 @@ fn bures<T: Real>([a, b]: &[Array2<T>; 2]) -> f64 {
         }
     }
     // Taking the widest variables first grades both roots, so that narrow ones keep their digits.
-    let order = super::axes::by_size(&a_sd);
-    let [a, b] = [a, b].map(|root| linalg::lower_triangle(linalg::select_rows(&root, &order)));
+    let order = linalg::falling_order(&a_sd);
+    let [a, b] = [a, b]
+        .map(|root| linalg::lower_triangle(linalg::select_rows(root, &order).mapv_into(|entry| entry.scaled(scale))));
     let turned = linalg::multiply(&b, &linalg::polar(&linalg::multiply(&a.t(), &b)).t());
     let parts = linalg::row_norms(&(&a - &turned)).into_iter().zip(linalg::row_norms(&a));
-    linalg::norm(&Array1::from_iter(parts.map(|(part, sd)| tolerance::without_residue(T::from(part), sd)))) / scale
+    linalg::norm(&Vec::from_iter(parts.map(|(part, sd)| tolerance::without_residue(T::from(part), sd)))) / scale
 }

@@ -7,8 +7,8 @@ use ndarray::Array2;
 
 use super::{Covariance, Root, Storage, check_matrix_size, dense};
 use crate::Result;
-use crate::linalg::tolerance::{ROUNDING, WELL_CONDITIONED};
-use crate::linalg::{self, DoubleDouble, Real, in_precision};
+use crate::linalg::tolerance::ROUNDING;
+use crate::linalg::{self, Real, in_precision};
 
 #[derive(Debug)]
 pub struct Factor {
@@ -51,10 +51,7 @@ impl Factor {
         match &self.matrix {
             Some(matrix) => matrix[[i, j]],
             None if self.columns.ncols() == 0 => own,
-            None => {
-                let pairs = linalg::row(&self.columns, i).iter().zip(linalg::row(&self.columns, j));
-                (pairs.map(|(&a, &b)| DoubleDouble::from(a) * b).sum::<DoubleDouble>() + own).to_f64()
-            }
+            None => (linalg::exact_dot(linalg::row(&self.columns, i), linalg::row(&self.columns, j)) + own).to_f64(),
         }
     }
 
@@ -64,18 +61,19 @@ impl Factor {
         }
         let (dim, width) = self.columns.dim();
         check_matrix_size(dim)?;
+        if width == 0 {
+            return Ok(Cow::Owned(Array2::from_diag(&ndarray::aview1(&self.residual))));
+        }
         let mut matrix = in_precision!(linalg::affords_extended(dim, dim.max(width)), T => {
-            dense::rounded(linalg::gram(&linalg::cast::<f64, T, _>(&self.columns)))
+            dense::rounded(linalg::gram::<T>(&linalg::borrowed(&self.columns)))
         });
         (0..dim).for_each(|i| matrix[[i, i]] = self.entry(i, i));
         Ok(Cow::Owned(matrix))
     }
 
-    /// Whether the residual alone keeps the matrix well conditioned. No direction is narrower than
-    /// that, and none is wider than all variables together.
+    /// Whether the residual alone keeps the matrix well conditioned.
     pub fn is_padded(&self) -> bool {
-        let dim = self.residual.len();
-        (0..dim).all(|i| WELL_CONDITIONED * self.residual[i] >= dim as f64 * self.entry(i, i))
+        dense::is_padded(self.residual.len(), |i| self.residual[i], |i| self.entry(i, i))
     }
 
     fn has_residual(&self) -> bool {
@@ -115,7 +113,7 @@ impl Factor {
     }
 
     pub fn root<T: Real>(&self) -> Root<T> {
-        let mut root = Root::new(linalg::cast(&self.columns), ROUNDING);
+        let mut root = Root::new(linalg::copied(&self.columns), ROUNDING);
         root.residual = self.residual.iter().map(|&variance| variance.into()).collect();
         if let Some(matrix) = self.matrix.as_ref().filter(|_| T::IS_EXTENDED) {
             refine(&mut root, matrix);

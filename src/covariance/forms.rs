@@ -29,7 +29,7 @@ impl Covariance {
         let covariance = Self::of_matrix(validate::symmetric(matrix)?);
         // Only a Cholesky factor proves by itself that nothing is negative.
         if let Storage::Dense(dense) = &covariance.0
-            && (dense.decomposition().is_singular || dense.decomposition().condition.is_infinite())
+            && dense.cholesky().is_none()
         {
             validate::semidefinite(&dense.matrix)?;
         }
@@ -68,7 +68,7 @@ impl Covariance {
     /// A root of the inverse, unless this is singular.
     fn inverse_root<T: Real>(&self) -> Result<Option<Array2<T>>> {
         super::check_matrix_size(self.dim())?;
-        let lower = Some(self.triangular_root::<T>()?).filter(Array2::is_square);
+        let lower = Some(self.triangular_root::<T>()?).filter(|root| root.is_square());
         Ok(lower.map(|lower| linalg::transposed(&linalg::invert_lower(&lower))))
     }
 
@@ -90,12 +90,12 @@ impl Covariance {
         let (dim, columns) = factor.dim();
         check_count(dim)?;
         check_entries(dim, columns)?;
-        require!(factor.iter().all(|entry| entry.is_finite()), "every entry must be finite");
-        validate::squares(ndarray::aview1(&linalg::row_norms(&factor)))?;
+        let columns = linalg::row_major(factor);
+        require!(linalg::is_finite(&columns), "every entry must be finite");
+        validate::squares(ndarray::aview1(&linalg::row_norms(&columns)))?;
         let residual = residual.unwrap_or_else(|| Array1::zeros(dim));
         require!(residual.len() == dim, "found {} for {}", plural(residual.len(), "residual"), plural(dim, "variable"));
         validate::scales(residual.view(), "residual")?;
-        let columns = if factor.is_standard_layout() { factor } else { linalg::transposed(&factor.t()) };
         let covariance = Self::of_factor(Factor { columns, residual: residual.to_vec(), matrix: None });
         validate::finite(covariance.variances().view(), "variance")?;
         Ok(covariance)
@@ -105,11 +105,13 @@ impl Covariance {
     /// edited the matrix, and it wins.
     pub fn with_factor(matrix: Array2<f64>, factor: Array2<f64>) -> Result<Self> {
         let matrix = validate::symmetric(matrix)?;
-        let columns = factor.as_standard_layout().into_owned();
+        let columns = linalg::row_major(factor);
         let sd = matrix.diag().mapv(f64::sqrt);
-        let agrees =
-            |((i, j), product): ((usize, usize), &f64)| (product - matrix[[i, j]]).abs() <= ROUNDING * sd[i] * sd[j];
-        if columns.nrows() == sd.len() && linalg::gram(&columns).indexed_iter().all(agrees) {
+        let agrees = |products: Array2<f64>| {
+            let is_near = |i: usize, j: usize| (products[[i, j]] - matrix[[i, j]]).abs() <= ROUNDING * sd[i] * sd[j];
+            (0..sd.len()).all(|i| (0..=i).all(|j| is_near(i, j)))
+        };
+        if columns.nrows() == sd.len() && agrees(linalg::gram(&columns)) {
             return Ok(Self::of_factor(Factor { columns, residual: vec![0.0; sd.len()], matrix: Some(matrix) }));
         }
         Self::full(matrix)
@@ -119,7 +121,7 @@ impl Covariance {
     pub fn correlation(&self) -> Result<Array2<f64>> {
         let matrix = self.matrix()?;
         Ok(in_precision!(linalg::affords_extended(self.dim(), self.dim()), T => {
-            linalg::convert(validate::standardised(linalg::cast::<f64, T, _>(&matrix)))
+            linalg::convert(validate::standardised(linalg::copied::<f64, T>(&matrix)))
         }))
     }
 
@@ -127,9 +129,8 @@ impl Covariance {
     pub fn factor(&self) -> Result<Array2<f64>> {
         let sd = self.sd();
         in_precision!(self.affords_extended(), T => {
-            let mut factor = self.triangular_root::<T>()?;
-            factor.indexed_iter_mut().filter(|((i, j), _)| j < i).for_each(|((i, _), entry)| *entry = tolerance::without_residue(*entry, sd[i]));
-            Ok(linalg::convert(factor))
+            let cleaned = |i: usize, j: usize, entry: T| if j < i { tolerance::without_residue(entry, sd[i]) } else { entry };
+            Ok(linalg::mapped(&*self.triangular_root::<T>()?, |i, j, entry| cleaned(i, j, entry).to_f64()))
         })
     }
 }

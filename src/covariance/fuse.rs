@@ -4,13 +4,13 @@
 //! around the measured values, and an exact observation, if that noise is zero. So this forms the
 //! differences of the shared variables, and eliminates them.
 
-use ndarray::Array2;
+use ndarray::{Array1, Array2, Axis};
 
-use super::dense::Decomposition;
-use super::{Covariance, Root, Violation, Whitener, check_entries, check_matrix_size, validate};
+use super::decomposition::Decomposition;
+use super::update::Blend;
+use super::{Covariance, Root, Storage, Update, Whitener, check_entries, check_matrix_size, validate};
 use crate::Result;
-use crate::linalg::tolerance::{self, input_error};
-use crate::linalg::{self, DoubleDouble, Real};
+use crate::linalg::{self, Real, tolerance};
 
 pub struct Overlap<'a> {
     /// The positions of the same variables in both operands.
@@ -18,26 +18,6 @@ pub struct Overlap<'a> {
     pub second: &'a [usize],
     /// The variables of the result. The second operand's own follow all those of the first.
     pub keep: &'a [usize],
-}
-
-/// What takes the operands' means to the mean of the result.
-#[derive(Clone)]
-pub struct Update<T> {
-    /// Of the differences.
-    pub innovation: Whitener<T>,
-    pub explained: Array2<T>,
-    blends: Vec<Blend<T>>,
-    /// The variables that the update fixes, and their gains on the differences.
-    determined: Vec<(usize, Vec<f64>)>,
-}
-
-/// A shared variable starts from both operands, with these weights. Either could speak for it, but
-/// a vague one would cancel every digit.
-#[derive(Clone, Copy)]
-struct Blend<T> {
-    row: usize,
-    shared: usize,
-    weights: [T; 2],
 }
 
 impl Overlap<'_> {
@@ -82,67 +62,90 @@ impl Covariance {
         let (operands, shared) = ([self, second], [overlap.first, overlap.second]);
         let (count, kept) = (overlap.first.len(), overlap.keep.len());
         check_matrix_size(kept)?;
-        let mut blends = Vec::new();
-        // The operand that speaks for each kept variable, and its position there.
-        let speakers =
-            overlap.keep.iter().zip(overlap.shared_rows(self.dim())).enumerate().map(|(row, (&i, k))| match k {
-                Some(k) if second.entry(shared[1][k], shared[1][k]) < self.entry(i, i) => {
-                    blends.push(Blend { row, shared: k, weights: [T::ZERO, T::ONE] });
-                    (1, shared[1][k])
-                }
-                _ => i.checked_sub(self.dim()).map_or((0, i), |own| (1, own)),
-            });
-        let speakers = Vec::from_iter(speakers);
-        let of_shared = |side: usize, k: usize, j: usize| T::from(operands[side].entry(shared[side][k], j));
-        let total = table(count, count, |k, l| of_shared(0, k, shared[0][l]) + of_shared(1, k, shared[1][l]));
+        let (speakers, blends) = self.speakers(second, overlap);
+        let of_shared = |k: usize| [0, 1].map(|side| operands[side].row(shared[side][k]));
+
+        let total = linalg::by_rows((count, count), |k, row| {
+            let ([a, b], pairs) = (of_shared(k), overlap.first.iter().zip(overlap.second));
+            row.iter_mut().zip(pairs).for_each(|(entry, (&i, &j))| *entry = T::from(a(i)) + b(j).into());
+        });
         validate::finite(total.diag(), "variance")?;
-        let decomposition = Decomposition::of::<T, T>(&total);
-        let exact = |k: usize| of_shared(0, k, shared[0][k]).into() + of_shared(1, k, shared[1][k]);
-        let lost = Vec::from_iter((0..count).map(|k| (exact(k) - total[[k, k]]).to_f64()));
-        let innovation = decomposition.whitener::<T, T>(&total, &lost);
-        let cross = table(count, kept, |k, row| match speakers[row] {
-            (0, i) => of_shared(0, k, i),
-            (_, j) => -of_shared(1, k, j),
+        let decomposition = Decomposition::of(&total, linalg::cholesky::<T>(linalg::copied(&total)).map(Into::into));
+        let lost = |k: usize| {
+            let [a, b] = of_shared(k);
+            (-total[[k, k]].into() + a(shared[0][k]) + b(shared[1][k])).to_f64()
+        };
+        let innovation = decomposition.whitener::<T, T>(&total, &Vec::from_iter((0..count).map(lost)));
+        let (variances, condition) = (total.diag().mapv(Real::to_f64), decomposition.condition);
+        drop((total, decomposition));
+
+        let cross = linalg::by_rows((count, kept), |k, row| {
+            let [a, b] = of_shared(k);
+            row.iter_mut()
+                .zip(&speakers)
+                .for_each(|(entry, &(side, i))| *entry = T::from(if side == 0 { a(i) } else { -b(i) }));
         });
         let mut explained = linalg::transposed(&innovation.whiten(cross));
         let before = Vec::from_iter(speakers.iter().map(|&(side, i)| operands[side].entry(i, i)));
         if T::IS_EXTENDED {
-            explained
-                .indexed_iter_mut()
-                .for_each(|((i, _), entry)| *entry = tolerance::without_residue(*entry, before[i].sqrt()));
+            explained = linalg::mapped(&explained, |i, _, entry| tolerance::without_residue(entry, before[i].sqrt()));
         }
         let mut rest = linalg::gram(&explained);
-        for (row, &(side, i)) in speakers.iter().enumerate() {
-            for (entry, &(other, j)) in linalg::row_mut(&mut rest, row).iter_mut().zip(&speakers) {
-                *entry = T::from(if side == other { operands[side].entry(i, j) } else { 0.0 }) - *entry;
+        linalg::for_each_row(&mut rest, |own, row| {
+            let (side, i) = speakers[own];
+            let prior = operands[side].row(i);
+            for (entry, &(other, j)) in row.iter_mut().zip(&speakers) {
+                *entry = T::from(if side == other { prior(j) } else { 0.0 }) - *entry;
             }
-        }
-        for (i, &variance) in before.iter().enumerate().filter(|_| !T::IS_EXTENDED) {
-            // A sum in doubles drops its last, smallest terms, and those are all that is left of a small variance.
-            let row = Vec::from_iter(linalg::row(&explained, i).iter().map(|&entry| entry.into()));
-            rest[[i, i]] = T::from_extended(-linalg::sum_of_products::<DoubleDouble>(&row, &row) + variance);
-        }
+            if let Some(explained) = T::doubles(explained.view()) {
+                // A sum in doubles drops its last, smallest terms, and those are all that is left of a small variance.
+                let terms = explained.row(own);
+                row[own] =
+                    T::from_extended(-linalg::exact_dot(linalg::slice(&terms), linalg::slice(&terms)) + before[own]);
+            }
+        });
         let errors = Self::doubt(&operands).map(|doubt| {
-            // The rounding of the observed variables reaches the others through their gains.
+            let at_risk = Vec::from_iter((0..kept).filter(|&i| rest[[i, i]].to_f64() < doubt * before[i] * condition));
+            let reaches = reaches(&innovation, linalg::select_rows(&explained, &at_risk), &variances);
             let mut errors = Vec::from_iter(before.iter().map(|variance| doubt * variance));
-            let at_risk =
-                Vec::from_iter((0..kept).filter(|&i| rest[[i, i]].to_f64() < errors[i] * decomposition.condition));
-            let gains = innovation.coefficients(linalg::select_rows(&explained, &at_risk));
-            for (&i, gains) in at_risk.iter().zip(gains.rows()) {
-                let reach: f64 =
-                    gains.iter().zip(total.diag()).map(|(gain, variance)| gain.abs().powi(2) * variance.to_f64()).sum();
-                errors[i] = (errors[i] + doubt * reach).min(before[i]);
-            }
+            at_risk
+                .into_iter()
+                .zip(reaches)
+                .for_each(|(i, reach)| errors[i] = (errors[i] + doubt * reach).min(before[i]));
             errors
         });
         Ok((Update { blends, ..Update::new(innovation, explained) }, Self::of_computed_matrix(rest, errors)?))
     }
+
+    /// The operand that speaks for each kept variable, and its position there. Of two, it is the more precise.
+    fn speakers<T: Real>(&self, second: &Self, overlap: &Overlap) -> (Vec<(usize, usize)>, Vec<Blend<T>>) {
+        let mut blends = Vec::new();
+        let speaker =
+            |(row, (&i, shared)): (usize, (&usize, Option<usize>))| match shared.map(|k| (k, overlap.second[k])) {
+                Some((shared, j)) if second.entry(j, j) < self.entry(i, i) => {
+                    blends.push(Blend { row, shared, weights: [T::ZERO, T::ONE] });
+                    (1, j)
+                }
+                _ => i.checked_sub(self.dim()).map_or((0, i), |own| (1, own)),
+            };
+        (overlap.keep.iter().zip(overlap.shared_rows(self.dim())).enumerate().map(speaker).collect(), blends)
+    }
+
+    /// The covariances of one variable, in a matrix or a diagonal.
+    #[inline]
+    fn row(&self, i: usize) -> impl Fn(usize) -> f64 {
+        let (first, entries) = match &self.0 {
+            Storage::Dense(dense) => (0, linalg::row(&dense.matrix, i)),
+            Storage::Factor(factor) => (i, &factor.residual[i..=i]),
+        };
+        move |j| entries.get(j.wrapping_sub(first)).copied().unwrap_or(0.0)
+    }
 }
 
-fn table<T>(rows: usize, columns: usize, entry: impl Fn(usize, usize) -> T) -> Array2<T> {
-    let mut values = Vec::with_capacity(rows * columns);
-    (0..rows).for_each(|i| values.extend((0..columns).map(|j| entry(i, j))));
-    linalg::from_rows((rows, columns), values)
+/// How much of the observed `variances` reaches each other variable through its gains, and with that their rounding.
+fn reaches<T: Real>(innovation: &Whitener<T>, explained: Array2<T>, variances: &Array1<f64>) -> Array1<f64> {
+    let gains = innovation.coefficients(explained);
+    gains.map_axis(Axis(1), |row| row.iter().zip(variances).map(|(gain, variance)| gain.abs().powi(2) * variance).sum())
 }
 
 impl<T: Real> Root<T> {
@@ -195,78 +198,23 @@ impl<T: Real> Root<T> {
             blends.push(Blend { row, shared: k, weights });
         }
         let (innovation, explained, rest) = joint.eliminate(count);
-        let is_fixed =
-            |&i: &usize| rest.is_constant(i) && linalg::row(&explained, i).iter().any(|&entry| entry != T::ZERO);
-        let fixed = Vec::from_iter((0..rest.dim()).filter(is_fixed));
-        let mut determined = Vec::new();
-        if !fixed.is_empty() && check_entries(fixed.len(), 100 * count).is_ok() {
-            let gains = innovation.coefficients(linalg::select_rows(&explained, &fixed));
-            determined.extend(
-                fixed
-                    .into_iter()
-                    .zip(gains.rows())
-                    .map(|(i, gains)| (i, gains.iter().map(|gain| gain.abs()).collect())),
-            );
-        }
+        let determined = determined(&innovation, &explained, &rest, count);
         Ok((Update { innovation, explained, blends, determined }, rest))
     }
 }
 
-/// The means after an update, with a column for each point.
-pub struct Updated<T> {
-    pub means: Array2<T>,
-    pub chi2: Vec<T>,
-    /// The first point that is off the support.
-    pub violation: Option<Violation>,
-}
-
-impl<T: Real> Update<T> {
-    pub fn new(innovation: Whitener<T>, explained: Array2<T>) -> Self {
-        Self { innovation, explained, blends: Vec::new(), determined: Vec::new() }
+/// The variables that `count` differences fix, with the sizes of their gains. Too many of those are left out.
+fn determined<T: Real>(
+    innovation: &Whitener<T>,
+    explained: &Array2<T>,
+    rest: &Root<T>,
+    count: usize,
+) -> Vec<(usize, Vec<f64>)> {
+    let is_fixed = |&i: &usize| rest.is_constant(i) && linalg::largest_size(linalg::row(explained, i)) > 0.0;
+    let fixed = Vec::from_iter((0..rest.dim()).filter(is_fixed));
+    if fixed.is_empty() || check_entries(fixed.len(), 100 * count).is_err() {
+        return Vec::new();
     }
-
-    /// The same in doubles, for many points.
-    pub fn for_points(&self) -> Update<f64> {
-        let blend =
-            |&Blend { row, shared, weights }: &Blend<T>| Blend { row, shared, weights: weights.map(Real::to_f64) };
-        let (blends, determined) = (self.blends.iter().map(blend).collect(), self.determined.clone());
-        Update {
-            innovation: self.innovation.for_points(),
-            explained: linalg::cast(&self.explained),
-            blends,
-            determined,
-        }
-    }
-
-    /// `before` are the means of the kept variables. The shared ones have the means `expected` in
-    /// the first operand, and each column of `values` in the second.
-    pub fn apply(&self, before: &[T], expected: &[T], values: &Array2<T>) -> Updated<T> {
-        let count = values.ncols();
-        let whitened = self.innovation.score(values.clone(), expected);
-        let mut starts = table(before.len(), count, |i, _| before[i]);
-        for &Blend { row, shared, weights: [own, other] } in &self.blends {
-            let pairs = linalg::row_mut(&mut starts, row).iter_mut().zip(linalg::row(values, shared));
-            pairs.for_each(|(start, &value)| *start = own * *start + other * value);
-        }
-        let mut means = linalg::multiply(&self.explained, &whitened.z);
-        linalg::slice_mut(&mut means).iter_mut().zip(linalg::slice(&starts)).for_each(|(mean, &start)| *mean += start);
-        if T::IS_EXTENDED {
-            let terms = linalg::multiply(&self.explained.mapv(Real::abs), &whitened.z.mapv(Real::abs));
-            ndarray::Zip::from(&mut means).and(&terms).and(&starts).for_each(|mean, terms, start| {
-                *mean = tolerance::without_residue(*mean, terms + start.abs());
-            });
-        }
-        for (i, gains) in &self.determined {
-            for point in 0..count {
-                let inputs =
-                    gains.iter().zip(expected).zip(values.column(point)).map(|((&gain, &expected), &value)| {
-                        let inputs = input_error(expected.to_f64()) + input_error(value.to_f64());
-                        gain * inputs + input_error(gain) * (value - expected).abs()
-                    });
-                let error = input_error(starts[[*i, point]].to_f64()) + inputs.sum::<f64>();
-                means[[*i, point]] = tolerance::constant(means[[*i, point]], error);
-            }
-        }
-        Updated { means, chi2: whitened.distances, violation: whitened.violations.first().copied() }
-    }
+    let gains = innovation.coefficients(linalg::select_rows(explained, &fixed));
+    fixed.into_iter().zip(gains.rows()).map(|(i, gains)| (i, gains.iter().map(|gain| gain.abs()).collect())).collect()
 }

@@ -16,6 +16,7 @@
 
 mod axes;
 mod colouring;
+mod decomposition;
 mod dense;
 mod distance;
 mod factor;
@@ -24,10 +25,12 @@ mod fuse;
 mod propagate;
 mod root;
 mod scatter;
+mod update;
 mod validate;
 mod whitener;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use ndarray::{Array1, Array2};
 
@@ -37,9 +40,10 @@ pub use axes::Axes;
 pub(crate) use colouring::Colouring;
 use dense::Dense;
 use factor::Factor;
-pub(crate) use fuse::{Overlap, Update};
+pub(crate) use fuse::Overlap;
 pub(crate) use root::Root;
 pub(crate) use scatter::{Products, Scatter};
+pub(crate) use update::Update;
 pub(crate) use validate::finite;
 pub use validate::nearest_valid;
 pub(crate) use whitener::{Violation, Whitener};
@@ -60,8 +64,8 @@ pub struct Covariance(Storage);
 
 #[derive(Clone, Debug)]
 enum Storage {
-    Dense(std::sync::Arc<Dense>),
-    Factor(std::sync::Arc<Factor>),
+    Dense(Arc<Dense>),
+    Factor(Arc<Factor>),
 }
 
 type Matrix<'a> = Cow<'a, Array2<f64>>;
@@ -219,19 +223,31 @@ impl Covariance {
     }
 
     /// An n × rank root. At full rank it is the Cholesky factor.
-    pub(crate) fn triangular_root<T: Real>(&self) -> Result<Array2<T>> {
+    pub(crate) fn triangular_root<T: Real>(&self) -> Result<Arc<Array2<T>>> {
         let root = match &self.0 {
             Storage::Dense(dense) => dense.decomposition().columns.to(),
-            Storage::Factor(factor) => factor.root().expanded()?.triangular().values,
+            Storage::Factor(factor) => factor.root().expanded()?.triangular().values.into(),
         };
-        Ok(if root.is_square() { linalg::lower_triangle(root) } else { root })
+        let needs_turning = root.is_square() && !linalg::is_triangle(&root, |_| 0.0, root.nrows());
+        Ok(if needs_turning { linalg::lower_triangle(Arc::unwrap_or_clone(root)).into() } else { root })
     }
 
     /// Groups `positions` into blocks that are independent of each other, as indices into it.
     pub(crate) fn blocks(&self, positions: &[usize]) -> Vec<Vec<usize>> {
         match self.as_diagonal() {
             Some(_) => (0..positions.len()).map(|index| vec![index]).collect(),
-            None => dense::blocks(positions.len(), |i, j| self.entry(positions[i], positions[j]) != 0.0),
+            None => decomposition::blocks(positions.len(), |i, j| self.entry(positions[i], positions[j]) != 0.0),
+        }
+    }
+
+    /// Variances that could be taken away and still leave a valid covariance.
+    fn floor(&self) -> Array1<f64> {
+        match &self.0 {
+            Storage::Dense(dense) if dense.cholesky().is_none() || dense.decomposition().is_singular => {
+                Array1::zeros(self.dim())
+            }
+            Storage::Dense(dense) => self.variances() / dense.decomposition().condition,
+            Storage::Factor(factor) => factor.residual.clone().into(),
         }
     }
 

@@ -1,8 +1,8 @@
 //! The covariance of linear combinations plus independent noise.
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array1, Array2, Axis};
 
-use super::{Covariance, Root, check_entries, check_matrix_size};
+use super::{Covariance, Root, Storage, check_entries, check_matrix_size, dense, root};
 use crate::Result;
 use crate::linalg::{self, Real, Stored, in_precision};
 
@@ -16,11 +16,13 @@ impl<T: Real> Root<T> {
             |&i: &usize| self.residual[i] != T::ZERO && matrix.column(i).iter().any(|&entry| entry != T::ZERO);
         let read = Vec::from_iter((0..dim).filter(is_read));
         if !read.is_empty() {
-            let mut shared = Self::of_input(linalg::submatrix(matrix, &Vec::from_iter(0..matrix.nrows()), &read));
-            let sd = ndarray::Array1::from_iter(read.iter().map(|&i| self.residual[i].sqrt()));
-            shared.values.zip_mut_with(&sd, |value, &sd| *value = *value * sd);
-            shared.errors.zip_mut_with(&sd, |error, sd| *error *= sd.abs());
-            outputs = outputs.plus(&shared);
+            let (sd, error) =
+                (Vec::from_iter(read.iter().map(|&i| self.residual[i].sqrt())), root::input_error(matrix));
+            let shared = linalg::by_rows((matrix.nrows(), read.len()), |k, row| {
+                let weights = linalg::row(matrix, k);
+                row.iter_mut().zip(read.iter().zip(&sd)).for_each(|(entry, (&i, &sd))| *entry = weights[i] * sd);
+            });
+            outputs = outputs.plus(Self::new(shared, error));
         }
         if !append {
             return Ok(outputs);
@@ -52,13 +54,24 @@ impl Covariance {
             return Ok(self.clone());
         }
         in_precision!(operands.iter().all(|operand| operand.affords_extended()), T => {
-            if Self::prefer_matrices::<T>(&operands) {
-                let scaled = self.matrix()?.mapv(|entry| T::from(entry) * factor * factor);
-                return Self::of_computed_matrix(with_noise(scaled, noise)?, Self::doubt(&operands).map(|_| vec![0.0; self.dim()]));
+            let is_padded = !T::IS_EXTENDED && noise.is_some_and(|noise| self.has_padded_sum(factor, noise));
+            if is_padded || Self::prefer_matrices::<T>(&operands) {
+                let scaled = linalg::mapped(&*self.matrix()?, |_, _, entry| T::from(entry) * factor * factor);
+                let errors = (!is_padded && Self::doubt(&operands).is_some()).then(|| vec![0.0; self.dim()]);
+                return Self::of_computed_matrix(with_noise(scaled, noise)?, errors);
             }
             let scaled = self.root::<T>().scaled(T::from(factor));
-            noise.into_iter().fold(scaled, |sum, noise| sum.plus(&noise.root())).finish()
+            noise.into_iter().fold(scaled, |sum, noise| sum.plus(noise.root())).finish()
         })
+    }
+
+    /// Whether that sum needs a full matrix, and one of its terms keeps it well conditioned whatever the other is.
+    fn has_padded_sum(&self, factor: f64, noise: &Self) -> bool {
+        let total = |each: fn(&Self) -> Array1<f64>| each(self) * factor * factor + each(noise);
+        [self, noise].iter().any(|term| matches!(term.0, Storage::Dense(_))) && {
+            let (floor, variances) = (total(Self::floor), total(Self::variances));
+            dense::is_padded(self.dim(), |i| floor[i], |i| variances[i])
+        }
     }
 
     /// A Σ Aᵀ + noise; or if `append`, the joint covariance of x and A x + noise.
@@ -75,7 +88,7 @@ impl Covariance {
             }
             let outputs = self.root::<T>().propagate(&matrix, append)?;
             let before = Root::zeros(outputs.dim() - count, 0);
-            noise.into_iter().fold(outputs, |sum, noise| sum.plus(&before.stacked(&noise.root()))).finish()
+            noise.into_iter().fold(outputs, |sum, noise| sum.plus(before.stacked(&noise.root()))).finish()
         })
     }
 
@@ -86,18 +99,18 @@ impl Covariance {
         noise: Option<&Self>,
         append: bool,
     ) -> Result<Self> {
-        let (own, sd) = (linalg::cast::<f64, T, _>(&*self.matrix()?), self.sd());
+        let (own, sd) = (self.matrix()?, self.sd());
+        let own = linalg::borrowed::<f64, T>(&own);
         check_matrix_size(matrix.nrows() + if append { self.dim() } else { 0 })?;
         let cross = linalg::multiply(matrix, &own);
-        let mut outputs = linalg::multiply(&cross, &matrix.t());
-        linalg::mirror(&mut outputs);
-        outputs = with_noise(outputs, noise)?;
+        let mut outputs = with_noise(linalg::symmetric_product(&cross, matrix), noise)?;
         let doubt = Self::doubt(&[self]).unwrap_or(0.0);
-        let error = |row: ndarray::ArrayView1<T>| doubt * linalg::norm(&(row.mapv(Real::abs) * &sd)).powi(2);
+        let error =
+            |row: ndarray::ArrayView1<T>| doubt * linalg::norm(linalg::slice(&(row.mapv(Real::abs) * &sd))).powi(2);
         let mut errors = Vec::from_iter(matrix.rows().into_iter().map(error));
         if append {
-            let above = linalg::join(Axis(1), &[&own, &linalg::transposed(&cross)]);
-            outputs = linalg::join(Axis(0), &[&above, &linalg::join(Axis(1), &[&cross, &outputs])]);
+            let above = linalg::join(Axis(1), [&own, &linalg::transposed(&cross)]);
+            outputs = linalg::join(Axis(0), [&above, &linalg::join(Axis(1), [&cross, &outputs])]);
             errors.splice(..0, vec![0.0; self.dim()]);
         }
         Self::of_computed_matrix(outputs, Some(errors))
@@ -105,7 +118,7 @@ impl Covariance {
 
     /// Whether this is a matrix whose spectrum slides into rounding, so that no root holds all of it.
     pub(crate) fn is_unresolved(&self) -> bool {
-        let super::Storage::Dense(dense) = &self.0 else { return false };
+        let Storage::Dense(dense) = &self.0 else { return false };
         dense.decomposition().condition.is_infinite() && !dense.decomposition().is_singular
     }
 

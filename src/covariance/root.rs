@@ -24,8 +24,11 @@ pub struct Root<T> {
 impl<T: Real> Root<T> {
     /// Values with this relative error.
     pub fn new(values: Array2<T>, error: f64) -> Self {
-        let errors =
-            linalg::from_rows(values.dim(), linalg::slice(&values).iter().map(|value| error * value.abs()).collect());
+        let errors = linalg::mapped(&values, |_, _, value| error * value.abs());
+        Self::with_errors(values, errors)
+    }
+
+    pub fn with_errors(values: Array2<T>, errors: Array2<f64>) -> Self {
         let dim = values.nrows();
         Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], is_approximate: false }
     }
@@ -37,9 +40,7 @@ impl<T: Real> Root<T> {
     }
 
     pub fn zeros(dim: usize, width: usize) -> Self {
-        let (values, errors) =
-            (linalg::from_rows((dim, width), vec![T::ZERO; dim * width]), Array2::zeros((dim, width)));
-        Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], is_approximate: false }
+        Self::with_errors(Array2::zeros((dim, width)), Array2::zeros((dim, width)))
     }
 
     pub fn dim(&self) -> usize {
@@ -58,11 +59,7 @@ impl<T: Real> Root<T> {
     }
 
     pub fn variance(&self, i: usize) -> T {
-        // The power of two keeps the squares in range.
-        let row = linalg::row(&self.values, i);
-        let scale = linalg::unit_scale(linalg::largest(row.iter().map(|value| value.abs())));
-        let squares = row.iter().map(|value| value.scaled(scale)).map(|value| value * value).sum::<T>();
-        squares.scaled(scale.recip()).scaled(scale.recip()) + self.residual[i]
+        linalg::sum_of_products(linalg::row(&self.values, i), linalg::row(&self.values, i)) + self.residual[i]
     }
 
     pub fn is_constant(&self, i: usize) -> bool {
@@ -102,33 +99,33 @@ impl<T: Real> Root<T> {
     /// `matrix` times the values, without the residual.
     pub fn combined(&self, matrix: &Array2<T>) -> Self {
         let mut values = linalg::multiply(matrix, &self.values);
-        let sizes = |i: usize| Vec::from_iter(linalg::row(matrix, i).iter().map(|entry| entry.abs()));
-        let weighted =
-            |each: Vec<f64>| Vec::from_iter((0..matrix.nrows()).map(|i| linalg::sum_of_products(&sizes(i), &each)));
-        let own = input_error(matrix);
-        let mut errors;
-        if T::IS_EXTENDED || matrix.len() * self.width() <= 1 << 18 {
-            errors = self.errors.clone();
-            errors.zip_mut_with(&self.values, |error, value| *error = error.max(own * value.abs()));
-            errors = linalg::multiply(&matrix.mapv(Real::abs), &errors);
-            values.zip_mut_with(&errors, |value, &error| {
-                *value = if value.abs() <= error && error.is_finite() { T::ZERO } else { *value }
-            });
+        let weighted = |each: &[f64]| {
+            let sum = |row: &[T]| row.iter().zip(each).map(|(entry, each)| entry.abs() * each).sum::<f64>();
+            crate::parallel::map(linalg::ENTRY_WORK * matrix.len(), (0..matrix.nrows()).collect(), |i| {
+                sum(linalg::row(matrix, i))
+            })
+        };
+        let errors = if T::IS_EXTENDED || linalg::is_small_job(matrix.len() * self.width()) {
+            let own = input_error(matrix);
+            let before = linalg::mapped(&self.values, |i, j, value| self.errors[[i, j]].max(own * value.abs()));
+            let errors = linalg::multiply(&matrix.mapv(Real::abs), &before);
+            values.zip_mut_with(&errors, |value, &error| *value = tolerance::beyond(error, *value));
+            errors
         } else {
             // For a large matrix, one bound serves a whole row.
-            let bounds =
-                weighted(self.errors.rows().into_iter().map(|row| linalg::largest(row.iter().copied())).collect());
-            errors = Array2::zeros(values.dim());
-            for (i, bound) in bounds.into_iter().enumerate().filter(|(_, bound)| bound.is_finite()) {
-                linalg::row_mut(&mut errors, i).fill(bound);
-                if linalg::norm(&values.row(i)) <= bound {
-                    values.row_mut(i).fill(T::ZERO);
+            let mut bounds =
+                weighted(&Vec::from_iter((0..self.dim()).map(|i| linalg::largest_size(linalg::row(&self.errors, i)))));
+            bounds.iter_mut().filter(|bound| !bound.is_finite()).for_each(|bound| *bound = 0.0);
+            linalg::for_each_row(&mut values, |i, row| {
+                if linalg::norm(row) <= bounds[i] {
+                    row.fill(T::ZERO);
                 }
-            }
-        }
+            });
+            linalg::by_rows(values.dim(), |i, row| row.fill(bounds[i]))
+        };
         let has_slack = self.slack.iter().any(|&slack| slack > 0.0);
-        let slack = if has_slack { weighted(self.slack.clone()) } else { vec![0.0; matrix.nrows()] };
-        Self { values, errors, residual: vec![T::ZERO; matrix.nrows()], slack, is_approximate: self.is_approximate }
+        let slack = if has_slack { weighted(&self.slack) } else { vec![0.0; matrix.nrows()] };
+        Self { slack, is_approximate: self.is_approximate, ..Self::with_errors(values, errors) }
     }
 
     /// The same with a column for each residual.
@@ -267,10 +264,12 @@ impl<T: Real> Root<T> {
     }
 
     /// The sum of these variables and those of `other`, which are independent of them.
-    pub fn plus(mut self, other: &Self) -> Self {
-        if other.width() > 0 {
-            self.values = linalg::join(Axis(1), &[&self.values, &other.values]);
-            self.errors = linalg::join(Axis(1), &[&self.errors, &other.errors]);
+    pub fn plus(mut self, other: Self) -> Self {
+        if self.width() == 0 {
+            (self.values, self.errors) = (other.values, other.errors);
+        } else if other.width() > 0 {
+            self.values = linalg::join(Axis(1), [&self.values, &other.values]);
+            self.errors = linalg::join(Axis(1), [&self.errors, &other.errors]);
         }
         self.residual.iter_mut().zip(&other.residual).for_each(|(own, &added)| *own += added);
         self.slack.iter_mut().zip(&other.slack).for_each(|(own, added)| *own += added);
@@ -279,7 +278,7 @@ impl<T: Real> Root<T> {
 }
 
 /// The relative error of a matrix that a user gave.
-fn input_error<T: Real>(matrix: &Array2<T>) -> f64 {
+pub(super) fn input_error<T: Real>(matrix: &Array2<T>) -> f64 {
     let is_exact = T::IS_EXTENDED && matrix.iter().all(|entry| tolerance::is_exact(entry.to_f64()));
     if is_exact { tolerance::arithmetic::<T>() } else { ROUNDING }
 }

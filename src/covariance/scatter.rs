@@ -7,13 +7,15 @@ use ndarray::{Array1, Array2, ArrayRef2, Axis};
 
 use super::factor::Factor;
 use super::{Covariance, Root, check_entries, dense, validate};
-use crate::linalg::tolerance::{self, ROUNDING};
+use crate::linalg::tolerance::{self, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, DoubleDouble, Real};
 use crate::{MAX_MATRIX_VARIABLES, Result};
 
 /// The sum is `matrix` + `rows`ᵀ `rows`.
 pub struct Scatter<T> {
     matrix: Option<Array2<T>>,
+    /// What could be taken from the diagonal of `matrix`; see [`dense::is_padded`].
+    floor: Array1<f64>,
     rows: Array2<T>,
     /// The relative error of the arithmetic so far.
     error: f64,
@@ -21,7 +23,8 @@ pub struct Scatter<T> {
 
 /// The products of each of some rows with itself.
 pub enum Products<T> {
-    Summed(Array2<f64>),
+    /// With its condition number.
+    Summed(Array2<f64>, f64),
     Of(Array2<T>),
 }
 
@@ -32,27 +35,34 @@ impl<T: Real> Products<T> {
             return Self::Of(rows);
         }
         let sum = linalg::convert(linalg::gram(&rows.t()));
-        if dense::is_well_conditioned(&sum) { Self::Summed(sum) } else { Self::Of(compressed(&rows)) }
+        let condition = dense::condition(&sum);
+        if condition <= WELL_CONDITIONED { Self::Summed(sum, condition) } else { Self::Of(compressed(&rows)) }
     }
 }
 
 impl<T: Real> Scatter<T> {
     pub fn new(dim: usize) -> Self {
-        Self { matrix: None, rows: Array2::zeros((0, dim)), error: tolerance::arithmetic::<T>() }
+        Self {
+            matrix: None,
+            floor: Array1::zeros(dim),
+            rows: Array2::zeros((0, dim)),
+            error: tolerance::arithmetic::<T>(),
+        }
     }
 
     pub fn add<U: Real>(&mut self, products: Products<U>) {
         self.error = self.error.max(tolerance::arithmetic::<U>());
-        let rows = match (products, &mut self.matrix) {
-            (Products::Summed(sum), Some(matrix)) => {
-                return matrix.zip_mut_with(&sum, |total, &added| *total += added.into());
+        let rows = match products {
+            Products::Summed(sum, condition) => {
+                self.floor.scaled_add(condition.recip(), &sum.diag());
+                let total = |matrix: Array2<T>| linalg::mapped(&sum, |i, j, added| matrix[[i, j]] + added.into());
+                return self.matrix = Some(self.matrix.take().map(total).unwrap_or_else(|| linalg::convert(sum)));
             }
-            (Products::Summed(sum), None) => return self.matrix = Some(linalg::convert(sum)),
-            (Products::Of(rows), _) => rows,
+            Products::Of(rows) => rows,
         };
         let (count, dim) = rows.dim();
         let rows = linalg::convert(rows);
-        self.rows = if self.rows.is_empty() { rows } else { linalg::join(Axis(0), &[&self.rows, &rows]) };
+        self.rows = if self.rows.is_empty() { rows } else { linalg::join(Axis(0), [&self.rows, &rows]) };
         if self.rows.nrows() > 2 * dim + 64 && count <= dim {
             self.rows = compressed(&self.rows);
         }
@@ -61,10 +71,16 @@ impl<T: Real> Scatter<T> {
     /// The sum times `scale`. `errors` are those of the rows' values, summed in the same way.
     pub fn covariance(mut self, scale: T, errors: &[f64]) -> Result<Covariance> {
         if let Some(matrix) = &self.matrix {
-            let total = (linalg::gram(&self.rows.t()) + matrix).mapv_into(|entry| entry * scale);
+            let mut total = linalg::gram(&self.rows.t());
+            linalg::for_each_row(&mut total, |i, row| {
+                row.iter_mut()
+                    .zip(linalg::row(matrix, i))
+                    .for_each(|(entry, &added)| *entry = (*entry + added) * scale);
+            });
             validate::finite(total.diag(), "variance")?;
             let total = dense::rounded(total);
-            if dense::is_well_conditioned(&total) {
+            let is_padded = dense::is_padded(total.nrows(), |i| self.floor[i] * scale.to_f64(), |i| total[[i, i]]);
+            if is_padded || dense::is_well_conditioned(&total) {
                 return Ok(Covariance::of_matrix(total));
             }
         }
@@ -80,7 +96,7 @@ impl<T: Real> Scatter<T> {
     fn root(&mut self, scale: T) -> Result<Array2<T>> {
         let mut root = linalg::transposed(&std::mem::take(&mut self.rows));
         if let Some(matrix) = self.matrix.take() {
-            root = linalg::join(Axis(1), &[&Covariance::of_matrix(linalg::convert(matrix)).root().values, &root]);
+            root = linalg::join(Axis(1), [&Covariance::of_matrix(linalg::convert(matrix)).root().values, &root]);
         }
         if root.nrows() > MAX_MATRIX_VARIABLES {
             check_entries(root.nrows(), root.ncols())?;

@@ -1,11 +1,14 @@
 //! Checks on the entries of a covariance, all on the correlation scale so that units never matter.
 
+use std::sync::Mutex;
+
 use ndarray::{Array2, ArrayView1, s};
 
 use super::check_matrix_size;
 use crate::error::require;
 use crate::linalg::tolerance::{CONVERGED, VALIDITY};
 use crate::linalg::{self, Real};
+use crate::parallel::lock;
 use crate::variables::check_count;
 use crate::{Error, Result};
 
@@ -41,23 +44,28 @@ pub fn squares(sd: ArrayView1<f64>) -> Result<Vec<f64>> {
 
 /// The matrix with rounding between its halves averaged away, if each pair of variables is valid.
 pub fn symmetric(matrix: Array2<f64>) -> Result<Array2<f64>> {
+    let mut matrix = square(matrix)?;
+    let (sd, first_fault) = (matrix.diag().mapv(f64::sqrt).to_vec(), Mutex::new(None));
+    linalg::for_each_pair(&mut matrix, |(i, j), below, above| {
+        if below != above || below.abs() > sd[i] * sd[j] {
+            match average_pair((i, j), *below, *above, [sd[i], sd[j]]) {
+                Ok(average) => (*below, *above) = (average, average),
+                Err(error) => {
+                    let mut first = lock(&first_fault);
+                    *first = first.take().filter(|&(place, _)| place < (i, j)).or(Some(((i, j), error)));
+                }
+            }
+        }
+    });
+    lock(&first_fault).take().map_or(Ok(matrix), |(_, error)| Err(error))
+}
+
+fn square(matrix: Array2<f64>) -> Result<Array2<f64>> {
     let (dim, columns) = matrix.dim();
     require!(dim == columns, "the matrix must be square, but it is {dim}×{columns}");
     check_matrix_size(dim)?;
     scales(matrix.diag(), "variance")?;
-    let mut matrix = if matrix.is_standard_layout() { matrix } else { matrix.as_standard_layout().into_owned() };
-    let sd = matrix.diag().mapv(f64::sqrt).to_vec();
-    let entries = linalg::slice_mut(&mut matrix);
-    for (i, columns) in linalg::strips_below_diagonal(dim) {
-        for j in columns {
-            let (below, above) = (entries[i * dim + j], entries[j * dim + i]);
-            if below != above || below.abs() > sd[i] * sd[j] {
-                let average = average_pair((i, j), below, above, [sd[i], sd[j]])?;
-                (entries[i * dim + j], entries[j * dim + i]) = (average, average);
-            }
-        }
-    }
-    Ok(matrix)
+    Ok(linalg::row_major(matrix))
 }
 
 fn average_pair((i, j): (usize, usize), below: f64, above: f64, sd: [f64; 2]) -> Result<f64> {
@@ -109,8 +117,8 @@ pub fn standardised<T: Real>(mut matrix: Array2<T>) -> Array2<T> {
 }
 
 fn scaled(matrix: &Array2<f64>, shift: f64) -> Array2<f64> {
-    let scales = matrix.diag().mapv(|variance| linalg::reciprocal(variance.sqrt()));
-    let mut correlation = linalg::scale_rows(matrix * &scales, |i| scales[i]);
+    let scales = matrix.diag().mapv(|variance| linalg::reciprocal(variance.sqrt())).to_vec();
+    let mut correlation = linalg::mapped(matrix, |i, j, entry| entry * scales[j] * scales[i]);
     correlation.diag_mut().fill(1.0 + shift);
     correlation
 }
@@ -134,11 +142,8 @@ pub fn semidefinite(matrix: &Array2<f64>) -> Result<()> {
 /// change of a correlation. It alternates between the semidefinite matrices and those with a unit
 /// diagonal (Higham 2002).
 pub fn nearest_valid(matrix: Array2<f64>) -> Result<(Array2<f64>, f64)> {
-    let (dim, columns) = matrix.dim();
-    require!(dim == columns, "the matrix must be square, but it is {dim}×{columns}");
-    check_matrix_size(dim)?;
-    scales(matrix.diag(), "variance")?;
-    let given = scaled(&matrix.as_standard_layout().into_owned(), 0.0);
+    let matrix = square(matrix)?;
+    let (dim, given) = (matrix.nrows(), scaled(&matrix, 0.0));
     require!(given.iter().all(|entry| entry.abs() < 1e100), "every entry must be finite, and near a correlation");
     let mut shifted = (&given + &given.t()) / 2.0;
     if shifted == given && symmetric(matrix.clone()).is_ok() && is_valid(&given, dim as f64 * f64::EPSILON) {

@@ -11,6 +11,8 @@
 //! An observation then fixes the first part of z, and `rest` is the root of what stays unknown.
 //! Points are columns here.
 
+use std::sync::Arc;
+
 use ndarray::{Array2, Axis, s};
 
 use super::Root;
@@ -22,7 +24,7 @@ pub struct Whitener<T> {
     count: usize,
     /// A position from `count` on is a combination of the pool.
     independent: Vec<usize>,
-    lower: Array2<T>,
+    lower: Arc<Array2<T>>,
     /// For many points, multiplying by this is faster than solving.
     inverse: Option<Array2<T>>,
     pool: Option<Box<Pool<T>>>,
@@ -76,8 +78,8 @@ impl<T: Real> Root<T> {
             let mut standard = Self::zeros(members.len(), width);
             members.iter().enumerate().for_each(|(k, &i)| standard.put((k, 0), T::ONE / sd[k], &self, i));
             let (values, errors) = (linalg::transposed(&standard.values), linalg::transposed(&standard.errors));
-            let basis = Self { values, errors, ..Self::zeros(width, 0) }.orthonormal_rows();
-            let pooled = standard.combined(&basis).plus(&Self::new(linalg::identity(basis.nrows()), 0.0));
+            let basis = Self::with_errors(values, errors).orthonormal_rows();
+            let pooled = standard.combined(&basis).plus(Self::new(linalg::identity(basis.nrows()), 0.0));
             let others = self.part(&Vec::from_iter(count..self.dim()), 0..width);
             (self, observed) =
                 (self.part(&exact, 0..width).stacked(&pooled).stacked(&others), exact.len() + basis.nrows());
@@ -95,7 +97,7 @@ impl<T: Real> Root<T> {
 }
 
 impl<T: Real> Whitener<T> {
-    pub fn of_cholesky(lower: Array2<T>) -> Self {
+    pub fn of_cholesky(lower: Arc<Array2<T>>) -> Self {
         let count = lower.nrows();
         Self { count, independent: (0..count).collect(), lower, inverse: None, pool: None, relations: None }
     }
@@ -103,7 +105,7 @@ impl<T: Real> Whitener<T> {
     /// For the first `count` rows of a root that is triangular in those of `pivots`.
     pub(super) fn new(root: &Root<T>, count: usize, pivots: Vec<usize>) -> Self {
         let rank = pivots.len();
-        let lower = linalg::rows_of(&root.values, &pivots, 0..rank);
+        let lower = linalg::rows_of(&root.values, &pivots, 0..rank).into();
         let mut whitener = Self { count, independent: pivots, lower, inverse: None, pool: None, relations: None };
         if rank < count {
             let dependent = crate::variables::complement(count, &whitener.independent);
@@ -139,7 +141,7 @@ impl<T: Real> Whitener<T> {
         Whitener {
             count: self.count,
             independent: self.independent.clone(),
-            lower: linalg::cast(&self.lower),
+            lower: linalg::shared(&self.lower),
             inverse: T::IS_EXTENDED.then(|| linalg::convert(linalg::invert_lower(&self.lower))),
             pool: self.pool.as_deref().map(pool),
             relations: self.relations.as_deref().map(relations),
@@ -172,7 +174,7 @@ impl<T: Real> Whitener<T> {
         }
         let pooled = linalg::multiply(basis, &leftover);
         leftover.zip_mut_with(&linalg::multiply(&basis.t(), &pooled), |own, &explained| *own -= explained);
-        (linalg::select_rows(&linalg::join(Axis(0), &[&columns, &pooled]), &self.independent), leftover)
+        (linalg::select_rows(&linalg::join(Axis(0), [&columns, &pooled]), &self.independent), leftover)
     }
 
     fn solve(&self, independent: Array2<T>) -> Array2<T> {
@@ -186,7 +188,7 @@ impl<T: Real> Whitener<T> {
     pub fn whiten(&self, columns: Array2<T>) -> Array2<T> {
         let (independent, leftover) = self.reduce(columns);
         let z = self.solve(independent);
-        if leftover.is_empty() { z } else { linalg::join(Axis(0), &[&z, &leftover]) }
+        if leftover.is_empty() { z } else { linalg::join(Axis(0), [&z, &leftover]) }
     }
 
     /// Whitens the deviations of points from `centre`, and holds them against the support.
@@ -259,25 +261,26 @@ impl<T: Real> Whitener<T> {
     /// A weight that is only rounding would tilt the support, and in mixed units by any amount.
     fn weights_of(&self, rows: Array2<T>, errors: &Array2<f64>) -> Array2<T> {
         let (mut weights, diagonal) = (linalg::divide_by_lower(rows, &self.lower), self.lower.diag().mapv(Real::abs));
-        ndarray::Zip::from(&mut weights).and(errors).and_broadcast(&diagonal).for_each(|weight, &error, pivot| {
-            *weight = if weight.abs() * pivot <= error { T::ZERO } else { *weight };
+        linalg::for_each_row(&mut weights, |k, row| {
+            for ((weight, &error), pivot) in row.iter_mut().zip(linalg::row(errors, k)).zip(linalg::slice(&diagonal)) {
+                *weight = if weight.abs() * pivot <= error { T::ZERO } else { *weight };
+            }
         });
         weights
     }
 
     /// Turns rows of coefficients on z into coefficients on the variables.
     pub fn coefficients(&self, rows: Array2<T>) -> Array2<T> {
-        let errors = rows.mapv(|entry| ROUNDING * entry.abs());
-        let weights = self.weights_of(rows, &errors);
-        let mut all =
-            Array2::zeros((weights.nrows(), self.count + self.pool.as_ref().map_or(0, |pool| pool.basis.nrows())));
-        for (mut all, weights) in all.rows_mut().into_iter().zip(weights.rows()) {
-            self.independent.iter().zip(weights).for_each(|(&i, &weight)| all[i] = weight);
-        }
+        let Root { values, errors, .. } = Root::new(rows, ROUNDING);
+        let (weights, combinations) =
+            (self.weights_of(values, &errors), self.pool.as_ref().map_or(0, |pool| pool.basis.nrows()));
+        let mut all = linalg::by_rows((weights.nrows(), self.count + combinations), |row, all| {
+            self.independent.iter().zip(linalg::row(&weights, row)).for_each(|(&i, &weight)| all[i] = weight);
+        });
         let Some(Pool { members, sd, basis }) = self.pool.as_deref() else { return all };
         let spread = linalg::multiply(&all.slice(s![.., self.count..]), basis);
         spread.indexed_iter().for_each(|((row, k), &weight)| all[[row, members[k]]] = weight / sd[k]);
-        linalg::rows_of(&all, &Vec::from_iter(0..all.nrows()), 0..self.count)
+        linalg::block(&all, 0..all.nrows(), 0..self.count)
     }
 
     /// The same for rows of coefficients on what [`Whitener::whiten`] gives, that are combinations of such columns.
@@ -319,7 +322,7 @@ impl<T: Real> Whitener<T> {
         // Weights may lie next to the largest double, and rotating them needs room.
         const ROOM: f64 = (1_u64 << 32) as f64;
         let rows =
-            linalg::join(Axis(1), &[&linalg::identity(short.nrows()), &short]).mapv(|entry| entry.scaled(ROOM.recip()));
+            linalg::join(Axis(1), [&linalg::identity(short.nrows()), &short]).mapv(|entry| entry.scaled(ROOM.recip()));
         let lower = linalg::lower_triangle(rows);
         let tilt = DoubleDouble::ln_product(lower.diag().iter().flat_map(|&entry| [entry.into(), ROOM.into()]));
         self.log_det_independent() + tilt.scaled(2.0)

@@ -2,58 +2,49 @@
 //!
 //! Shortest digits vary in length at random, and a general parser loses half its time to guessing it.
 
-const LONGEST_FRACTION: usize = 23;
-const POWERS_OF_TEN: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+use wide::bytemuck::cast;
+use wide::{i8x16, i16x8, i32x8, u16x8};
 
-/// The leading 64 bits of 10⁻ᵏ, and the exponent that goes with them.
-const RECIPROCALS: [(u64, u32); LONGEST_FRACTION + 1] = {
-    let (mut table, mut k) = ([(0, 0); LONGEST_FRACTION + 1], 1);
-    while k <= LONGEST_FRACTION as u32 {
-        let bits = 5_u128.pow(k).ilog2() + 1;
-        table[k as usize] = (((1 << (63 + bits)) / 5_u128.pow(k)) as u64, bits + k);
-        k += 1;
-    }
-    table
-};
+/// The digits after the point that are read, in three groups of eight.
+const PLACES: usize = 24;
+/// 2⁸⁹ / 10⁸ and 2¹⁴³ / 10²⁴, each short by under 2⁻⁶² of itself.
+const RECIPROCALS: [u128; 2] = [(1 << 81) / 5_u128.pow(8), (1 << 119) / 5_u128.pow(24)];
+/// From the right place on, this keeps just so many bytes.
+static MASK: [[i8; 32]; 2] = [[-1; 32], [0; 32]];
 
 /// The nearest double and the length of its text. It declines all that is unusual or too close to call.
 #[inline(always)]
 pub fn leading(text: &[u8]) -> Option<(f64, usize)> {
-    let window: &[u8; 32] = text.first_chunk()?;
-    let (mut digits, mut point) = (0_u64, 0);
+    let window: &[u8; 40] = text.first_chunk().filter(|_| cfg!(target_endian = "little"))?;
+    let (mut whole, mut point) = (0_u64, 0);
     while point < 7 && window[point].is_ascii_digit() {
-        (digits, point) = (10 * digits + u64::from(window[point] - b'0'), point + 1);
+        (whole, point) = (10 * whole + u64::from(window[point] - b'0'), point + 1);
     }
-    if window[point] != b'.' {
+    let fraction: &[u8; 32] = window[point + 1..].first_chunk()?;
+    let digits = cast::<_, [i8x16; 2]>(*fraction).map(|bytes| bytes - i8x16::splat(b'0' as i8));
+    let others = |digits: i8x16| (digits ^ i8x16::splat(i8::MIN)).simd_gt(i8x16::splat(i8::MIN + 9)).to_bitmask();
+    let places = (others(digits[0]) | others(digits[1]) << 16).trailing_zeros() as usize;
+    if window[point] != b'.' || !(1..=PLACES).contains(&places) || fraction[places] | 0x20 == b'e' {
         return None;
     }
-    // `end` marks the first byte of a word if the digits ended before it.
-    let (mut places, mut end, mut overflow) = (0, 0, 0);
-    for bytes in window[point + 1..][..24].as_chunks().0 {
-        let word = u64::from_le_bytes(*bytes) ^ 0x3030_3030_3030_3030;
-        let others = (word.wrapping_add(0x7676_7676_7676_7676) | word) & 0x8080_8080_8080_8080 | end;
-        let count = others.trailing_zeros() as usize / 8;
-        let value = eight_digits(word << (32 - 4 * count) << (32 - 4 * count));
-        let longer = u128::from(digits) * u128::from(POWERS_OF_TEN[count]) + u128::from(value);
-        (digits, overflow) = (longer as u64, overflow | (longer >> 64) as u64);
-        (places, end) = (places + count, 1 - count as u64 / 8);
-    }
-    let (length, (reciprocal, exponent)) = (point + 1 + places, *RECIPROCALS.get(places)?);
-    if places == 0 || overflow != 0 || window.get(length)?.eq_ignore_ascii_case(&b'e') {
-        return None;
-    }
-    // The truncated product is under 2 short of the true one (Lemire 2021).
-    let shift = (digits | 1).leading_zeros();
-    let product = ((u128::from(digits << shift) * u128::from(reciprocal)) >> 65) as i64;
-    let scale = f64::from_bits(u64::from(1025 - shift - exponent) << 52);
-    (product as f64 == product.wrapping_add(2) as f64 || digits == 0).then_some((product as f64 * scale, length))
+    let kept: [i8x16; 2] = cast(*MASK.as_flattened()[32 - places..].first_chunk::<32>()?);
+    let fours = |half: usize| {
+        let pairs = (cast::<_, u16x8>(digits[half] & kept[half]) * u16x8::splat(2561)) >> 8;
+        cast::<u16x8, i16x8>(pairs).dot(i16x8::from_array([100, 1, 100, 1, 100, 1, 100, 1]))
+    };
+    let fours = i16x8::from_i32x8_saturate(cast::<_, i32x8>([fours(0), fours(1)]));
+    let eights: [u32; 4] = cast(fours.dot(i16x8::from_array([10_000, 1, 10_000, 1, 10_000, 1, 0, 0])));
+    let (head, tail) =
+        (whole * 100_000_000 + u64::from(eights[0]), u64::from(eights[1]) * 100_000_000 + u64::from(eights[2]));
+    // The number in units of 2⁻⁸⁹, and then as two doubles.
+    let units = u128::from(head) * RECIPROCALS[0] + ((u128::from(tail << 10) * RECIPROCALS[1]) >> 64);
+    let (high, low) = ((units >> 60) as i64 as f64 * power(-29), (units as i64 & ((1 << 60) - 1)) as f64 * power(-89));
+    let doubt = high * power(-61) + power(-81);
+    (high + (low + doubt) == high + (low - doubt) || units == 0).then_some((high + low, point + 1 + places))
 }
 
-#[inline(always)]
-fn eight_digits(word: u64) -> u64 {
-    let pairs = (word.wrapping_mul(2561) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul(6_553_601) >> 16) & 0x0000_ffff_0000_ffff;
-    fours.wrapping_mul(42_949_672_960_001) >> 32
+const fn power(exponent: i64) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
 }
 
 #[cfg(test)]
@@ -71,7 +62,7 @@ mod tests {
                 1 => format!("{size:.*}", round % 25),
                 _ => format!("{}.{}", random.next_u64() % 1000, random.next_u64() >> (round % 64)),
             };
-            let found = super::leading(format!("{text},{:é<32}", "").as_bytes());
+            let found = super::leading(format!("{text},{:é<40}", "").as_bytes());
             assert!(found.is_none_or(|found| found == (text.parse().unwrap(), text.len())), "{text}");
             answered += usize::from(found.is_some());
         }

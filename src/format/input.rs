@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use memmap2::{Mmap, UncheckedAdvice};
 
 use super::Cause;
 
@@ -86,12 +87,13 @@ impl Input {
 
     pub(super) fn into_bytes(self) -> Text {
         let size = self.size().unwrap_or(0);
-        Text::of(self.stream, size)
+        Text { file: self.file, ..Text::of(self.stream, size) }
     }
 
     /// The content as UTF-8, from that or from UTF-16 with a byte order mark.
     pub(super) fn into_text(mut self) -> Result<Text> {
         if self.peek()?.first().is_some_and(|&first| first >= 0xef) {
+            self.file = None;
             self.stream =
                 Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self.stream));
         }
@@ -125,6 +127,9 @@ pub(super) struct Text {
     stream: Box<dyn Read + Send>,
     /// The length of the whole input, or 0 if that is not known.
     size: u64,
+    /// The file, if its bytes are those of the stream; and all of them, once it is mapped.
+    file: Option<File>,
+    mapped: Option<Mmap>,
     pub pending: Vec<u8>,
     pub has_ended: bool,
     /// Whether the last read stopped at a pause.
@@ -133,11 +138,41 @@ pub(super) struct Text {
 
 impl Text {
     fn of(stream: Box<dyn Read + Send>, size: u64) -> Self {
-        Self { stream, size, pending: Vec::new(), has_ended: false, has_paused: false }
+        Self { stream, size, file: None, mapped: None, pending: Vec::new(), has_ended: false, has_paused: false }
     }
 
     pub fn whole(pending: Vec<u8>) -> Self {
         Self { pending, has_ended: true, ..Self::of(Box::new(io::empty()), 0) }
+    }
+
+    /// For a text that has to be held whole, and of which nothing is taken yet. A large file is then
+    /// mapped, which saves a copy of it. Only [`Text::held`] shows that.
+    #[allow(unsafe_code, reason = "maps a file")]
+    pub fn mapped(self, limit: u64) -> Self {
+        let file = self.file.as_ref().filter(|_| (BLOCK_BYTES as u64 / 4..=limit).contains(&self.size));
+        // SAFETY: as for any tool that maps its input, nothing else may rewrite the file meanwhile.
+        match file.and_then(|file| unsafe { Mmap::map(file) }.ok()) {
+            Some(all) => Self { mapped: Some(all), ..Self::whole(Vec::new()) },
+            None => self,
+        }
+    }
+
+    /// The pending bytes, or all that are mapped.
+    #[inline]
+    pub fn held(&self) -> &[u8] {
+        self.mapped.as_deref().unwrap_or(&self.pending)
+    }
+
+    /// Gives back the memory of the first bytes, and says how many are no longer held.
+    #[allow(unsafe_code, reason = "drops pages of a mapped file")]
+    pub fn release(&mut self, length: usize) -> usize {
+        let Some(all) = &self.mapped else {
+            self.pending = self.pending.split_off(length);
+            return length;
+        };
+        // SAFETY: the pages are unchanged, so they would only be read again.
+        let _ = unsafe { all.unchecked_advise_range(UncheckedAdvice::DontNeed, 0, length) };
+        0
     }
 
     /// Reads until `length` bytes are pending, or to the end, or to a pause. Says whether it paused.

@@ -49,19 +49,44 @@ pub fn is_spreadsheet_error(text: &[u8]) -> bool {
 }
 
 /// JSON has no infinity, so the largest double stands for it, as in jq.
-#[inline]
-pub fn write_json(out: &mut Vec<u8>, value: f64) {
-    write_text(out, value.clamp(f64::MIN, f64::MAX));
+#[inline(always)]
+pub fn for_json(value: f64) -> f64 {
+    value.clamp(f64::MIN, f64::MAX)
+}
+
+#[inline(always)]
+fn text(buffer: &mut zmij::Buffer, value: f64) -> &[u8] {
+    debug_assert!(!value.is_nan());
+    // Diagonal and triangular matrices are mostly zeros.
+    if value == 0.0 { b"0.0" } else { buffer.format(value).as_bytes() }
 }
 
 #[inline]
-pub fn write_text(out: &mut Vec<u8>, value: f64) {
-    debug_assert!(!value.is_nan());
-    // Diagonal and triangular matrices are mostly zeros.
-    if value == 0.0 {
-        return out.extend_from_slice(b"0.0");
+pub fn write(out: &mut Vec<u8>, value: f64) {
+    out.extend_from_slice(text(&mut zmij::Buffer::new(), value));
+}
+
+/// Writes each value after what `before` writes for its index.
+#[inline(always)]
+pub fn write_each(out: &mut Vec<u8>, values: impl Iterator<Item = f64>, mut before: impl FnMut(&mut Vec<u8>, usize)) {
+    // Copying digits that were only just stored stalls the processor, so they wait for a few more.
+    const BATCH: usize = 16;
+    let (mut values, mut buffers) = (values.peekable(), [(); BATCH].map(|()| zmij::Buffer::new()));
+    for start in (0..).step_by(BATCH) {
+        let mut texts: [&[u8]; BATCH] = [&[]; BATCH];
+        let slots = texts.iter_mut().zip(&mut buffers).zip(&mut values);
+        let count = slots.fold(0, |count, ((slot, buffer), value)| {
+            *slot = text(buffer, value);
+            count + 1
+        });
+        for (index, text) in (start..).zip(&texts[..count]) {
+            before(out, index);
+            out.extend_from_slice(text);
+        }
+        if values.peek().is_none() {
+            return;
+        }
     }
-    out.extend_from_slice(zmij::Buffer::new().format(value).as_bytes());
 }
 
 #[inline]

@@ -7,7 +7,7 @@ use ndarray::ArrayRef2;
 use tempfile::SpooledTempFile;
 
 use super::json::write_string;
-use super::number::{is_missing, leading_json, parse, without_negative_zero, write_json, write_text};
+use super::number::{self, for_json, is_missing, leading_json, parse, without_negative_zero};
 use super::table::{Rows, TextCell, is_formula, npy_header};
 use crate::Variables;
 use crate::wording::excerpt;
@@ -157,14 +157,19 @@ impl RowEncoder {
                         );
                     }
                 }
-                _ => {
-                    for (field, joint) in self.fields.iter().zip(&self.joints) {
-                        if let [byte] = joint[..] {
-                            out.push(byte)
-                        } else {
-                            out.extend_from_slice(joint)
+                format => {
+                    let join = |out: &mut Vec<u8>, index: usize| match self.joints[index][..] {
+                        [byte] => out.push(byte),
+                        ref joint => out.extend_from_slice(joint),
+                    };
+                    if is_plain {
+                        let value = |&value| if format == RowFormat::Json { for_json(value) } else { value };
+                        number::write_each(out, answers.iter().map(value), join);
+                    } else {
+                        for (index, field) in self.fields.iter().enumerate() {
+                            join(out, index);
+                            self.write(out, self.cell(field.content, answers, input, row));
                         }
-                        self.write(out, self.cell(field.content, answers, input, row));
                     }
                     out.extend_from_slice(&self.joints[self.fields.len()]);
                 }
@@ -198,8 +203,8 @@ impl RowEncoder {
     #[inline(always)]
     fn write(&self, out: &mut Vec<u8>, cell: Cell) {
         match (cell, self.format == RowFormat::Json) {
-            (Cell::Number(value), true) => write_json(out, value),
-            (Cell::Number(value), false) => write_text(out, value),
+            (Cell::Number(value), true) => number::write(out, for_json(value)),
+            (Cell::Number(value), false) => number::write(out, value),
             (Cell::Text(text, true), true) => out.extend(text.as_bytes()),
             (Cell::Text(text, false), true) => write_string(out, text),
             (Cell::Text(text, _), false) => write_cell(out, text, false),

@@ -40,7 +40,7 @@ impl Gaussian {
             kl_reverse,
             bhattacharyya,
             hellinger: (-(-bhattacharyya).exp_m1()).sqrt(),
-            wasserstein: overflowing(linalg::norm(&gap).hypot(transport)),
+            wasserstein: overflowing(linalg::norm(linalg::slice(&gap)).hypot(transport)),
             max_diff,
         })
     }

@@ -186,7 +186,7 @@ fn jointly<T: Real>(sides: &[Side; 2], order: &[usize]) -> Result<Option<Tests>>
         kept = crate::variables::complement(order.len(), whitener.dependent());
     }
     let columns = |side: usize| -> Result<Array2<f64>> {
-        let root = linalg::select_rows(&covariances[side].triangular_root::<T>()?, &kept);
+        let root = linalg::select_rows(&*covariances[side].triangular_root::<T>()?, &kept);
         Ok(linalg::transposed(&linalg::convert::<T, f64>(linalg::lower_triangle(root))) * sides[side].to_sum.sqrt())
     };
     let (first, mut second) = (columns(0)?, columns(1)?);

@@ -150,12 +150,9 @@ impl Fit {
 
     fn merge_full(&mut self) {
         let (dim, kind) = (self.mean.len(), self.kind);
-        let mut centred = Vec::from_iter(self.full.iter().map(|_| None));
         let work = self.full.len() * self.block_rows() * dim * dim;
-        parallel::for_each(work, self.full.drain(..).zip(&mut centred), |(block, centred)| {
-            *centred = Some(block.centred::<f64>(dim, kind))
-        });
-        centred.into_iter().flatten().for_each(|centred| self.merge(centred));
+        let centred = parallel::map(work, std::mem::take(&mut self.full), |block| block.centred::<f64>(dim, kind));
+        centred.into_iter().for_each(|centred| self.merge(centred));
     }
 
     fn merge<T: Real>(&mut self, Centred { products, origin, centre, total, squared_weight }: Centred<T>) {
@@ -203,7 +200,7 @@ impl Fit {
             (Sums::Squares(sums), Products::Of(rows)) => {
                 sums.iter_mut().zip(linalg::column_squares(&[&rows])).for_each(|(sum, added)| *sum += added)
             }
-            (Sums::Squares(_), Products::Summed(_)) => unreachable!("only a full fit sums products"),
+            (Sums::Squares(_), Products::Summed(..)) => unreachable!("only a full fit sums products"),
             (Sums::Extended(scatter), products) => scatter.add(products),
             (Sums::Double(scatter), products) => scatter.add(products),
         }

@@ -63,7 +63,7 @@ fn roots<T: Real>(factors: &[(&Information, &[usize])], dim: usize) -> Result<Ro
         };
         let mut placed = Root::zeros(dim, own.width());
         positions.iter().enumerate().for_each(|(row, &i)| placed.put((i, 0), T::ONE, &own, row));
-        Ok(all.plus(&placed))
+        Ok(all.plus(placed))
     })
 }
 
@@ -100,7 +100,7 @@ fn solve<T: Real>(
         let mut gap = vec![T::ZERO; dim];
         positions.iter().zip(&factor.0.mean).for_each(|(&i, &mean)| gap[i] = T::from(mean) - origin[i].into());
         values.extend((0..rows.nrows()).map(|k| linalg::sum_of_products(linalg::row(&rows, k), &gap).into()));
-        matrix = linalg::join(Axis(0), &[&matrix, &rows]);
+        matrix = linalg::join(Axis(0), [&matrix, &rows]);
     }
     let rank = matrix.nrows();
     let evidence =
@@ -109,7 +109,7 @@ fn solve<T: Real>(
     let mut measurement = Gaussian::computed(Variables::unnamed(rank), Array1::zeros(rank), Ok(unit), evidence)?;
     if let Some((density, covered)) = proper {
         let picks = Array2::from_shape_fn((covered.len(), dim), |(k, i)| T::from(f64::from(covered[k] == i)));
-        matrix = linalg::join(Axis(0), &[&matrix, &picks]);
+        matrix = linalg::join(Axis(0), [&matrix, &picks]);
         values.extend(covered.iter().map(|&i| -DoubleDouble::from(origin[i])));
         let (rows, places) = (Variables::unnamed(matrix.nrows()), Vec::from_iter(rank..matrix.nrows()));
         measurement = multiply((measurement, Vec::from_iter(0..rank)), &(density, places), &rows)?.0;

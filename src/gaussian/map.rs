@@ -1,5 +1,7 @@
 //! Affine maps with noise: output = matrix · inputs + offset + noise.
 
+use std::sync::Arc;
+
 use ndarray::{Array1, Array2, ArrayRef2, Axis};
 
 use super::points::in_groups;
@@ -9,7 +11,7 @@ use crate::error::require;
 use crate::linalg::tolerance;
 use crate::linalg::{self, DoubleDouble, Real, Stored, in_precision};
 use crate::wording::plural;
-use crate::{Covariance, Error, Result, Variables};
+use crate::{Covariance, Error, Result, Variables, parallel};
 
 /// An affine map with Gaussian noise, which [`Gaussian::transform`](crate::Gaussian::transform) applies.
 #[derive(Clone, Debug)]
@@ -32,13 +34,18 @@ pub(super) enum Linear {
 impl Map {
     /// The map with one row of `matrix` for each output.
     pub fn linear(matrix: &Array2<f64>) -> Result<Self> {
+        Self::of_matrix(matrix.clone())
+    }
+
+    pub(crate) fn of_matrix(matrix: Array2<f64>) -> Result<Self> {
+        let matrix = linalg::row_major(matrix);
         require!(!matrix.is_empty(), "the matrix is empty");
-        require!(matrix.iter().all(|entry| entry.is_finite()), "every entry of the matrix must be finite");
+        require!(linalg::is_finite(&matrix), "every entry of the matrix must be finite");
         let (rows, columns) = matrix.dim();
         Ok(Self {
             inputs: Variables::unnamed(columns),
             outputs: Variables::unnamed(rows),
-            linear: Linear::Matrix(Stored::new::<f64>(linalg::cast(matrix))),
+            linear: Linear::Matrix(Stored::new(matrix)),
             offset: Array1::zeros(rows),
             origin: None,
             noise: None,
@@ -65,7 +72,7 @@ impl Map {
         offset: Array1<DoubleDouble>,
         noise: Option<Result<Covariance>>,
     ) -> Result<Self> {
-        let overflow = matrix.rows().into_iter().position(|row| row.iter().any(|x| !x.to_f64().is_finite()));
+        let overflow = (0..matrix.nrows()).find(|&i| !linalg::largest_size(linalg::row(&matrix, i)).is_finite());
         if let Some(row) = overflow {
             return Err(Error::Overflow { what: "coefficient", variable: outputs.label(row) });
         }
@@ -115,7 +122,7 @@ impl Map {
         }
         let inputs = Variables::named(["intercept"].into_iter().chain(self.inputs.or_default_names()?.names()))?;
         let ones = Array2::ones((self.outputs.count(), 1));
-        let linear = Linear::Matrix(Stored::new(linalg::join(Axis(1), &[&ones, &self.matrix()])));
+        let linear = Linear::Matrix(Stored::new(linalg::join(Axis(1), [&ones, &self.matrix()])));
         Ok(Self { inputs, linear, ..self })
     }
 
@@ -137,12 +144,12 @@ impl Map {
 
     /// The matrix, with a row for each output.
     pub fn matrix(&self) -> Array2<f64> {
-        self.matrix_in()
+        Arc::unwrap_or_clone(self.matrix_in())
     }
 
-    pub(super) fn matrix_in<T: Real>(&self) -> Array2<T> {
+    pub(super) fn matrix_in<T: Real>(&self) -> Arc<Array2<T>> {
         match &self.linear {
-            Linear::Scale(factor) => Array2::from_diag_elem(self.inputs.count(), (*factor).into()),
+            Linear::Scale(factor) => Array2::from_diag_elem(self.inputs.count(), (*factor).into()).into(),
             Linear::Matrix(matrix) => matrix.to(),
         }
     }
@@ -196,7 +203,7 @@ impl Map {
     }
 
     /// The outputs at one point. Those that are constants drop the rounding of terms that cancel.
-    pub(super) fn at(&self, point: &Array1<f64>, is_constant: impl Fn(usize) -> bool) -> Vec<DoubleDouble> {
+    pub(super) fn at(&self, point: &Array1<f64>, is_constant: impl Fn(usize) -> bool + Sync) -> Vec<DoubleDouble> {
         let inputs = Array1::from_shape_fn(point.len(), |j| {
             DoubleDouble::from(point[j]) - self.origin.as_ref().map_or(0.0, |origin| origin[j])
         });
@@ -218,27 +225,27 @@ impl Map {
             };
             tolerance::constant(value, tolerance::input_error(offset) + terms().map(error).sum::<f64>())
         };
-        (0..self.outputs.count()).map(output).collect()
+        let width = if matches!(self.linear, Linear::Scale(_)) { 1 } else { point.len() };
+        parallel::map(linalg::ENTRY_WORK * width * self.outputs.count(), (0..self.outputs.count()).collect(), output)
     }
 
     /// Prepares to apply the map to rows of its inputs, without noise.
     pub fn on_rows(&self) -> impl Fn(&ArrayRef2<f64>) -> Answers + Sync + use<'_> {
         let matrix = match &self.linear {
-            Linear::Scale(_) => Array2::zeros((0, 0)),
+            Linear::Scale(_) => Arc::default(),
             Linear::Matrix(matrix) => matrix.to::<f64>(),
         };
         move |rows| {
             let mut outputs = Array2::zeros((rows.nrows(), self.outputs.count()));
             in_precision!(matrix.len() <= super::points::FEW_MULTIPLICATIONS, T => {
-                let own = T::IS_EXTENDED.then(|| linalg::cast::<f64, T, _>(&matrix));
-                let own = own.as_ref().or_else(|| (&matrix as &dyn std::any::Any).downcast_ref()).expect("one of two precisions");
+                let own = linalg::shared::<f64, T>(&matrix);
                 in_groups::<T>(rows, matrix.len(), |taken, mut points| {
                     for (mut row, &origin) in points.rows_mut().into_iter().zip(self.origin.iter().flatten()) {
                         row.mapv_inplace(|value| value - origin);
                     }
                     let images = match self.linear {
                         Linear::Scale(factor) => points.mapv_into(|value| value * factor),
-                        Linear::Matrix(_) => linalg::multiply(own, &points),
+                        Linear::Matrix(_) => linalg::multiply(&own, &points),
                     };
                     for (i, offset) in self.offset.iter().map(|&offset| T::from_extended(offset)).enumerate() {
                         taken.clone().zip(linalg::row(&images, i)).for_each(|(row, &image)| outputs[[row, i]] = (image + offset).to_f64());

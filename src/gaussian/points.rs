@@ -9,6 +9,13 @@ use crate::linalg::{self, Real};
 /// Up to this many for each point, double-double costs less than reading the point does, and gives textbook answers.
 pub const FEW_MULTIPLICATIONS: usize = 24;
 
+/// How many points of this `width` are worked on at once: enough to pay for reading a matrix of `cost` entries.
+pub fn group_size(width: usize, cost: usize) -> usize {
+    let (width, most_numbers) = (width.max(1), 1 << 19);
+    let useful = (cost / width).max(4096 / width).clamp(8, 128);
+    1 << useful.min(most_numbers / width.max(cost.isqrt())).max(1).ilog2()
+}
+
 /// Calls `each` with ranges of rows, and those rows as columns.
 ///
 /// A point's digits must not depend on which others arrive with it, but BLAS picks its method by
@@ -16,11 +23,14 @@ pub const FEW_MULTIPLICATIONS: usize = 24;
 /// filled with repeats.
 pub fn in_groups<T: Real>(rows: &ArrayRef2<f64>, cost: usize, mut each: impl FnMut(Range<usize>, Array2<T>)) {
     let (count, width) = rows.dim();
-    let size = 1 << ((1 << 19) / width.max(cost.isqrt()).max(1)).clamp(1, 128).ilog2();
+    let size = group_size(width, cost);
     for start in (0..count).step_by(size) {
         let taken = start..count.min(start + size);
         let points = if taken.len() < size && linalg::is_for_blas(cost) {
-            Array2::from_shape_fn((width, size), |(j, point)| rows[[(start + point).min(count - 1), j]])
+            linalg::by_rows((width, size), |j, points| {
+                points.fill(rows[[start, j]]);
+                points.iter_mut().zip(taken.clone()).for_each(|(point, row)| *point = rows[[row, j]]);
+            })
         } else {
             linalg::transposed(&rows.slice(s![taken.clone(), ..]))
         };

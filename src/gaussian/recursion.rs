@@ -41,7 +41,7 @@ enum Spread<T> {
 
 /// A model whose noise keeps every direction of the state wide, in the form of matrices.
 struct Matrices<T> {
-    step: Array2<T>,
+    step: Arc<Array2<T>>,
     step_transposed: Arc<Array2<T>>,
     step_noise: Array2<T>,
     observed: Array2<T>,
@@ -52,7 +52,7 @@ struct Matrices<T> {
 }
 
 struct Affine<T> {
-    matrix: Array2<T>,
+    matrix: Arc<Array2<T>>,
     offset: Vec<T>,
 }
 
@@ -164,7 +164,7 @@ impl<T: Real> Matrices<T> {
             let with = |other: usize| linalg::sum_of_products(with_state, linalg::row(&self.observed, other));
             linalg::row_mut(&mut total, k).iter_mut().zip(present).for_each(|(entry, &other)| *entry += with(other));
         }
-        let innovation = Whitener::of_cholesky(linalg::cholesky(total)?);
+        let innovation = Whitener::of_cholesky(linalg::cholesky(total)?.into());
         let whitened = innovation.whiten(linalg::from_rows((present.len(), width), cross));
         let explained = linalg::transposed(&whitened);
         linalg::subtract_product(&mut matrix, &explained, &whitened);
@@ -260,7 +260,7 @@ impl<T: Real> Recursion<T> {
             Spread::Matrix(_) => linalg::transposed(&linalg::invert_lower(&old.values)),
         });
         let mut joint = match &self.step {
-            Some(step) => old.propagate(&step.matrix, false)?.plus(&self.step_noise),
+            Some(step) => old.propagate(&step.matrix, false)?.plus(self.step_noise.clone()),
             None => old,
         };
         let kept = dim + if remember { old_width } else { 0 };

@@ -11,6 +11,7 @@ use rand_chacha::rand_core::SeedableRng;
 use rand_distr::{Distribution, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::points::group_size;
 use super::{Gaussian, Sensor};
 use crate::Result;
 use crate::covariance::{Colouring, check_entries};
@@ -120,7 +121,7 @@ impl Sampler {
                     .assign(&(&bounded.slice(s![done..done + used.len(), ..]) - &within.bounded_mean));
                 coloured += &linalg::multiply(&deviations, &within.gains.t());
             }
-            let coloured = if coloured.is_standard_layout() { coloured } else { linalg::transposed(&coloured.t()) };
+            let coloured = linalg::row_major(coloured);
             done += used.len();
             for row in used {
                 draws.extend(
@@ -133,7 +134,7 @@ impl Sampler {
         }
         let draws = linalg::from_rows((count, self.mean.len()), draws);
         let Some((within, bounded)) = self.within.as_ref().zip(bounded) else { return draws };
-        linalg::submatrix(&linalg::join(Axis(1), &[&draws, &bounded]), &Vec::from_iter(0..count), &within.places)
+        linalg::submatrix(&linalg::join(Axis(1), [&draws, &bounded]), &Vec::from_iter(0..count), &within.places)
     }
 
     /// Cuts a range of rows into pieces of about this many numbers that are cheap to draw.
@@ -146,6 +147,6 @@ impl Sampler {
     /// BLAS may round a row differently at another place in a matrix. So rows are always coloured in
     /// whole groups of this many, counted from row 0.
     fn group(&self) -> u64 {
-        1 << ((1 << 19) / self.dim).clamp(1, 128).ilog2()
+        group_size(self.dim, self.colouring.as_ref().map_or(0, Colouring::cost)) as u64
     }
 }

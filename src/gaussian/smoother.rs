@@ -89,7 +89,7 @@ impl History {
                     let sd = linalg::row_norms(&linalg::multiply(&link.root, &root));
                     let earlier = linalg::lower_triangle(linalg::join(
                         Axis(1),
-                        &[&linalg::multiply(&link.onward, &root), &link.lost],
+                        [&linalg::multiply(&link.onward, &root), &link.lost],
                     ));
                     let has_settled = tolerance::are_near_roots(&earlier, &root);
                     root = earlier;

@@ -3,6 +3,8 @@
 //! Exact measurements confine y to y₀ + N t. The others are whitened, and t follows from
 //! eliminating the columns of the design from the data. AᵀΣ⁻¹A is never formed.
 
+use std::borrow::Cow;
+
 use ndarray::{Array1, Array2, Axis};
 
 use super::{Evidence, Gaussian, Map};
@@ -76,77 +78,98 @@ impl Gaussian {
             let (columns, ..) = Root::of_input(linalg::transposed(&matrix)).eliminate(unknowns);
             columns.dependent().first().map_or(Ok(()), |&j| Err(dependent(j)))?;
         }
-        let deviation =
-            Array2::from_shape_fn((self.dim(), 1), |(i, _)| T::from_extended(-model.offset[i] + self.mean[i]));
-        let (design, data) = (whitener.whiten(matrix.clone()), whitener.whiten(deviation.clone()));
-        if design.iter().chain(&data).any(|entry| !entry.to_f64().is_finite()) {
+        let deviation = linalg::column(
+            model.offset.iter().zip(&self.mean).map(|(&offset, &mean)| T::from_extended(-offset + mean)),
+        );
+        let (design, data) = (whitener.whiten(linalg::copied(&matrix)), whitener.whiten(deviation.clone()));
+        if !linalg::is_finite(&design) || !linalg::is_finite(&data) {
             return Err(Error::EvidenceOverflow);
         }
+        let (constraints, free, start) = self.confine(model, &whitener, [&matrix, &deviation], [&design, &data])?;
 
-        let mut exact = Root::new(whitener.excess(&matrix), 0.0);
-        exact.errors = whitener.excess_bound(&matrix.mapv(|entry| ROUNDING * entry.abs()), &design);
-        exact
-            .values
-            .zip_mut_with(&exact.errors, |value, &error| *value = if value.abs() <= error { T::ZERO } else { *value });
-        let sizes =
-            Array2::from_shape_fn((self.dim(), 1), |(i, _)| ROUNDING * self.mean[i].abs().max(model.offset[i].abs()));
-        exact.slack =
-            whitener.excess_bound(&sizes, &data).iter().zip(whitener.slack()).map(|(own, slack)| own + slack).collect();
-        let count = exact.dim();
-        let (shared, keep) = (Vec::from_iter(0..count), Vec::from_iter(count..count + unknowns));
-        let joint = exact.stacked(&Root::new(linalg::identity(unknowns), tolerance::arithmetic::<T>()));
-        let (constraints, free) =
-            joint.fuse(&Root::zeros(count, 0), &Overlap { first: &shared, second: &shared, keep: &keep })?;
-        let start = constraints.apply(&vec![T::ZERO; unknowns], &vec![T::ZERO; count], &whitener.excess(&deviation));
-        if let Some(violation) = start.violation {
-            return Err(Error::Contradiction(self.variables.label(whitener.dependent()[violation.position])));
-        }
-        let start = start.means;
-
-        let within = |rows: Array2<T>| if count == 0 { rows } else { linalg::multiply(&free.values.t(), &rows) };
-        let Root { values: columns, mut errors, .. } =
-            Root::new(within(linalg::transposed(&design)), tolerance::arithmetic::<T>());
         let fitted_start = linalg::multiply(&design, &start);
-        let distance = linalg::norm(&data.column(0)) + linalg::norm(&fitted_start.column(0));
+        let distance = linalg::norm(linalg::slice(&data)) + linalg::norm(linalg::slice(&fitted_start));
+        let confined = free.as_ref().map_or(Cow::Borrowed(&design), |free| Cow::Owned(linalg::multiply(&design, free)));
         let (rank, mut rows) =
-            (columns.nrows(), linalg::join(Axis(0), &[&columns, &linalg::transposed(&(data - fitted_start))]));
+            (confined.ncols(), linalg::transposed(&linalg::join(Axis(1), [&confined, &(data - fitted_start)])));
+        let error = tolerance::arithmetic::<T>();
+        let mut errors = linalg::by_rows((rank, rows.ncols()), |i, errors| {
+            errors.iter_mut().zip(linalg::row(&rows, i)).for_each(|(own, entry)| *own = error * entry.abs());
+        });
         let pivots = linalg::lq(&mut rows, &mut errors, rank);
-        if rows.iter().any(|entry| !entry.to_f64().is_finite()) {
+        drop(errors);
+        if !linalg::is_finite(&rows) {
             return Err(Error::Overflow { what: "coefficient", variable: model.inputs.label(0) });
         }
         if let Some(&k) = crate::variables::complement(rank, &pivots).first() {
-            let most = (0..unknowns).max_by(|&a, &b| free.values[[a, k]].abs().total_cmp(&free.values[[b, k]].abs()));
-            return Err(dependent(most.unwrap_or(0)));
+            let most =
+                |free: Array2<T>| (0..unknowns).max_by(|&a, &b| free[[a, k]].abs().total_cmp(&free[[b, k]].abs()));
+            return Err(dependent(free.and_then(most).unwrap_or(k)));
         }
+
         let (lower, (explained, misfit)) =
             (linalg::rows_of(&rows, &pivots, 0..rank), linalg::row(&rows, rank).split_at(rank));
         let inverse =
             linalg::select_rows(&linalg::transposed(&linalg::invert_lower(&lower)), &linalg::inverse_order(&pivots));
-        let root = if count == 0 { inverse } else { linalg::multiply(&free.values, &inverse) };
+        let root = free.map(|free| linalg::multiply(&free, &inverse)).unwrap_or(inverse);
         let mean = |j: usize| {
-            let (start, terms) =
-                (start[[j, 0]], linalg::row(&root, j).iter().zip(explained).map(|(a, z)| a.abs() * z.abs()));
-            tolerance::without_residue(
-                start + linalg::sum_of_products(linalg::row(&root, j), explained),
-                start.abs() + terms.sum::<f64>(),
-            )
+            let (start, weights) = (start[[j, 0]], linalg::row(&root, j));
+            let terms =
+                weights.iter().zip(explained).fold(start.abs(), |sum, (weight, z)| sum + weight.abs() * z.abs());
+            tolerance::without_residue(start + linalg::sum_of_products(weights, explained), terms).to_f64()
         };
-        let is_exact =
-            tolerance::without_residue(T::from(linalg::norm(&ndarray::aview1(misfit))), distance.min(1e16)) == T::ZERO;
+        let is_exact = tolerance::without_residue(linalg::length(misfit), distance.min(1.0 / f64::EPSILON)) == T::ZERO;
         let chi2 = if is_exact { DoubleDouble::ZERO } else { linalg::sum_of_products(misfit, misfit).into() };
         let fit = DoubleDouble::ln_product(lower.diag().iter().map(|&pivot| pivot.into())).scaled(2.0);
         let log_det = whitener.log_det_independent() + fit + constraints.innovation.log_det();
         Ok(Solution {
             measurement: self,
             model,
-            mean: (0..unknowns).map(mean).map(Real::to_f64).collect(),
+            mean: (0..unknowns).map(mean).collect(),
             chi2,
             evidence: Evidence::of_mismatch(chi2, whitener.rank() - rank, log_det),
             scale: DoubleDouble::ONE,
             parts: Box::new(Solved { whitener, design, constraints, root }),
         })
     }
+
+    /// What the exact measurements say: their update of standard normal unknowns, then N if there
+    /// are any, and y₀. The matrix and the data come as given, and whitened.
+    fn confine<T: Real>(
+        &self,
+        model: &Map,
+        whitener: &Whitener<T>,
+        [matrix, deviation]: [&Array2<T>; 2],
+        [design, data]: [&Array2<T>; 2],
+    ) -> Result<Confined<T>> {
+        let (count, unknowns) = (whitener.dependent().len(), matrix.ncols());
+        if count == 0 {
+            let nothing = Update::new(Whitener::of_cholesky(Default::default()), Array2::zeros((unknowns, 0)));
+            return Ok((nothing, None, Array2::zeros((unknowns, 1))));
+        }
+        let errors = whitener.excess_bound(&matrix.mapv(|entry| ROUNDING * entry.abs()), design);
+        let values = linalg::mapped(&whitener.excess(matrix), |i, j, value| tolerance::beyond(errors[[i, j]], value));
+        let sizes = linalg::column(
+            self.mean.iter().zip(&model.offset).map(|(mean, offset)| ROUNDING * mean.abs().max(offset.abs())),
+        );
+        let slack =
+            whitener.excess_bound(&sizes, data).iter().zip(whitener.slack()).map(|(own, slack)| own + slack).collect();
+        let exact = Root { slack, ..Root::with_errors(values, errors) };
+        let joint = exact.stacked(&Root::new(linalg::identity(unknowns), tolerance::arithmetic::<T>()));
+        let (shared, keep) = (Vec::from_iter(0..count), Vec::from_iter(count..count + unknowns));
+        let (constraints, free) =
+            joint.fuse(&Root::zeros(count, 0), &Overlap { first: &shared, second: &shared, keep: &keep })?;
+        let start = constraints.apply(&vec![T::ZERO; unknowns], &vec![T::ZERO; count], &whitener.excess(deviation));
+        match start.violation {
+            Some(violation) => {
+                Err(Error::Contradiction(self.variables.label(whitener.dependent()[violation.position])))
+            }
+            None => Ok((constraints, Some(free.values), start.means)),
+        }
+    }
 }
+
+type Confined<T> = (Update<T>, Option<Array2<T>>, Array2<T>);
 
 impl<T: Real> Parts for Solved<T> {
     fn covariance(&self, scale: DoubleDouble) -> Result<Covariance> {

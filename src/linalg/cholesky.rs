@@ -6,9 +6,10 @@ use ndarray::{Array2, Axis, s};
 use super::product::{add_multiple, add_product};
 use super::triangular::{Action, in_tiles};
 use super::{
-    Real, TILE, convert, dot, gram, is_for_blas, lapack, multiply, norm, reciprocal, row, rows_of, scale_rows,
-    solve_lower, sum_of_products, transposed, unit_scale,
+    ENTRY_WORK, Real, convert, dot, gram, is_for_blas, lapack, mapped, multiply, norm, reciprocal, row, rows_of,
+    scale_rows, solve_lower, sum_of_products, transposed, unit_scale,
 };
+use crate::parallel;
 
 /// The lower triangular L with L Lᵀ = `matrix`, if that is positive definite.
 pub fn cholesky<T: Real>(matrix: Array2<T>) -> Option<Array2<T>> {
@@ -17,8 +18,9 @@ pub fn cholesky<T: Real>(matrix: Array2<T>) -> Option<Array2<T>> {
         return (lower.ncols() == order.len()).then_some(lower);
     }
     let mut lower: Array2<f64> = convert(matrix);
-    for start in (0..lower.nrows()).step_by(TILE) {
-        let width = TILE.min(lower.nrows() - start);
+    let step = super::tile(lower.nrows()).min(192);
+    for start in (0..lower.nrows()).step_by(step) {
+        let width = step.min(lower.nrows() - start);
         let (done, rest) = lower.slice_mut(s![start.., ..]).split_at(Axis(1), start);
         let (mut panel, mut after) = rest.split_at(Axis(1), width);
         after.slice_mut(s![..width, ..]).fill(0.0);
@@ -61,13 +63,14 @@ pub fn refined_cholesky(lower: Array2<f64>, matrix: &Array2<f64>, added: &[f64])
 /// Each step takes the variable with the largest share of its variance left, while that is over
 /// `least`. Gives the order of the variables, and the factor's rows in that order. The diagonal
 /// must be positive.
-pub fn pivoted_cholesky<T: Real>(matrix: Array2<T>, least: f64) -> (Vec<usize>, Array2<T>) {
+pub fn pivoted_cholesky<T: Real>(matrix: &Array2<T>, least: f64) -> (Vec<usize>, Array2<T>) {
     if T::IS_EXTENDED || !is_for_blas(matrix.len()) {
-        return in_loops(&matrix, Some(least));
+        return in_loops(matrix, Some(least));
     }
     let sd = matrix.diag().mapv(|variance| variance.to_f64().sqrt());
-    let scales = sd.mapv(f64::recip);
-    let (order, lower) = lapack::pivoted_cholesky(scale_rows(convert(matrix), |i| scales[i]) * &scales, least);
+    let scales = sd.mapv(f64::recip).to_vec();
+    let (order, lower) =
+        lapack::pivoted_cholesky(mapped(matrix, |i, j, entry| entry.to_f64() * scales[i] * scales[j]), least);
     let lower = convert(scale_rows(lower, |i| sd[order[i]]));
     (order, lower)
 }
@@ -109,7 +112,7 @@ fn power_method(size: usize, apply: impl Fn(&mut [f64])) -> f64 {
     for _ in 0..4 {
         vector.iter_mut().for_each(|entry| *entry /= length);
         apply(&mut vector);
-        length = norm(&ndarray::aview1(&vector));
+        length = norm(&vector);
     }
     length
 }
@@ -128,7 +131,7 @@ pub fn largest_eigenvalue(root: &Array2<f64>, rank: usize, sd: &[f64]) -> f64 {
 
 /// About the condition number of the correlation matrix, from a Cholesky factor of the covariance.
 pub fn condition_number(lower: &Array2<f64>, sd: &[f64]) -> f64 {
-    let inverse = power_method(sd.len(), |vector| {
+    let solve = |vector: &mut [f64]| {
         for i in 0..sd.len() {
             vector[i] = (vector[i] * sd[i] - sum_of_products(&row(lower, i)[..i], &vector[..i])) / lower[[i, i]];
         }
@@ -137,8 +140,13 @@ pub fn condition_number(lower: &Array2<f64>, sd: &[f64]) -> f64 {
             add_to(&mut vector[..i], -solved, row(lower, i));
             vector[i] = solved * sd[i];
         }
-    });
-    if inverse.is_nan() { f64::INFINITY } else { inverse * largest_eigenvalue(lower, sd.len(), sd) }
+    };
+    let (inverse, largest) = parallel::join(
+        ENTRY_WORK * lower.len(),
+        || power_method(sd.len(), solve),
+        || largest_eigenvalue(lower, sd.len(), sd),
+    );
+    if inverse.is_nan() { f64::INFINITY } else { inverse * largest }
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]

@@ -32,6 +32,13 @@ impl DoubleDouble {
     }
 
     #[inline(always)]
+    pub(super) fn exact_sum(a: f64, b: f64) -> Self {
+        let high = a + b;
+        let taken = high - a;
+        Self { high, low: (a - (high - taken)) + (b - taken) }
+    }
+
+    #[inline(always)]
     pub(super) fn ordered_sum(larger: f64, smaller: f64) -> Self {
         let high = larger + smaller;
         Self { high, low: smaller - (high - larger) }
@@ -51,10 +58,8 @@ impl<T: Into<DoubleDouble>> Add<T> for DoubleDouble {
     #[inline(always)]
     fn add(self, other: T) -> Self {
         let other = other.into();
-        let sum = self.high + other.high;
-        let taken = sum - self.high;
-        let error = (self.high - (sum - taken)) + (other.high - taken);
-        Self::ordered_sum(sum, error + (self.low + other.low))
+        let sum = Self::exact_sum(self.high, other.high);
+        Self::ordered_sum(sum.high, sum.low + (self.low + other.low))
     }
 }
 

@@ -4,12 +4,13 @@
 //! its QR is our LQ. No input may be empty.
 
 use std::ffi::c_char;
+use std::ops::Range;
 
 use ndarray::{Array1, Array2, ArrayRef2, Axis, s};
-use ndarray_linalg::{CholeskyInto, Determinant, JobSvd, SVDDCInto, Solve, UPLO};
+use ndarray_linalg::{CholeskyInto, DeterminantInto, JobSvd, SVDDCInto, Solve, UPLO};
 
 use super::openblas::{guarded, int};
-use super::{from_rows, row, row_mut, slice, slice_mut, transposed};
+use super::{by_rows, for_each_row, row, slice, slice_mut, transposed};
 use crate::parallel;
 
 /// The iterations converge on all finite input, and callers check that it is finite.
@@ -55,18 +56,17 @@ pub(super) fn pivoted_cholesky(mut matrix: Array2<f64>, least: f64) -> (Vec<usiz
     // SAFETY: `data` is n × n, and the other arrays have the documented sizes n and 2n.
     guarded(|| unsafe { lapack_sys::dpstrf_(&flag(b'U'), &n, data, &n, order, &mut rank, &least, work, &mut info) });
     let rank = if succeeded(info) { size } else { rank as usize };
-    let mut lower = Array2::zeros((size, rank));
-    (0..size)
-        .for_each(|i| row_mut(&mut lower, i)[..rank.min(i + 1)].copy_from_slice(&row(&matrix, i)[..rank.min(i + 1)]));
+    let lower =
+        by_rows((size, rank), |i, own| own[..rank.min(i + 1)].copy_from_slice(&row(&matrix, i)[..rank.min(i + 1)]));
     (from_one_based(pivots), lower)
 }
 
-/// Rotates the columns until the first `rank` rows are a triangle with a diagonal that is not negative.
-pub(super) fn lq(mut rows: Array2<f64>, rank: usize) -> Array2<f64> {
+/// Rotates the columns until the rows of `steps` continue a triangle, with a diagonal that is not negative.
+pub(super) fn lq(rows: &mut Array2<f64>, steps: Range<usize>) {
     const PANEL: usize = 64;
-    let width = rows.ncols();
+    let (width, rank) = (rows.ncols(), steps.end);
     assert!(rank <= width.min(rows.nrows()));
-    for start in (0..rank).step_by(PANEL) {
+    for start in steps.step_by(PANEL) {
         let count = PANEL.min(rank - start);
         let (mut panel, mut below) = rows.slice_mut(s![start.., start..]).split_at(Axis(0), count);
         let (m, k, stride, mut info) = (int(width - start), int(count), int(width), 0);
@@ -77,7 +77,8 @@ pub(super) fn lq(mut rows: Array2<f64>, rank: usize) -> Array2<f64> {
         });
         assert!(succeeded(info));
         let (reflections, work) = (panel.view(), 2 * count * below.len());
-        let tiles = below.axis_chunks_iter_mut(Axis(0), 2 * PANEL);
+        let height = super::tile(below.nrows()).min(2 * PANEL);
+        let tiles = below.axis_chunks_iter_mut(Axis(0), height);
         parallel::for_each(work, tiles, |mut tile| {
             let (n, mut workspace) = (int(tile.nrows()), vec![0.0; tile.nrows() * count]);
             let [side, transpose, direction, storage] = b"LTFC".map(flag);
@@ -92,21 +93,8 @@ pub(super) fn lq(mut rows: Array2<f64>, rank: usize) -> Array2<f64> {
         });
         (0..count).for_each(|i| panel.slice_mut(s![i, i + 1..]).fill(0.0));
     }
-    let signs = Array1::from_iter(rows.diag().iter().take(rank).map(|pivot| pivot.signum()));
-    rows.slice_mut(s![.., ..rank]).zip_mut_with(&signs, |entry, sign| *entry *= sign);
-    rows
-}
-
-/// The rows from the most to the least independent, and how many keep a length over 1.
-pub(super) fn independent_rows(mut rows: Array2<f64>) -> (Vec<usize>, usize) {
-    let (count, width) = rows.dim();
-    let (mut pivots, mut weights) = (vec![0; count], vec![0.0; count.min(width)]);
-    let (m, n, data) = (int(width), int(count), slice_mut(&mut rows).as_mut_ptr());
-    // SAFETY: `data` is m × n to LAPACK, with n pivots and min(m, n) weights.
-    with_workspace(|work, length, info| unsafe {
-        lapack_sys::dgeqp3_(&m, &n, data, &m, pivots.as_mut_ptr(), weights.as_mut_ptr(), work, length, info);
-    });
-    (from_one_based(pivots), rows.diag().iter().take_while(|pivot| pivot.abs() > 1.0).count())
+    let signs = Vec::from_iter(rows.diag().iter().take(rank).map(|pivot| pivot.signum()));
+    for_each_row(rows, |_, row| row.iter_mut().zip(&signs).for_each(|(entry, sign)| *entry *= sign));
 }
 
 /// The eigenvalues of a symmetric matrix, falling.
@@ -135,9 +123,8 @@ pub fn eigh(mut matrix: Array2<f64>, wanted: usize) -> (Vec<f64>, Array2<f64>) {
         let (z, count) = (vectors.as_mut_ptr(), int(integers.len()));
         lapack_sys::dstedc_(&job, &n, d, e, z, &n, work, length, integers.as_mut_ptr(), &count, info);
     });
-    let mut vectors =
-        from_rows((wanted, size), vectors.chunks_exact(size).rev().take(wanted).flatten().copied().collect());
-    let tiles = vectors.axis_chunks_iter_mut(Axis(0), wanted.div_ceil(4).max(super::TILE));
+    let mut vectors = by_rows((wanted, size), |i, own| own.copy_from_slice(&vectors[(size - 1 - i) * size..][..size]));
+    let tiles = vectors.axis_chunks_iter_mut(Axis(0), wanted.div_ceil(4).max(64));
     parallel::for_each(wanted * size * size, tiles, |mut tile| {
         // The routine writes to its reflections for a moment.
         let (own, count, [side, half, plain]) = (matrix.clone(), int(tile.nrows()), b"LLN".map(flag));
@@ -166,30 +153,14 @@ pub(super) fn jacobi_svd(matrix: &Array2<f64>) -> (Array2<f64>, Array1<f64>, Arr
     let (mut values, mut right) = (Array1::zeros(width), Array2::zeros((width, width)));
     let mut reals = vec![0.0; 2 * count + 6 * width + 2 * width * width + 7];
     let mut integers = vec![0; count + 3 * width + 3];
-    let (m, n, mut info) = (int(count), int(width), 0);
+    let (m, n, size, mut info) = (&int(count), &int(width), &int(reals.len()), 0);
+    let [a, d, u, v] = [columns.as_mut_ptr(), values.as_mut_ptr(), left.as_mut_ptr(), right.as_mut_ptr()];
+    let ([graded, with_u, with_v, no], work, places) = (&b"FUVN".map(flag), reals.as_mut_ptr(), integers.as_mut_ptr());
     // SAFETY: the input and `left` are m × n to LAPACK and `right` is n × n. The workspaces are at
     // least the documented max(2m + n, 6n + 2n², 7) and m + 3n.
     guarded(|| unsafe {
         lapack_sys::dgejsv_(
-            &flag(b'F'),
-            &flag(b'U'),
-            &flag(b'V'),
-            &flag(b'N'),
-            &flag(b'N'),
-            &flag(b'N'),
-            &m,
-            &n,
-            columns.as_mut_ptr(),
-            &m,
-            values.as_mut_ptr(),
-            left.as_mut_ptr(),
-            &m,
-            right.as_mut_ptr(),
-            &n,
-            reals.as_mut_ptr(),
-            &int(reals.len()),
-            integers.as_mut_ptr(),
-            &mut info,
+            graded, with_u, with_v, no, no, no, m, n, a, m, d, u, m, v, n, work, size, places, &mut info,
         );
     });
     assert!(succeeded(info), "{CONVERGES}");
@@ -203,6 +174,7 @@ pub fn solve_square(matrix: &Array2<f64>, right: &Array1<f64>) -> Option<Array1<
     guarded(|| matrix.solve(right)).ok()
 }
 
-pub fn determinant_is_negative(matrix: &Array2<f64>) -> bool {
-    guarded(|| matrix.sln_det()).is_ok_and(|(sign, _)| sign < 0.0)
+/// Whether an orthogonal matrix has the determinant −1. Single precision is enough to tell, and twice as fast.
+pub fn is_reflection(matrix: &Array2<f64>) -> bool {
+    guarded(|| matrix.mapv(|entry| entry as f32).sln_det_into()).is_ok_and(|(sign, _)| sign < 0.0)
 }

@@ -8,10 +8,11 @@
 use multiversion::multiversion;
 use ndarray::{Array2, Axis, s};
 
-use super::tolerance::{CLEAR_OF_ERROR, PASSED_ON, TIE};
+use super::product::{add_multiple, largest_of};
+use super::tolerance::{CLEAR_OF_ERROR, FAST_RANGE, PASSED_ON, TIE};
 use super::{
-    Real, convert, dot, identity, join, lapack, largest, norm, reciprocal, row, row_mut, row_norms, rows_of,
-    scale_rows, select_rows, submatrix, transposed, unit_scale,
+    Real, block, convert, dot, falling_order, for_each_row, gram, identity, inverse_order, is_small_job, join, lapack,
+    largest, largest_size, norm, reciprocal, row, row_mut, scale_rows, select_rows, transposed, unit_scale,
 };
 
 pub(super) fn is_clearly_larger(a: f64, b: f64) -> bool {
@@ -25,14 +26,10 @@ pub(super) fn is_clearly_larger(a: f64, b: f64) -> bool {
 /// `count`, the rows are taken in order.
 pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: usize) -> Vec<usize> {
     let steps = count.min(values.ncols());
-    let is_triangle = (0..steps).all(|i| {
-        let rest = &row(values, i)[i..];
-        rest[0].to_f64() > errors.get((i, i)).copied().unwrap_or(0.0) && rest[1..].iter().all(|&entry| entry == T::ZERO)
-    });
-    if is_triangle {
+    if is_triangle(values, |i| errors.get((i, i)).copied().unwrap_or(0.0), steps) {
         return (0..steps).collect();
     }
-    if T::IS_EXTENDED || steps * values.len() <= 1 << 18 {
+    if T::IS_EXTENDED || is_small_job(steps * values.len()) {
         return in_loops(values, errors, count);
     }
     let mut doubles = convert(std::mem::take(values));
@@ -41,17 +38,22 @@ pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: usiz
     pivots
 }
 
+/// Whether the first `count` rows end on the diagonal, with an entry that is over its `error`.
+pub fn is_triangle<T: Real>(values: &Array2<T>, error: impl Fn(usize) -> f64, count: usize) -> bool {
+    (0..count).all(|i| values[[i, i]].to_f64() > error(i) && largest_size(&row(values, i)[i + 1..]) == 0.0)
+}
+
 /// The square lower triangle with the same inner products as these independent rows.
 pub fn lower_triangle<T: Real>(mut rows: Array2<T>) -> Array2<T> {
     let count = rows.nrows();
     let rank = lq(&mut rows, &mut Array2::zeros((0, 0)), count).len();
-    rows_of(&rows, &Vec::from_iter(0..count), 0..rank)
+    if rank == rows.ncols() { rows } else { block(&rows, 0..count, 0..rank) }
 }
 
 /// Orthonormal rows that are orthogonal to the independent `rows`, and with them span everything.
 pub fn complete_basis<T: Real>(rows: &Array2<T>) -> Array2<T> {
     let (count, width) = rows.dim();
-    let mut all = join(Axis(0), &[rows, &identity(width)]);
+    let mut all = join(Axis(0), [rows, &identity(width)]);
     lq(&mut all, &mut Array2::zeros((0, 0)), count);
     transposed(&all.slice(s![count.., count..]))
 }
@@ -61,21 +63,15 @@ fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
-/// The largest size. Doubles without a sign are ordered as their bits are, which vectorises.
-#[inline(always)]
-fn largest_size(sizes: impl Iterator<Item = f64>) -> f64 {
-    f64::from_bits(sizes.fold(0, |most, size| most.max(size.abs().to_bits())))
-}
-
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
 fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: usize) -> Vec<usize> {
     let ((height, width), tracked) = (values.dim(), errors.nrows());
     let (values, errors) = (super::slice_mut(values), super::slice_mut(errors));
-    let size = |row: &[T]| largest_size(row.iter().map(|entry| entry.to_f64()));
+    let size = |row: &[T]| largest_of(row.iter().map(|entry| entry.to_f64()));
     // Each open row, with the reciprocal of its first size and the share of that which is left.
     let start = |i: usize| {
         let own = if i < count { size(&values[i * width..][..width]) } else { 0.0 };
-        let error = errors.get(i * width..(i + 1) * width).map_or(0.0, |row| largest_size(row.iter().copied()));
+        let error = errors.get(i * width..(i + 1) * width).map_or(0.0, |row| largest_of(row.iter().copied()));
         let scale = reciprocal(own.max(error / PASSED_ON).min(f64::MAX));
         (i, scale, own * scale)
     };
@@ -121,12 +117,12 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
             let row = &mut values[part(*i)];
             row.swap(0, first);
             let along = dot(&row[..used], normal) * weight;
-            super::product::add_multiple(row, -along, normal);
+            add_multiple(row, -along, normal);
             row[0] = row[0] * sign;
             if *i < tracked {
                 let errors = &mut errors[part(*i)];
                 errors.swap(0, first);
-                let spread = largest_size(errors.iter().zip(&*normal).map(|(error, entry)| error * entry.to_f64()));
+                let spread = largest_of(errors.iter().zip(&*normal).map(|(error, entry)| error * entry.to_f64()));
                 errors
                     .iter_mut()
                     .zip(&*normal)
@@ -151,44 +147,67 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
 /// Here an error is known only for a whole row.
 fn in_panels(values: &mut Array2<f64>, errors: &mut Array2<f64>, count: usize) -> Vec<usize> {
     let ((height, width), tracked) = (values.dim(), errors.nrows());
-    let bounds = Vec::from_iter((0..tracked).map(|i| largest(row(errors, i).iter().copied())));
-    // The largest columns go first, for the same reason as above.
-    let scales = Vec::from_iter(row_norms(&values.slice(s![..count, ..])).into_iter().map(reciprocal));
-    let mut sizes = vec![0.0; width];
-    for (i, scale) in scales.iter().enumerate() {
-        sizes.iter_mut().zip(row(values, i)).for_each(|(size, entry)| *size = larger(*size, entry.abs() * scale));
-    }
-    let mut columns = Vec::from_iter(0..width);
-    columns.sort_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
-
-    let rotate = |order: &[usize], rank: usize| lapack::lq(submatrix(values, order, &columns), rank);
+    let bounds = Vec::from_iter((0..tracked).map(|i| largest_size(row(errors, i))));
+    let scales = Vec::from_iter((0..count).map(|i| reciprocal(norm(row(values, i)))));
+    largest_columns_first(values, &scales);
     let (mut order, mut rank) = (Vec::from_iter(0..height), count.min(width));
-    let mut rotated = rotate(&order, rank);
-    if tracked >= count && (0..rank).any(|i| rotated[[i, i]] <= CLEAR_OF_ERROR * bounds[i]) {
-        let in_errors =
-            scale_rows(select_rows(values, &order[..count]), |i| reciprocal(bounds[i]).min(1e100 * scales[i]));
-        let pivots;
-        (pivots, rank) = lapack::independent_rows(in_errors);
-        order[..count].copy_from_slice(&pivots);
-        rotated = rotate(&order, rank);
+    lapack::lq(values, 0..rank);
+    if tracked >= count && (0..rank).any(|i| values[[i, i]] <= CLEAR_OF_ERROR * bounds[i]) {
+        // The cap keeps the squares of exact rows in range.
+        let to_errors = Vec::from_iter((0..count).map(|i| bounds[i].recip().min(1e100 * scales[i])));
+        rank = reveal_rank(values, &mut order, &to_errors);
     }
-    let shares = Vec::from_iter((0..rank.min(tracked)).map(|j| bounds[order[j]] * reciprocal(rotated[[j, j]])));
-    for (place, &i) in order.iter().enumerate() {
-        let (explained, left) = row_mut(&mut rotated, place).split_at_mut(rank);
-        if i < tracked {
-            let bound = |most: f64| {
-                bounds[i].max(largest_size(explained.iter().zip(&shares).map(|(entry, share)| entry * share.min(most))))
-            };
-            let is_dependent = i < count || norm(&ndarray::aview1(left)) <= bound(f64::INFINITY);
-            row_mut(errors, i).fill(bound(if is_dependent { f64::INFINITY } else { PASSED_ON }));
-            if is_dependent {
-                left.fill(0.0);
-            }
+    let shares = Vec::from_iter((0..rank.min(tracked)).map(|j| bounds[order[j]] * reciprocal(values[[j, j]])));
+    if !order.is_sorted() {
+        *values = select_rows(values, &inverse_order(&order));
+    }
+    for (i, own) in bounds.into_iter().enumerate() {
+        let (explained, left) = row_mut(values, i).split_at_mut(rank);
+        let inherited =
+            |most: f64| largest_of(explained.iter().zip(&shares).map(|(entry, share)| entry * -larger(-share, -most)));
+        let bound = own.max(inherited(f64::INFINITY));
+        let is_dependent = i < count || norm(left) <= bound;
+        row_mut(errors, i).fill(if is_dependent { bound } else { own.max(inherited(PASSED_ON)) });
+        if is_dependent {
+            left.fill(0.0);
         }
-        row_mut(values, i).copy_from_slice(row(&rotated, place));
     }
     order.truncate(rank);
     order
+}
+
+/// So that a column of 1e50 does not wipe out one of 1. Only the rows that have `scales` decide.
+fn largest_columns_first(values: &mut Array2<f64>, scales: &[f64]) {
+    let mut sizes = vec![0.0; values.ncols()];
+    for (i, scale) in scales.iter().enumerate() {
+        sizes.iter_mut().zip(row(values, i)).for_each(|(size, entry)| *size = larger(*size, entry.abs() * scale));
+    }
+    let columns = falling_order(&sizes);
+    for_each_row(values, |_, row| {
+        let unsorted = row.to_vec();
+        row.iter_mut().zip(&columns).for_each(|(entry, &j)| *entry = unsorted[j]);
+    });
+}
+
+/// Makes the triangle anew, from the rows that stand out most above their errors, and says how many do.
+/// Their inner products show only the next few digits, so this takes some rounds.
+fn reveal_rank(values: &mut Array2<f64>, order: &mut Vec<usize>, to_errors: &[f64]) -> usize {
+    let (count, mut rank) = (to_errors.len(), 0);
+    let width = count.min(values.ncols());
+    while rank < width {
+        let left = scale_rows(block(values, rank..count, rank..width), |k| to_errors[order[rank + k]]);
+        let most = largest(super::row_norms(&left));
+        if most <= 1.0 || !most.is_finite() {
+            break;
+        }
+        let (pivots, lower) = lapack::pivoted_cholesky(gram(&left), (most * most / FAST_RANGE).max(1.0));
+        let places = Vec::from_iter((0..rank).chain(pivots.iter().map(|k| rank + k)).chain(count..order.len()));
+        (*values, *order) = (select_rows(values, &places), places.iter().map(|&place| order[place]).collect());
+        let found = lower.ncols().clamp(1, width - rank);
+        lapack::lq(values, rank..rank + found);
+        rank += found;
+    }
+    rank
 }
 
 /// Givens' rotation of two columns, so that the first entry of `other` becomes 0.

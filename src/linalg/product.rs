@@ -1,13 +1,18 @@
 //! Inner products and matrix products.
 
-use cblas_sys::{CBLAS_LAYOUT, CBLAS_TRANSPOSE, CBLAS_UPLO};
+use std::ops::Range;
+
+use cblas_sys::{CblasLower, CblasNoTrans, CblasRowMajor, CblasTrans, cblas_dsyrk};
 use multiversion::multiversion;
 use ndarray::linalg::general_mat_mul;
-use ndarray::{Array2, ArrayRef2, ArrayView1, ArrayView2, ArrayViewMut2, Axis, s};
+use ndarray::{Array2, ArrayRef2, ArrayView2, ArrayViewMut2, Axis, s};
 
 use super::openblas::{guarded, int};
-use super::{Real, TILE, convert, largest, mirror, row, row_mut, slice, slice_mut, unit_scale};
+use super::{DoubleDouble, Real, cast, convert, mirror, row, row_mut, slice, slice_mut, tile, unit_scale};
 use crate::parallel;
+
+/// Separate sums let the processor overlap the long chains of additions.
+const LANES: usize = 8;
 
 /// Whether a matrix of doubles with this many entries is worth a call of OpenBLAS.
 pub fn is_for_blas(entries: usize) -> bool {
@@ -16,8 +21,6 @@ pub fn is_for_blas(entries: usize) -> bool {
 
 #[inline(always)]
 pub fn dot<T: Real>(left: &[T], right: &[T]) -> T {
-    // Separate sums let the processor overlap the long chains of additions.
-    const LANES: usize = 8;
     let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<LANES>(), right.as_chunks::<LANES>());
     let rest = left_rest.iter().zip(right_rest).fold(T::ZERO, |sum, (&a, &b)| sum.plus_product(a, b));
     if left.is_empty() {
@@ -36,6 +39,41 @@ pub fn dot<T: Real>(left: &[T], right: &[T]) -> T {
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
 pub fn sum_of_products<T: Real>(left: &[T], right: &[T]) -> T {
     dot(left, right)
+}
+
+/// The inner product of doubles to twice their digits (Ogita, Rump and Oishi 2005).
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+pub fn exact_dot(left: &[f64], right: &[f64]) -> DoubleDouble {
+    let (mut sums, mut errors) = ([0.0; LANES], [0.0; LANES]);
+    let mut add = |lane: usize, a: f64, b: f64| {
+        let product = a * b;
+        let sum = DoubleDouble::exact_sum(sums[lane], product);
+        (sums[lane], errors[lane]) = (sum.high, errors[lane] + (sum.low + a.mul_add(b, -product)));
+    };
+    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<LANES>(), right.as_chunks::<LANES>());
+    left.iter().zip(right).for_each(|(a, b)| (0..LANES).for_each(|lane| add(lane, a[lane], b[lane])));
+    left_rest.iter().zip(right_rest).for_each(|(&a, &b)| add(0, a, b));
+    let (sum, error) = sums.into_iter().zip(errors).fold((0.0, 0.0), |(total, error), (sum, own)| {
+        let total = DoubleDouble::exact_sum(total, sum);
+        (total.high, error + (total.low + own))
+    });
+    DoubleDouble::exact_sum(sum, error)
+}
+
+/// Doubles without a sign are ordered as their bits are, which vectorises.
+#[inline(always)]
+pub(super) fn largest_of(values: impl Iterator<Item = f64>) -> f64 {
+    f64::from_bits(values.fold(0, |most, value| most.max(value.abs().to_bits())))
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+pub fn largest_size<T: Real>(values: &[T]) -> f64 {
+    largest_of(values.iter().map(|value| value.to_f64()))
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+pub(super) fn scale<T: Real>(values: &mut [T], factor: T) {
+    values.iter_mut().for_each(|value| *value = *value * factor);
 }
 
 /// target += factor · source
@@ -98,90 +136,77 @@ pub fn add_image<T: Real>(target: &mut [T], matrix: &Array2<T>, vector: &[T]) {
 
 /// target += factor · a b
 pub(super) fn add_product(factor: f64, a: ArrayView2<f64>, b: ArrayView2<f64>, mut target: ArrayViewMut2<f64>) {
-    let work = a.len() * b.ncols();
-    let tiles = a.axis_chunks_iter(Axis(0), TILE).zip(target.axis_chunks_iter_mut(Axis(0), TILE));
+    let (work, height) = (a.len() * b.ncols(), tile(a.nrows()));
+    let tiles = a.axis_chunks_iter(Axis(0), height).zip(target.axis_chunks_iter_mut(Axis(0), height)).rev();
     parallel::for_each(work, tiles, |(a, mut target)| {
         let used = used_columns(a);
-        guarded(|| general_mat_mul(factor, &a.slice(s![.., ..used]), &b.slice(s![..used, ..]), 1.0, &mut target));
+        guarded(|| general_mat_mul(factor, &a.slice(s![.., used.clone()]), &b.slice(s![used, ..]), 1.0, &mut target));
     });
 }
 
-/// The rows of a triangle end in zeros, which need no multiplying.
-fn used_columns(tile: ArrayView2<f64>) -> usize {
-    let end =
-        |used: usize, row: ArrayView1<f64>| (used..row.len()).rfind(|&j| row[j] != 0.0).map_or(used, |last| last + 1);
-    if tile.last().is_some_and(|&last| last != 0.0) {
-        return tile.ncols();
-    }
-    if tile.strides()[1] != 1 {
-        return (0..tile.ncols())
-            .rfind(|&j| tile.column(j).iter().any(|&entry| entry != 0.0))
-            .map_or(0, |last| last + 1);
-    }
-    (0..tile.nrows()).rev().map(|i| tile.row(i)).fold(0, end)
+/// The rows of a triangle start or end in zeros, which need no multiplying.
+fn used_columns(tile: ArrayView2<f64>) -> Range<usize> {
+    let is_used = |&j: &usize| tile.column(j).iter().any(|&entry| entry != 0.0);
+    let end = (0..tile.ncols()).rfind(is_used).map_or(0, |last| last + 1);
+    (0..end).find(is_used).unwrap_or(0)..end
 }
 
 /// The inner products of all rows, F Fᵀ. It is exactly symmetric.
 pub fn gram<T: Real>(rows: &ArrayRef2<T>) -> Array2<T> {
-    let mut gram = match T::doubles(rows.view()).filter(|rows| is_for_blas(rows.len())) {
-        Some(rows) if rows.is_standard_layout() || rows.t().is_standard_layout() => convert(lower_gram(rows)),
-        _ => lower_gram_in_loops(rows.as_standard_layout().into_owned()),
-    };
-    mirror(&mut gram);
-    gram
+    symmetric_product(rows, rows)
 }
 
-fn lower_gram(rows: ArrayView2<f64>) -> Array2<f64> {
-    let (count, width) = rows.dim();
-    let mut gram = Array2::zeros((count, count));
-    let (transpose, stride) = match rows.is_standard_layout() {
-        true => (CBLAS_TRANSPOSE::CblasNoTrans, width),
-        false => (CBLAS_TRANSPOSE::CblasTrans, count),
+/// A Bᵀ, where that is known to be symmetric.
+pub fn symmetric_product<T: Real>(a: &ArrayRef2<T>, b: &ArrayRef2<T>) -> Array2<T> {
+    let mut product = match T::doubles(a.view()).zip(T::doubles(b.view())).filter(|_| is_for_blas(a.len())) {
+        Some((a, b)) => convert(lower_product(a, b)),
+        None => lower_product_in_loops(cast(a), cast(b)),
     };
+    mirror(&mut product);
+    product
+}
+
+fn lower_product(a: ArrayView2<f64>, b: ArrayView2<f64>) -> Array2<f64> {
+    let (count, width) = a.dim();
+    let (mut product, height) = (Array2::zeros((count, count)), tile(count));
+    let is_gram = a.as_ptr() == b.as_ptr() && (a.is_standard_layout() || a.t().is_standard_layout());
+    let (transpose, stride) = if a.is_standard_layout() { (CblasNoTrans, width) } else { (CblasTrans, count) };
     // The longest tiles go first, so that the threads end together.
-    let tiles = gram.axis_chunks_iter_mut(Axis(0), TILE).enumerate().rev();
-    parallel::for_each(count * rows.len() / 2, tiles, |(tile, target)| {
-        let end = TILE * tile + target.nrows();
-        let width = used_columns(rows.slice(s![TILE * tile..end, ..]));
-        let (above, own) = rows.slice(s![..end, ..width]).split_at(Axis(0), TILE * tile);
-        let (mut before, mut corner) = target.split_at(Axis(1), above.nrows());
-        guarded(|| {
-            general_mat_mul(1.0, &own, &above.t(), 0.0, &mut before);
-            // SAFETY: `own` has `width` entries in each row at that stride, and `corner` starts a square of its size.
-            unsafe {
-                cblas_sys::cblas_dsyrk(
-                    CBLAS_LAYOUT::CblasRowMajor,
-                    CBLAS_UPLO::CblasLower,
-                    transpose,
-                    int(own.nrows()),
-                    int(width),
-                    1.0,
-                    own.as_ptr(),
-                    int(stride),
-                    0.0,
-                    corner.as_mut_ptr(),
-                    int(count),
-                );
-            }
-        });
+    let tiles = product.axis_chunks_iter_mut(Axis(0), height).enumerate().rev();
+    parallel::for_each(count * a.len() / 2, tiles, |(index, target)| {
+        let (first, end) = (height * index, height * index + target.nrows());
+        let used = used_columns(a.slice(s![first..end, ..]));
+        let (own, columns) = (a.slice(s![first..end, used.clone()]), if is_gram { first } else { end });
+        let (mut before, mut corner) = target.split_at(Axis(1), columns);
+        guarded(|| general_mat_mul(1.0, &own, &b.slice(s![..columns, used]).t(), 1.0, &mut before));
+        if is_gram {
+            let (n, k, a, c) = (int(own.nrows()), int(own.ncols()), own.as_ptr(), corner.as_mut_ptr());
+            // SAFETY: `own` is n × k at that stride, and `corner` starts a square of its size.
+            guarded(|| unsafe {
+                cblas_dsyrk(CblasRowMajor, CblasLower, transpose, n, k, 1.0, a, int(stride), 1.0, c, int(count))
+            });
+        }
     });
-    gram
+    product
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
-fn lower_gram_in_loops<T: Real>(mut rows: Array2<T>) -> Array2<T> {
-    let count = rows.nrows();
-    let (mut gram, mut scales) = (Array2::zeros((count, count)), Vec::with_capacity(count));
-    for i in 0..count {
-        // Near the ends of the range, the low half of a product would underflow.
-        let scale = unit_scale(largest(row(&rows, i).iter().map(|value| value.abs())));
-        row_mut(&mut rows, i).iter_mut().for_each(|value| *value = value.scaled(scale));
-        scales.push(scale.recip());
-        for j in 0..=i {
-            gram[[i, j]] = dot(row(&rows, i), row(&rows, j)).scaled(scales[i]).scaled(scales[j]);
+fn lower_product_in_loops<T: Real>(mut a: Array2<T>, mut b: Array2<T>) -> Array2<T> {
+    // Near the ends of the range, the low half of a product would underflow.
+    let to_unit = |row: &mut [T]| {
+        let scale = unit_scale(largest_size(row));
+        row.iter_mut().for_each(|value| *value = value.scaled(scale));
+        scale.recip()
+    };
+    let (mut product, mut scales) = (Array2::zeros((a.nrows(), a.nrows())), Vec::with_capacity(a.nrows()));
+    for i in 0..a.nrows() {
+        let scale = to_unit(row_mut(&mut a, i));
+        scales.push(to_unit(row_mut(&mut b, i)));
+        for (j, &other) in scales.iter().enumerate() {
+            product[[i, j]] = dot(row(&a, i), row(&b, j)).scaled(scale).scaled(other);
         }
     }
-    gram
+    product
 }
 
 /// The sum of the squares in each column of these matrices, one above the other.

@@ -1,6 +1,7 @@
 //! The two working precisions. An operation picks one by its size, and is written once for both.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::fmt::Debug;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
@@ -157,13 +158,7 @@ pub(crate) use in_precision;
 
 /// A copy in another precision, in row-major order.
 pub fn cast<A: Real, B: Real, D: Dimension>(array: &ArrayRef<A, D>) -> Array<B, D> {
-    let convert = |&value: &A| B::from_extended(value.into());
-    match array.view().into_dimensionality::<ndarray::Ix2>() {
-        Ok(matrix) if !matrix.is_standard_layout() && matrix.t().is_standard_layout() => {
-            super::transposed(&matrix.t()).map(convert).into_dimensionality().expect("two axes")
-        }
-        _ => array.as_standard_layout().map(convert),
-    }
+    array.as_standard_layout().map(|&value| B::from_extended(value.into()))
 }
 
 /// The same with no copy, if the precision stays.
@@ -176,6 +171,14 @@ pub fn convert<A: Real, B: Real>(matrix: Array2<A>) -> Array2<B> {
     .unwrap_or_default()
 }
 
+pub fn borrowed<A: Real, B: Real>(matrix: &Array2<A>) -> Cow<'_, Array2<B>> {
+    (matrix as &dyn Any).downcast_ref().map_or_else(|| Cow::Owned(cast(matrix)), Cow::Borrowed)
+}
+
+pub fn shared<A: Real, B: Real>(matrix: &Arc<Array2<A>>) -> Arc<Array2<B>> {
+    (matrix as &dyn Any).downcast_ref().cloned().unwrap_or_else(|| Arc::new(cast(matrix)))
+}
+
 /// A matrix that is kept in the precision in which it was made.
 #[derive(Clone, Debug)]
 pub enum Stored {
@@ -185,13 +188,17 @@ pub enum Stored {
 
 impl Stored {
     pub fn new<T: Real>(matrix: Array2<T>) -> Self {
-        if T::IS_EXTENDED { Self::Extended(convert(matrix).into()) } else { Self::Double(convert(matrix).into()) }
+        Self::of_shared(&matrix.into())
     }
 
-    pub fn to<T: Real>(&self) -> Array2<T> {
+    pub fn of_shared<T: Real>(matrix: &Arc<Array2<T>>) -> Self {
+        if T::IS_EXTENDED { Self::Extended(shared(matrix)) } else { Self::Double(shared(matrix)) }
+    }
+
+    pub fn to<T: Real>(&self) -> Arc<Array2<T>> {
         match self {
-            Self::Double(matrix) => cast(matrix),
-            Self::Extended(matrix) => cast(matrix),
+            Self::Double(matrix) => shared(matrix),
+            Self::Extended(matrix) => shared(matrix),
         }
     }
 

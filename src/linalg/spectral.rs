@@ -1,13 +1,16 @@
 //! The singular value decomposition, accurate for each value however the rows are scaled.
 
 use multiversion::multiversion;
-use ndarray::{Array1, Array2, Axis, aview1, s};
+use ndarray::{Array1, Array2, Axis, s};
 
 use super::tolerance::{FAST_RANGE, LEVEL, RESIDUE};
 use super::{
-    Real, cast, complete_basis, convert, dot, gram, identity, join, lapack, largest, multiply, norm, reciprocal, row,
-    row_norms, scale_rows, select_rows, slice_mut, transposed, unit_scale,
+    Real, cast, complete_basis, convert, dot, falling_order, gram, identity, join, lapack, largest, length, multiply,
+    reciprocal, row, row_norms, scale_rows, select_rows, slice_mut, transposed, unit_scale,
 };
+
+/// Up to this many variables, Jacobi's method in double-double is affordable.
+pub const JACOBI_SIZE: usize = 100;
 
 /// matrix = leftᵀ · diag(values) · right, with falling values. The vectors may be only the first few.
 pub struct Svd<T> {
@@ -18,7 +21,7 @@ pub struct Svd<T> {
 
 /// Decomposes a matrix that is not wide, with at least the first `wanted` vectors.
 pub fn svd<T: Real>(matrix: &Array2<T>, wanted: usize) -> Svd<T> {
-    if matrix.is_empty() || (T::IS_EXTENDED && matrix.len() * matrix.ncols() <= 1_000_000) {
+    if matrix.is_empty() || (T::IS_EXTENDED && matrix.len() * matrix.ncols() <= JACOBI_SIZE.pow(3)) {
         return jacobi(matrix);
     }
     let mut matrix: Array2<f64> = cast(matrix);
@@ -55,10 +58,8 @@ pub fn polar<T: Real>(matrix: &Array2<T>) -> Array2<T> {
 fn jacobi<T: Real>(matrix: &Array2<T>) -> Svd<T> {
     let (count, width) = matrix.dim();
     // Taking the largest rows first grades the columns, which is what the method needs.
-    let mut graded = Vec::from_iter(0..count);
-    let sizes = row_norms(matrix);
-    graded.sort_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
-    let mut all = join(Axis(0), &[&select_rows(matrix, &graded), &identity(width)]);
+    let mut graded = falling_order(&row_norms(matrix));
+    let mut all = join(Axis(0), [&select_rows(matrix, &graded), &identity(width)]);
     super::lq(&mut all, &mut Array2::zeros((0, 0)), width);
     graded = super::inverse_order(&graded);
     graded.extend(count..count + width);
@@ -70,17 +71,10 @@ fn jacobi<T: Real>(matrix: &Array2<T>) -> Svd<T> {
         }
     }
     let values = Array1::from_iter((0..width).map(|i| length(&row(&pairs, i)[..count])));
-    let mut order = Vec::from_iter(0..width);
-    order.sort_by(|&a, &b| values[b].to_f64().total_cmp(&values[a].to_f64()));
+    let order = falling_order(&values.mapv(Real::to_f64).to_vec());
     let (values, left) = (values.select(Axis(0), &order), super::rows_of(&pairs, &order, 0..count));
     let left = scale_rows(left, |i| if values[i] == T::ZERO { T::ZERO } else { T::ONE / values[i] });
     Svd { left, values, right: super::rows_of(&pairs, &order, count..count + width) }
-}
-
-fn length<T: Real>(vector: &[T]) -> T {
-    let scale = unit_scale(norm(&aview1(vector)));
-    let near_unit = Vec::from_iter(vector.iter().map(|value| value.scaled(scale)));
-    dot(&near_unit, &near_unit).sqrt().scaled(scale.recip())
 }
 
 /// Makes the first `count` entries of each pair of rows orthogonal. Says whether any was not.

@@ -26,6 +26,9 @@ pub const GAP: f64 = 1e6;
 /// Where there is no gap, doubles resolve a variable that has this share of its variance left.
 pub const RESOLUTION: f64 = 2e-15;
 
+/// Below this condition number no direction is that narrow, though the estimate may be a few times too low.
+pub const MAY_BE_SINGULAR: f64 = 0.01 / NULL_VARIANCE;
+
 /// Above this condition number, a matrix keeps under ten digits of its narrowest direction.
 pub const WELL_CONDITIONED: f64 = 1e6;
 
@@ -84,9 +87,15 @@ pub fn input_error(value: f64) -> f64 {
     if is_exact(value) { 0.0 } else { f64::EPSILON * value.abs() }
 }
 
+/// 0 if the value is within its error.
+#[inline(always)]
+pub fn beyond<T: Real>(error: f64, value: T) -> T {
+    if value.abs() <= error && error.is_finite() { T::ZERO } else { value }
+}
+
 /// 0 if the value is only what double-double arithmetic leaves of terms on this scale.
 pub fn without_residue<T: Real>(value: T, scale: f64) -> T {
-    if T::IS_EXTENDED && value.abs() <= RESIDUE * scale && scale.is_finite() { T::ZERO } else { value }
+    if T::IS_EXTENDED { beyond(RESIDUE * scale, value) } else { value }
 }
 
 /// A constant that is computed from inputs with this much `error`. A later step holds it to its

@@ -1,12 +1,12 @@
 //! Multiplying and dividing by a lower triangular matrix L.
 
-use cblas_sys::{CBLAS_DIAG, CBLAS_LAYOUT, CBLAS_SIDE, CBLAS_TRANSPOSE, CBLAS_UPLO};
+use cblas_sys::{CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, CblasRight, CblasRowMajor, CblasTrans};
 use multiversion::multiversion;
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, s};
 
 use super::openblas::{guarded, int};
 use super::product::{add_multiple, dot};
-use super::{Real, TILE, identity, is_for_blas, row, slice, slice_mut};
+use super::{Real, identity, is_for_blas, row, row_major, slice, slice_mut, tile};
 use crate::parallel;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,31 +31,27 @@ pub fn solve_lower<T: Real>(lower: &Array2<T>, columns: Array2<T>) -> Array2<T> 
 
 /// B L⁻¹
 pub fn divide_by_lower<T: Real>(rows: Array2<T>, lower: &Array2<T>) -> Array2<T> {
-    let solved = apply(Action::SolveTransposed, lower, rows.reversed_axes()).reversed_axes();
-    if solved.is_standard_layout() { solved } else { super::transposed(&solved.t()) }
+    row_major(apply(Action::SolveTransposed, lower, rows.reversed_axes()).reversed_axes())
 }
 
 pub fn invert_lower<T: Real>(lower: &Array2<T>) -> Array2<T> {
-    divide_lower(lower, &identity(lower.nrows()))
+    divide_lower(lower, identity(lower.nrows()))
 }
 
 /// L⁻¹ B for a lower triangular B, whose zeros cost nothing.
-pub fn divide_lower<T: Real>(lower: &Array2<T>, other: &Array2<T>) -> Array2<T> {
-    let (size, mut quotient) = (lower.nrows(), other.clone());
-    let large = T::doubles(lower.view()).zip(T::doubles_mut(quotient.view_mut())).filter(|_| size > TILE);
-    let Some((lower, mut target)) = large else { return solve_lower(lower, quotient) };
+pub fn divide_lower<T: Real>(lower: &Array2<T>, mut other: Array2<T>) -> Array2<T> {
+    let (size, width) = (lower.nrows(), tile(lower.nrows()));
+    let large = T::doubles(lower.view()).zip(T::doubles_mut(other.view_mut())).filter(|_| size > width);
+    let Some((lower, mut target)) = large else { return solve_lower(lower, other) };
     parallel::for_each(
         size.pow(3) / 6,
-        target.axis_chunks_iter_mut(Axis(1), TILE).enumerate(),
-        |(tile, mut columns)| {
-            in_tiles(
-                Action::Solve,
-                lower.slice(s![TILE * tile.., TILE * tile..]),
-                columns.slice_mut(s![TILE * tile.., ..]),
-            );
+        target.axis_chunks_iter_mut(Axis(1), width).enumerate(),
+        |(index, mut tile)| {
+            let first = index * width;
+            call_blas(Action::Solve, lower.slice(s![first.., first..]), tile.slice_mut(s![first.., ..]));
         },
     );
-    quotient
+    other
 }
 
 /// `columns` is in row-major or column-major order.
@@ -69,7 +65,7 @@ fn apply<T: Real>(action: Action, lower: &Array2<T>, mut columns: Array2<T>) -> 
         in_tiles(action, lower, target);
         return columns;
     }
-    let mut columns = if columns.is_standard_layout() { columns } else { super::transposed(&columns.t()) };
+    let mut columns = row_major(columns);
     in_loops(action, lower, &mut columns);
     columns
 }
@@ -103,36 +99,28 @@ fn in_loops<T: Real>(action: Action, lower: &Array2<T>, columns: &mut Array2<T>)
     }
 }
 
-/// The rows of `lower` are contiguous, and so are either the rows or the columns of `columns`.
 pub(super) fn in_tiles(action: Action, lower: ArrayView2<f64>, mut columns: ArrayViewMut2<f64>) {
-    let (size, work) = (lower.nrows(), lower.len() * columns.ncols() / 2);
-    assert!(lower.is_square() && columns.nrows() == size && (size == 1 || lower.strides()[1] == 1));
+    let (work, width) = (lower.len() * columns.ncols(), tile(columns.ncols()));
+    parallel::for_each(work, columns.axis_chunks_iter_mut(Axis(1), width), |tile| call_blas(action, lower, tile));
+}
+
+/// The rows of `lower` are contiguous, and so are either the rows or the columns of `columns`.
+fn call_blas(action: Action, lower: ArrayView2<f64>, mut columns: ArrayViewMut2<f64>) {
+    let (size, count) = columns.dim();
+    assert!(lower.dim() == (size, size) && (size == 1 || lower.strides()[1] == 1));
     // BLAS sees column-major data as its transpose, and then works from the other side.
-    let is_row_major = columns.strides()[1] == 1 && columns.strides()[0] >= columns.ncols() as isize;
-    assert!(is_row_major || size == 1 || columns.strides()[0] == 1);
-    let stride = if is_row_major { columns.strides()[0] } else { columns.strides()[1].max(size as isize) };
-    let side = if is_row_major { CBLAS_SIDE::CblasLeft } else { CBLAS_SIDE::CblasRight };
-    let is_plain = is_row_major != (action == Action::SolveTransposed);
-    let transpose = if is_plain { CBLAS_TRANSPOSE::CblasNoTrans } else { CBLAS_TRANSPOSE::CblasTrans };
+    let [down, across] = [columns.strides()[0], columns.strides()[1]];
+    let is_row_major = (across == 1 || count == 1) && down >= count as isize;
+    assert!(is_row_major || size == 1 || down == 1);
+    let (side, m, n, stride) = match is_row_major {
+        true => (CblasLeft, int(size), int(count), int(down)),
+        false => (CblasRight, int(count), int(size), int(across.max(size as isize))),
+    };
+    let transpose = if is_row_major == (action == Action::SolveTransposed) { CblasTrans } else { CblasNoTrans };
     let routine = if action == Action::Multiply { cblas_sys::cblas_dtrmm } else { cblas_sys::cblas_dtrsm };
-    parallel::for_each(work, columns.axis_chunks_iter_mut(Axis(1), TILE), |mut tile| {
-        let (m, n) = if is_row_major { (size, tile.ncols()) } else { (tile.ncols(), size) };
-        // SAFETY: both matrices have the sizes and strides that are checked above.
-        guarded(|| unsafe {
-            routine(
-                CBLAS_LAYOUT::CblasRowMajor,
-                side,
-                CBLAS_UPLO::CblasLower,
-                transpose,
-                CBLAS_DIAG::CblasNonUnit,
-                int(m),
-                int(n),
-                1.0,
-                lower.as_ptr(),
-                int(lower.strides()[0].max(1)),
-                tile.as_mut_ptr(),
-                int(stride),
-            );
-        });
+    let (a, a_stride, b) = (lower.as_ptr(), int(lower.strides()[0].max(1)), columns.as_mut_ptr());
+    // SAFETY: both matrices have the sizes and strides that are checked above.
+    guarded(|| unsafe {
+        routine(CblasRowMajor, side, CblasLower, transpose, CblasNonUnit, m, n, 1.0, a, a_stride, b, stride)
     });
 }

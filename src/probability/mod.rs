@@ -173,7 +173,7 @@ impl Gaussian {
     fn unit_root(&self, positions: &[usize]) -> Result<Array2<DoubleDouble>> {
         let covariance = self.covariance().select(positions);
         let root: Array2<DoubleDouble> =
-            in_precision!(covariance.affords_extended(), T => linalg::convert(covariance.triangular_root::<T>()?));
+            in_precision!(covariance.affords_extended(), T => linalg::copied(&*covariance.triangular_root::<T>()?));
         let lengths = linalg::column_squares(&[&linalg::transposed(&root)]);
         Ok(linalg::scale_rows(root, |i| DoubleDouble::ONE / lengths[i].sqrt()))
     }

@@ -24,14 +24,16 @@ impl Grid {
         }
         self.align(COLUMNS, inputs).context("in the column labels")?;
         self.follow(ROWS, outputs);
-        Ok(Map::linear(&self.values)?.with_outputs(self.variables(ROWS)?)?)
+        let outputs = self.variables(ROWS)?;
+        Ok(Map::of_matrix(self.values)?.with_outputs(outputs)?)
     }
 
     /// The map from whichever variables its columns stand for.
     pub fn into_map(mut self, outputs: Option<&Variables>) -> Result<Map> {
         self.expect_rows(outputs.map(Variables::count))?;
         self.follow(ROWS, outputs);
-        Ok(Map::linear(&self.values)?.with_inputs(self.variables(COLUMNS)?)?.with_outputs(self.variables(ROWS)?)?)
+        let (inputs, outputs) = (self.variables(COLUMNS)?, self.variables(ROWS)?);
+        Ok(Map::of_matrix(self.values)?.with_inputs(inputs)?.with_outputs(outputs)?)
     }
 
     /// The map onto `outputs`. A number scales them. `inputs` are the names that its columns will get.
@@ -42,7 +44,8 @@ impl Grid {
         self.expect_rows(Some(outputs.count()))?;
         self.align(ROWS, outputs).context("in the row labels")?;
         self.follow(COLUMNS, inputs);
-        Ok(Map::linear(&self.values)?.with_inputs(self.variables(COLUMNS)?)?)
+        let inputs = self.variables(COLUMNS)?;
+        Ok(Map::of_matrix(self.values)?.with_inputs(inputs)?)
     }
 
     /// New names replace the labels. If they are the labels in another order, the numbers go with them.

@@ -20,13 +20,16 @@ impl Grid {
     pub fn read(input: Input, options: GridOptions, expected: Option<&Variables>) -> Result<Self> {
         let name = input.name.clone();
         let read = || match Content::of(input)? {
-            Content::Json(mut text) => {
+            Content::Json(text) => {
+                let mut text = text.mapped(u64::MAX);
                 text.fill(usize::MAX)?;
-                let quoted = json::quote_non_finite(&text.pending)?;
+                let quoted = json::quote_non_finite(text.held())?;
                 match json::parse_rows(&quoted).map(Ok).unwrap_or_else(|| json::parse(&quoted, Position::START)) {
                     Ok(document) => Self::from_json(&document, options, expected),
                     // It may be one row on each line.
-                    Err(_) => Self::from_table(Content::Json(text), options, expected, false),
+                    Err(_) => {
+                        Self::from_table(Content::Json(Text::whole(text.held().to_vec())), options, expected, false)
+                    }
                 }
             }
             content => Self::from_table(content, options, expected, false),
@@ -175,7 +178,7 @@ fn plain_matrix(rows: &[&str]) -> Option<Array2<f64>> {
         return None;
     }
     let (mut values, has_failed) = (Array2::zeros((rows.len(), width)), std::sync::OnceLock::new());
-    let (rows_per_piece, work) = ((8192 / width.max(1)).max(1), 200 * values.len());
+    let (rows_per_piece, work) = ((8192 / width.max(1)).max(1), 400 * values.len());
     parallel::for_each(
         work,
         values.axis_chunks_iter_mut(Axis(0), rows_per_piece).zip(rows.chunks(rows_per_piece)),

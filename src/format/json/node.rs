@@ -64,8 +64,10 @@ fn syntax_error(error: &serde_json::Error, start: Position) -> anyhow::Error {
 
 /// The document as text, with quotes around the `NaN` and `Infinity` that Python writes.
 pub fn quote_non_finite(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let text = str::from_utf8(bytes).map_err(|_| anyhow!("the JSON is not UTF-8; save it in that encoding"))?;
-    if memchr::memchr2(b'N', b'I', bytes).is_none() || !(text.contains("NaN") || text.contains("Infinity")) {
+    let has_capital = || memchr::memchr2(b'N', b'I', bytes).is_some();
+    let (text, has_capital) = crate::parallel::join(bytes.len(), || str::from_utf8(bytes), has_capital);
+    let text = text.map_err(|_| anyhow!("the JSON is not UTF-8; save it in that encoding"))?;
+    if !has_capital || !["NaN", "Infinity"].iter().any(|word| memchr::memmem::find(bytes, word.as_bytes()).is_some()) {
         return Ok(text.into());
     }
     let (mut quoted, mut rest, mut in_string) = (String::new(), text, false);

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use memchr::{memchr_iter, memchr3, memrchr};
 
 use crate::format::Cause;
-use crate::format::input::{Text, check_is_text};
+use crate::format::input::{BLOCK_BYTES, Text, check_is_text};
 use crate::wording::excerpt;
 
 /// A place in a text, counted from 1.
@@ -42,6 +42,8 @@ pub struct Documents {
     /// How much of the pending text is done with, and the position there.
     used: usize,
     position: Position,
+    /// How much of that takes no memory any more.
+    released: usize,
     state: State,
     /// How far the document that has started is known: its length, depth, and whether that is in a string.
     progress: Option<(usize, usize, bool)>,
@@ -70,8 +72,9 @@ enum State {
 impl Documents {
     /// Gives back the memory of a large document, for the work on it.
     pub fn release(&mut self) {
-        if self.used > self.text.pending.len() / 2 {
-            self.text.pending = self.text.pending.split_off(std::mem::take(&mut self.used));
+        if self.used - self.released > (2 * BLOCK_BYTES).max(self.text.pending.len() / 2) {
+            self.used -= self.text.release(self.used);
+            self.released = self.used;
         }
     }
 
@@ -79,7 +82,8 @@ impl Documents {
     pub const LIMIT: u64 = 8 << 30;
 
     pub fn new(text: Text, limit: u64) -> Self {
-        Self { text, used: 0, position: Position::START, state: State::Outside, progress: None, limit }
+        let text = if limit == Self::LIMIT { text.mapped(limit) } else { text };
+        Self { text, used: 0, released: 0, position: Position::START, state: State::Outside, progress: None, limit }
     }
 
     /// The next document and where it starts, however long that takes to arrive.
@@ -88,7 +92,7 @@ impl Documents {
             match self.next()? {
                 Next::Document { text, position, .. } => {
                     let length = text.len();
-                    return Ok(Some((&self.text.pending[self.used - length..self.used], position)));
+                    return Ok(Some((&self.text.held()[self.used - length..self.used], position)));
                 }
                 Next::Pause => {}
                 Next::End => return Ok(None),
@@ -104,7 +108,7 @@ impl Documents {
                     let (position, is_in_list) = (self.position, self.state != State::Outside);
                     self.pass(length);
                     return Ok(Next::Document {
-                        text: &self.text.pending[self.used - length..self.used],
+                        text: &self.text.held()[self.used - length..self.used],
                         position,
                         is_in_list,
                     });
@@ -133,9 +137,9 @@ impl Documents {
     /// Passes what stands between documents, and says whether one starts.
     fn find_start(&mut self) -> Result<bool> {
         loop {
-            let rest = &self.text.pending[self.used..];
+            let rest = &self.text.held()[self.used..];
             self.pass(rest.len() - rest.trim_ascii_start().len());
-            let rest = &self.text.pending[self.used..];
+            let rest = &self.text.held()[self.used..];
             let Some(&byte) = rest.first() else { return Ok(false) };
             self.state = match (self.state, byte, rest[1..].trim_ascii_start().first()) {
                 (State::Outside, b'[', None) if !self.text.has_ended => return Ok(false),
@@ -163,14 +167,14 @@ impl Documents {
     }
 
     fn pass(&mut self, length: usize) {
-        self.position.advance(&self.text.pending[self.used..][..length]);
+        self.position.advance(&self.text.held()[self.used..][..length]);
         self.used += length;
     }
 
     /// The length of the document that has started, once it is whole. Only its own kind of bracket
     /// needs counting. One that is not closed runs to the end, and the parser will say what it lacks.
     fn measure(&mut self) -> Option<usize> {
-        let (all, (mut length, mut depth, mut in_string)) = (&self.text.pending[self.used..], self.progress.take()?);
+        let (all, (mut length, mut depth, mut in_string)) = (&self.text.held()[self.used..], self.progress.take()?);
         let (open, close) = if all[0] == b'{' { (b'{', b'}') } else { (b'[', b']') };
         while depth > 0 {
             let rest = all.get(length..).unwrap_or_default();

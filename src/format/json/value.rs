@@ -5,7 +5,8 @@ use std::io::{self, Write};
 
 use ndarray::{Array1, Array2, ArrayView1};
 
-use crate::format::number::write_json;
+use crate::format::number::{self, for_json};
+use crate::linalg::slice;
 use crate::{Variables, parallel};
 
 /// A spec, a map or a report, or a part of one.
@@ -65,7 +66,7 @@ impl<'a> Value<'a> {
         match self {
             Self::Null => text.extend(b"null"),
             Self::Count(count) => write!(text, "{count}")?,
-            Self::Number(value) => write_json(text, *value),
+            Self::Number(value) => number::write(text, for_json(*value)),
             Self::Text(word) => write_string(text, word),
             Self::Names(variables) => {
                 text.push(b'[');
@@ -79,22 +80,26 @@ impl<'a> Value<'a> {
             Self::Matrix(matrix, [rows, columns]) => {
                 let [open, close] = brackets(*rows);
                 text.push(open);
-                let rows_per_piece = (16_384 / matrix.ncols().max(1)).max(1);
-                let write_rows = |first: usize| {
-                    let mut piece = Vec::new();
-                    for index in first..(first + rows_per_piece).min(matrix.nrows()) {
-                        start_entry(&mut piece, index, rows.and_then(|rows| rows.name(index)), inner);
-                        write_vector(&mut piece, matrix.row(index), *columns, indent);
-                    }
-                    io::Result::Ok(piece)
-                };
-                parallel::map_in_order((0..matrix.nrows()).step_by(rows_per_piece), write_rows, |piece| {
-                    if matrix.nrows() <= rows_per_piece {
-                        return text.write_all(&piece);
-                    }
-                    out.write_all(&std::mem::take(text))?;
-                    out.write_all(&piece)
-                })?;
+                let rows_per_piece = (8192 / matrix.ncols().max(1)).max(1);
+                let mut firsts = (0..matrix.nrows()).step_by(rows_per_piece);
+                parallel::in_order(
+                    |(first, _): &mut (usize, Vec<u8>)| Ok(firsts.next().map(|next| *first = next).is_some()),
+                    |(first, piece)| {
+                        piece.clear();
+                        for index in *first..(*first + rows_per_piece).min(matrix.nrows()) {
+                            start_entry(piece, index, rows.and_then(|rows| rows.name(index)), inner);
+                            write_vector(piece, matrix.row(index), *columns, indent);
+                        }
+                        Ok(())
+                    },
+                    |(_, piece), ()| {
+                        if matrix.nrows() <= rows_per_piece {
+                            return text.write_all(piece);
+                        }
+                        out.write_all(&std::mem::take(text))?;
+                        out.write_all(piece)
+                    },
+                )?;
                 new_line(text, indent);
                 text.push(close);
             }
@@ -120,11 +125,11 @@ fn write_vector(text: &mut Vec<u8>, values: ArrayView1<f64>, variables: Option<&
     let [open, close] = brackets(variables);
     text.reserve(24 * values.len());
     text.push(open);
-    for (index, &value) in values.iter().enumerate() {
+    let (values, named) = (values.as_standard_layout(), variables.filter(|variables| variables.is_named()));
+    number::write_each(text, slice(&values).iter().copied().map(for_json), |text, index| {
         separate(text, index, indent);
-        write_key(text, variables.and_then(|variables| variables.name(index)), indent);
-        write_json(text, value);
-    }
+        named.inspect(|variables| write_key(text, variables.name(index), indent));
+    });
     text.push(close);
 }
 
@@ -132,10 +137,11 @@ fn brackets(variables: Option<&Variables>) -> [u8; 2] {
     if variables.is_some_and(Variables::is_named) { *b"{}" } else { *b"[]" }
 }
 
+#[inline(always)]
 fn separate(text: &mut Vec<u8>, index: usize, indent: Indent) {
     if index > 0 {
         text.push(b',');
-        text.extend(indent.map(|_| b' '));
+        indent.inspect(|_| text.push(b' '));
     }
 }
 

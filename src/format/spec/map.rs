@@ -41,7 +41,7 @@ fn from_keys(keys: &Keys) -> Result<Map> {
             None => Grid::variables(&grid, axis),
         };
         let (inputs, outputs) = (variables(Axis(1), inputs)?, variables(Axis(0), outputs)?);
-        Ok(Map::linear(&grid.into_matrix())?.with_inputs(inputs)?.with_outputs(outputs)?)
+        Ok(Map::of_matrix(grid.into_matrix())?.with_inputs(inputs)?.with_outputs(outputs)?)
     })?;
     let outputs = map.outputs().clone();
     check_ignored(keys, &outputs)?;

@@ -1,0 +1,86 @@
+//! What a fusion does to the means.
+
+use ndarray::Array2;
+
+use super::{Violation, Whitener};
+use crate::linalg::tolerance::{self, input_error};
+use crate::linalg::{self, Real};
+
+/// What takes the operands' means to the mean of the result.
+#[derive(Clone)]
+pub struct Update<T> {
+    /// Of the differences.
+    pub innovation: Whitener<T>,
+    pub explained: Array2<T>,
+    pub(super) blends: Vec<Blend<T>>,
+    /// The variables that the update fixes, and their gains on the differences.
+    pub(super) determined: Vec<(usize, Vec<f64>)>,
+}
+
+/// A shared variable starts from both operands, with these weights. Either could speak for it, but
+/// a vague one would cancel every digit.
+#[derive(Clone, Copy)]
+pub(super) struct Blend<T> {
+    pub row: usize,
+    pub shared: usize,
+    pub weights: [T; 2],
+}
+
+/// The means after an update, with a column for each point.
+pub struct Updated<T> {
+    pub means: Array2<T>,
+    pub chi2: Vec<T>,
+    /// The first point that is off the support.
+    pub violation: Option<Violation>,
+}
+
+impl<T: Real> Update<T> {
+    pub fn new(innovation: Whitener<T>, explained: Array2<T>) -> Self {
+        Self { innovation, explained, blends: Vec::new(), determined: Vec::new() }
+    }
+
+    /// The same in doubles, for many points.
+    pub fn for_points(&self) -> Update<f64> {
+        let blend =
+            |&Blend { row, shared, weights }: &Blend<T>| Blend { row, shared, weights: weights.map(Real::to_f64) };
+        let (blends, determined) = (self.blends.iter().map(blend).collect(), self.determined.clone());
+        Update {
+            innovation: self.innovation.for_points(),
+            explained: linalg::copied(&self.explained),
+            blends,
+            determined,
+        }
+    }
+
+    /// `before` are the means of the kept variables. The shared ones have the means `expected` in
+    /// the first operand, and each column of `values` in the second.
+    pub fn apply(&self, before: &[T], expected: &[T], values: &Array2<T>) -> Updated<T> {
+        let count = values.ncols();
+        let whitened = self.innovation.score(values.clone(), expected);
+        let mut starts = linalg::by_rows((before.len(), count), |i, row| row.fill(before[i]));
+        for &Blend { row, shared, weights: [own, other] } in &self.blends {
+            let pairs = linalg::row_mut(&mut starts, row).iter_mut().zip(linalg::row(values, shared));
+            pairs.for_each(|(start, &value)| *start = own * *start + other * value);
+        }
+        let mut means = linalg::multiply(&self.explained, &whitened.z);
+        linalg::slice_mut(&mut means).iter_mut().zip(linalg::slice(&starts)).for_each(|(mean, &start)| *mean += start);
+        if T::IS_EXTENDED {
+            let terms = linalg::multiply(&self.explained.mapv(Real::abs), &whitened.z.mapv(Real::abs));
+            ndarray::Zip::from(&mut means).and(&terms).and(&starts).for_each(|mean, terms, start| {
+                *mean = tolerance::without_residue(*mean, terms + start.abs());
+            });
+        }
+        for (i, gains) in &self.determined {
+            for point in 0..count {
+                let inputs =
+                    gains.iter().zip(expected).zip(values.column(point)).map(|((&gain, &expected), &value)| {
+                        let inputs = input_error(expected.to_f64()) + input_error(value.to_f64());
+                        gain * inputs + input_error(gain) * (value - expected).abs()
+                    });
+                let error = input_error(starts[[*i, point]].to_f64()) + inputs.sum::<f64>();
+                means[[*i, point]] = tolerance::constant(means[[*i, point]], error);
+            }
+        }
+        Updated { means, chi2: whitened.distances, violation: whitened.violations.first().copied() }
+    }
+}
