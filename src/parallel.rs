@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
 /// Fetching and delivering take turns, so more threads than this only add memory.
 const MOST_THREADS: usize = 16;
 /// Fewer multiplications than this cost less than starting a thread.
@@ -80,36 +82,41 @@ mod processor {
     pub fn leave(_: i32) {}
 }
 
-/// Runs `own` here, and `helper` on up to `most` − 1 other threads.
-fn share(most: usize, helper: &(dyn Fn() + Sync), own: &mut dyn FnMut()) {
-    if IS_WORKER.replace(true) {
-        return own();
-    }
-    let taken = processor::current();
-    thread::scope(|scope| {
-        for _ in 1..threads().min(most) {
-            // If the system refuses a thread, the others do its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, || {
-                processor::leave(taken);
-                IS_WORKER.set(true);
-                helper();
-            });
-        }
-        thread::yield_now();
-        own();
+/// Runs a share of some work. What it calls does not share its own work again.
+fn as_worker(share: impl FnOnce()) {
+    let was_worker = IS_WORKER.replace(true);
+    share();
+    IS_WORKER.set(was_worker);
+}
+
+/// The helpers for short steps, which outlast them. There are none if the system refuses a thread.
+fn pool() -> Option<&'static ThreadPool> {
+    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+        let taken = processor::current();
+        let builder =
+            ThreadPoolBuilder::new().num_threads(threads() - 1).start_handler(move |_| processor::leave(taken));
+        builder.build().ok().inspect(|_| thread::yield_now())
     });
-    IS_WORKER.set(false);
+    (!IS_WORKER.get() && threads() > 1).then(|| POOL.as_ref())?
 }
 
 /// Calls `task` on each item, in any order. `work` is about the number of multiplications in all.
 #[inline]
 pub fn for_each<Item>(work: usize, items: impl Iterator<Item = Item> + Send, task: impl Fn(Item) + Sync) {
-    if work < LEAST_SHARED_WORK || items.size_hint().1.is_some_and(|most| most < 2) {
+    let most = || items.size_hint().1.unwrap_or(usize::MAX);
+    let Some((pool, most)) = (work >= LEAST_SHARED_WORK && most() > 1).then(pool).flatten().map(|pool| (pool, most()))
+    else {
         return items.for_each(task);
-    }
-    let (most, items) = (items.size_hint().1.unwrap_or(usize::MAX), Mutex::new(items));
-    let run = || std::iter::from_fn(|| lock(&items).next()).for_each(&task);
-    share(most, &run, &mut || run());
+    };
+    let items = Mutex::new(items);
+    share(pool, most, &|| std::iter::from_fn(|| lock(&items).next()).for_each(&task));
+}
+
+fn share(pool: &ThreadPool, most: usize, run: &(dyn Fn() + Sync)) {
+    pool.in_place_scope(|scope| {
+        (1..threads().min(most)).for_each(|_| scope.spawn(|_| as_worker(run)));
+        as_worker(run);
+    });
 }
 
 /// The same, with the results in the order of the items.
@@ -176,7 +183,19 @@ pub fn in_order<Block: Default, Output, E: Send>(
             }
         }
     };
-    share(usize::MAX, &|| run(Block::default(), None), &mut || run(std::mem::take(&mut block), Some((0, Ok(())))));
+    // These wait for each other, which the threads of the pool must not.
+    let (helpers, taken) = (if IS_WORKER.get() { 0 } else { threads() - 1 }, processor::current());
+    thread::scope(|scope| {
+        for _ in 0..helpers {
+            // If the system refuses a thread, the others do its share.
+            let _ = thread::Builder::new().spawn_scoped(scope, || {
+                processor::leave(taken);
+                as_worker(|| run(Block::default(), None));
+            });
+        }
+        thread::yield_now();
+        as_worker(|| run(block, Some((0, Ok(())))));
+    });
     lock(&sink).failure.take().map_or(Ok(()), Err)
 }
 

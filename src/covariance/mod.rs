@@ -108,7 +108,7 @@ impl Covariance {
 
     /// Whether it is small enough to work on in double-double.
     pub(crate) fn affords_extended(&self) -> bool {
-        linalg::affords_extended(self.shape().0, self.shape().1)
+        affords_extended(self.shape().0, self.shape().1)
     }
 
     /// The number of directions in which the variables vary.
@@ -267,6 +267,12 @@ impl Covariance {
         let mut dense = correlated().filter(|own| matches!(own.0, Storage::Dense(_)));
         !root_holds_more && dense.any(|own| operands.iter().all(|other| other.dim() <= 2 * own.dim()))
     }
+}
+
+/// For a root of this shape. A low rank of many variables gets double-double only where that costs next to nothing.
+pub(crate) fn affords_extended(dim: usize, width: usize) -> bool {
+    linalg::affords_extended(dim, width)
+        && (linalg::affords_extended(dim, dim) || dim.saturating_mul(width * width) <= 100_000)
 }
 
 fn is_low_rank((dim, columns): (usize, usize)) -> bool {

@@ -46,15 +46,17 @@ pub fn squares(sd: ArrayView1<f64>) -> Result<Vec<f64>> {
 pub fn symmetric(matrix: Array2<f64>) -> Result<Array2<f64>> {
     let mut matrix = square(matrix)?;
     let (sd, first_fault) = (matrix.diag().mapv(f64::sqrt).to_vec(), Mutex::new(None));
+    let mend: &(dyn Fn(_, &mut f64, &mut f64) + Sync) =
+        &|(i, j), below, above| match average_pair((i, j), *below, *above, [sd[i], sd[j]]) {
+            Ok(average) => (*below, *above) = (average, average),
+            Err(error) => {
+                let mut first = lock(&first_fault);
+                *first = first.take().filter(|&(place, _)| place < (i, j)).or(Some(((i, j), error)));
+            }
+        };
     linalg::for_each_pair(&mut matrix, |(i, j), below, above| {
         if below != above || below.abs() > sd[i] * sd[j] {
-            match average_pair((i, j), *below, *above, [sd[i], sd[j]]) {
-                Ok(average) => (*below, *above) = (average, average),
-                Err(error) => {
-                    let mut first = lock(&first_fault);
-                    *first = first.take().filter(|&(place, _)| place < (i, j)).or(Some(((i, j), error)));
-                }
-            }
+            mend((i, j), below, above);
         }
     });
     lock(&first_fault).take().map_or(Ok(matrix), |(_, error)| Err(error))
@@ -68,6 +70,7 @@ fn square(matrix: Array2<f64>) -> Result<Array2<f64>> {
     Ok(linalg::row_major(matrix))
 }
 
+#[inline(never)]
 fn average_pair((i, j): (usize, usize), below: f64, above: f64, sd: [f64; 2]) -> Result<f64> {
     require!(below.is_finite() && above.is_finite(), "the entry at row {i}, column {j} is not finite");
     if sd.contains(&0.0) {

@@ -54,16 +54,10 @@ pub fn for_json(value: f64) -> f64 {
     value.clamp(f64::MIN, f64::MAX)
 }
 
-#[inline(always)]
-fn text(buffer: &mut zmij::Buffer, value: f64) -> &[u8] {
-    debug_assert!(!value.is_nan());
-    // Diagonal and triangular matrices are mostly zeros.
-    if value == 0.0 { b"0.0" } else { buffer.format(value).as_bytes() }
-}
-
 #[inline]
 pub fn write(out: &mut Vec<u8>, value: f64) {
-    out.extend_from_slice(text(&mut zmij::Buffer::new(), value));
+    debug_assert!(!value.is_nan());
+    out.extend_from_slice(zmij::Buffer::new().format(without_negative_zero(value)).as_bytes());
 }
 
 /// Writes each value after what `before` writes for its index.
@@ -76,12 +70,13 @@ pub fn write_each(out: &mut Vec<u8>, values: impl Iterator<Item = f64>, mut befo
         let mut texts: [&[u8]; BATCH] = [&[]; BATCH];
         let slots = texts.iter_mut().zip(&mut buffers).zip(&mut values);
         let count = slots.fold(0, |count, ((slot, buffer), value)| {
-            *slot = text(buffer, value);
+            *slot = if value == 0.0 { &[] } else { buffer.format(value).as_bytes() };
             count + 1
         });
         for (index, text) in (start..).zip(&texts[..count]) {
             before(out, index);
-            out.extend_from_slice(text);
+            // Diagonal and triangular matrices are mostly zeros.
+            if text.is_empty() { out.extend_from_slice(b"0.0") } else { out.extend_from_slice(text) }
         }
         if values.peek().is_none() {
             return;

@@ -40,28 +40,31 @@ fn centre<T: Real>(block: Block, dim: usize, kind: Kind) -> Centred<T> {
     let heaviest = (0..weights.len()).fold(0, |best, next| if weights[next] > weights[best] { next } else { best });
     let origin = linalg::row(&rows, heaviest).to_vec();
     let (mut rows, mut sums) = (linalg::convert::<f64, T>(rows), vec![T::ZERO; dim]);
-    for (i, row) in linalg::slice_mut(&mut rows).chunks_exact_mut(dim).enumerate() {
+    for (i, row) in linalg::slice(&rows).chunks_exact(dim).enumerate() {
         let weight = T::from(weight_of(i));
-        for ((value, sum), &origin) in row.iter_mut().zip(&mut sums).zip(&origin) {
-            *value -= origin.into();
-            *sum += *value * weight;
-        }
+        sums.iter_mut()
+            .zip(row)
+            .zip(&origin)
+            .for_each(|((sum, &value), &origin)| *sum += (value - origin.into()) * weight);
     }
     let centre = Vec::from_iter(sums.into_iter().map(|sum| sum.into() / total));
     // A reflection takes the mean's direction to the first row, so that the others keep full rank.
     let share = |i: usize| (DoubleDouble::from(weight_of(i)) / total).sqrt();
     let lean = share(0) / (share(0) + 1.0);
+    let first = linalg::row(&rows, 0).iter().zip(&origin).map(|(&value, &origin)| (value - origin.into()).into());
     let base = Vec::from_iter(
-        centre
-            .iter()
-            .zip(linalg::row(&rows, 0))
-            .map(|(&centre, &first)| T::from_extended(centre + (first.into() - centre) * lean)),
+        centre.iter().zip(first).map(|(&centre, first)| T::from_extended(centre + (first - centre) * lean)),
     );
-    for (i, row) in linalg::slice_mut(&mut rows).chunks_exact_mut(dim).enumerate().skip(1) {
-        let scale = T::from(weight_of(i)).sqrt();
-        row.iter_mut().zip(&base).for_each(|(value, &base)| *value = (*value - base) * scale);
-    }
+    linalg::for_each_row(&mut rows, |i, row| deviate(row, &origin, &base, T::from(weight_of(i)).sqrt()));
     rows.slice_axis_inplace(ndarray::Axis(0), (1..).into());
     let products = if kind == Kind::Full { Products::condensed(rows) } else { Products::Of(rows) };
     Centred { products, origin, centre, total, squared_weight }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+fn deviate<T: Real>(row: &mut [T], origin: &[f64], base: &[T], scale: T) {
+    row.iter_mut()
+        .zip(origin)
+        .zip(base)
+        .for_each(|((value, &origin), &base)| *value = (*value - origin.into() - base) * scale);
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Gaussian;
 use super::align::align;
-use crate::covariance::Overlap;
+use crate::covariance::{self, Overlap};
 use crate::linalg::{self, in_precision};
 use crate::{Error, Result, Variables};
 
@@ -74,7 +74,7 @@ pub(super) fn multiply((first, mut positions): Placed, (second, others): &Placed
     let variables = all.subset(&positions)?;
     let overlap = Overlap { first: &shared[0], second: &shared[1], keep: &keep };
     let width = first.covariance.shape().1.max(second.covariance.shape().1);
-    in_precision!(linalg::affords_extended(first.dim().max(second.dim()), width), T => {
+    in_precision!(covariance::affords_extended(first.dim().max(second.dim()), width), T => {
         let (update, covariance) = first.covariance.fuse::<T>(None, &second.covariance, &overlap).map_err(|error| error.named(&variables))?;
         let before = keep.iter().map(|&i| first.mean.get(i).copied().unwrap_or_else(|| second.mean[i - first.dim()]));
         let expected = Vec::from_iter(shared[0].iter().map(|&i| T::from(first.mean[i])));

@@ -51,7 +51,7 @@ impl Sensor {
     pub(super) fn affords_extended(&self, covariance: &Covariance, count: usize) -> bool {
         let (dim, width) = covariance.shape();
         let added = if matches!(self.source, Source::Map(_)) { count } else { self.noise.shape().1.min(count) };
-        linalg::affords_extended(dim.max(count), width.max(added))
+        covariance.affords_extended() && linalg::affords_extended(dim.max(count), width.max(added))
     }
 
     /// The map's rows for the readings that are `present`, and the positions of those among `dim` variables and them.

@@ -18,7 +18,7 @@ pub fn cholesky<T: Real>(matrix: Array2<T>) -> Option<Array2<T>> {
         return (lower.ncols() == order.len()).then_some(lower);
     }
     let mut lower: Array2<f64> = convert(matrix);
-    let step = super::tile(lower.nrows()).min(192);
+    let step = super::tile(lower.nrows()).min(128);
     for start in (0..lower.nrows()).step_by(step) {
         let width = step.min(lower.nrows() - start);
         let (done, rest) = lower.slice_mut(s![start.., ..]).split_at(Axis(1), start);

@@ -77,7 +77,7 @@ pub(super) fn lq(rows: &mut Array2<f64>, steps: Range<usize>) {
         });
         assert!(succeeded(info));
         let (reflections, work) = (panel.view(), 2 * count * below.len());
-        let height = super::tile(below.nrows()).min(2 * PANEL);
+        let height = super::tile(below.nrows());
         let tiles = below.axis_chunks_iter_mut(Axis(0), height);
         parallel::for_each(work, tiles, |mut tile| {
             let (n, mut workspace) = (int(tile.nrows()), vec![0.0; tile.nrows() * count]);

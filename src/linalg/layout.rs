@@ -154,14 +154,24 @@ pub fn for_each_pair<T: Real>(matrix: &mut Array2<T>, task: impl Fn((usize, usiz
             task((first + i, first + j), &mut own, &mut image);
             (corner[[i, j]], corner[[j, i]]) = (own, image);
         }
-        for i in 0..below.nrows() {
-            (0..STRIP).for_each(|j| task((first + STRIP + i, first + j), &mut below[[i, j]], &mut beside[[j, i]]));
+        if below.is_empty() {
+            return;
+        }
+        let mut images = Vec::from_iter(beside.rows_mut().into_iter().filter_map(|row| row.into_slice()));
+        for (i, mut row) in below.rows_mut().into_iter().enumerate() {
+            for (j, (own, images)) in slice_mut(&mut row).iter_mut().zip(&mut images).enumerate() {
+                task((first + STRIP + i, first + j), own, &mut images[i]);
+            }
         }
     });
 }
 
 /// Copies the lower triangle onto the upper one.
 pub fn mirror<T: Real>(matrix: &mut Array2<T>) {
+    if super::is_small_job(ENTRY_WORK * matrix.len()) {
+        let (size, entries) = (matrix.nrows(), slice_mut(matrix));
+        return (0..size).for_each(|i| (0..i).for_each(|j| entries[j * size + i] = entries[i * size + j]));
+    }
     for_each_pair(matrix, |_, below, above| *above = *below);
 }
 
