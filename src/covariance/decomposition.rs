@@ -156,7 +156,7 @@ impl Decomposition {
         let refined = |lower: &Array2<T>| {
             let lost = Vec::from_iter(pivots.iter().map(|&i| lost.get(i).copied().unwrap_or(0.0)));
             let matrix = linalg::convert(linalg::submatrix(matrix, pivots, pivots));
-            linalg::convert::<_, T>(linalg::refined_cholesky(linalg::copied(lower), &matrix, &lost))
+            linalg::convert::<_, T>(linalg::refined_cholesky(linalg::copied(lower), matrix, &lost))
         };
         if pivots.len() == dim && pivots.is_sorted() {
             let lower = self.columns.to();

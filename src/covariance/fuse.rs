@@ -4,13 +4,12 @@
 //! around the measured values, and an exact observation, if that noise is zero. So this forms the
 //! differences of the shared variables, and eliminates them.
 
-use ndarray::{Array1, Array2, Axis};
+use ndarray::Array2;
 
-use super::decomposition::Decomposition;
 use super::update::Blend;
-use super::{Covariance, Root, Storage, Update, Whitener, check_entries, check_matrix_size, validate};
+use super::{Covariance, Root, Update, Whitener, check_entries, validate};
 use crate::Result;
-use crate::linalg::{self, Real, tolerance};
+use crate::linalg::{self, Real};
 
 pub struct Overlap<'a> {
     /// The positions of the same variables in both operands.
@@ -22,7 +21,7 @@ pub struct Overlap<'a> {
 
 impl Overlap<'_> {
     /// For each kept variable, which of the shared ones it is.
-    fn shared_rows(&self, dim: usize) -> impl Iterator<Item = Option<usize>> {
+    pub(super) fn shared_rows(&self, dim: usize) -> impl Iterator<Item = Option<usize>> {
         let mut shared = vec![None; dim];
         self.first.iter().enumerate().for_each(|(k, &i)| shared[i] = Some(k));
         self.keep.iter().map(move |&i| shared.get(i).copied().flatten())
@@ -56,96 +55,6 @@ impl Covariance {
         let is_factor = self.factor_and_residual().is_some_and(|(columns, _)| !columns.is_empty());
         Ok(if is_factor { Self::of_matrix(self.matrix()?.into_owned()) } else { self.clone() })
     }
-
-    /// Σxx − Σxy Σyy⁻¹ Σyx, on the matrices as they stand.
-    fn fuse_matrices<T: Real>(&self, second: &Self, overlap: &Overlap) -> Result<(Update<T>, Self)> {
-        let (operands, shared) = ([self, second], [overlap.first, overlap.second]);
-        let (count, kept) = (overlap.first.len(), overlap.keep.len());
-        check_matrix_size(kept)?;
-        let (speakers, blends) = self.speakers(second, overlap);
-        let of_shared = |k: usize| [0, 1].map(|side| operands[side].row(shared[side][k]));
-
-        let total = linalg::by_rows((count, count), |k, row| {
-            let ([a, b], pairs) = (of_shared(k), overlap.first.iter().zip(overlap.second));
-            row.iter_mut().zip(pairs).for_each(|(entry, (&i, &j))| *entry = T::from(a(i)) + b(j).into());
-        });
-        validate::finite(total.diag(), "variance")?;
-        let decomposition = Decomposition::of(&total, linalg::cholesky::<T>(linalg::copied(&total)).map(Into::into));
-        let lost = |k: usize| {
-            let [a, b] = of_shared(k);
-            (-total[[k, k]].into() + a(shared[0][k]) + b(shared[1][k])).to_f64()
-        };
-        let innovation = decomposition.whitener::<T, T>(&total, &Vec::from_iter((0..count).map(lost)));
-        let (variances, condition) = (total.diag().mapv(Real::to_f64), decomposition.condition);
-        drop((total, decomposition));
-
-        let cross = linalg::by_rows((count, kept), |k, row| {
-            let [a, b] = of_shared(k);
-            row.iter_mut()
-                .zip(&speakers)
-                .for_each(|(entry, &(side, i))| *entry = T::from(if side == 0 { a(i) } else { -b(i) }));
-        });
-        let mut explained = linalg::transposed(&innovation.whiten(cross));
-        let before = Vec::from_iter(speakers.iter().map(|&(side, i)| operands[side].entry(i, i)));
-        if T::IS_EXTENDED {
-            explained = linalg::mapped(&explained, |i, _, entry| tolerance::without_residue(entry, before[i].sqrt()));
-        }
-        let mut rest = linalg::gram(&explained);
-        linalg::for_each_row(&mut rest, |own, row| {
-            let (side, i) = speakers[own];
-            let prior = operands[side].row(i);
-            for (entry, &(other, j)) in row.iter_mut().zip(&speakers) {
-                *entry = T::from(if side == other { prior(j) } else { 0.0 }) - *entry;
-            }
-            if let Some(explained) = T::doubles(explained.view()) {
-                // A sum in doubles drops its last, smallest terms, and those are all that is left of a small variance.
-                let terms = explained.row(own);
-                row[own] =
-                    T::from_extended(-linalg::exact_dot(linalg::slice(&terms), linalg::slice(&terms)) + before[own]);
-            }
-        });
-        let errors = Self::doubt(&operands).map(|doubt| {
-            let at_risk = Vec::from_iter((0..kept).filter(|&i| rest[[i, i]].to_f64() < doubt * before[i] * condition));
-            let reaches = reaches(&innovation, linalg::select_rows(&explained, &at_risk), &variances);
-            let mut errors = Vec::from_iter(before.iter().map(|variance| doubt * variance));
-            at_risk
-                .into_iter()
-                .zip(reaches)
-                .for_each(|(i, reach)| errors[i] = (errors[i] + doubt * reach).min(before[i]));
-            errors
-        });
-        Ok((Update { blends, ..Update::new(innovation, explained) }, Self::of_computed_matrix(rest, errors)?))
-    }
-
-    /// The operand that speaks for each kept variable, and its position there. Of two, it is the more precise.
-    fn speakers<T: Real>(&self, second: &Self, overlap: &Overlap) -> (Vec<(usize, usize)>, Vec<Blend<T>>) {
-        let mut blends = Vec::new();
-        let speaker =
-            |(row, (&i, shared)): (usize, (&usize, Option<usize>))| match shared.map(|k| (k, overlap.second[k])) {
-                Some((shared, j)) if second.entry(j, j) < self.entry(i, i) => {
-                    blends.push(Blend { row, shared, weights: [T::ZERO, T::ONE] });
-                    (1, j)
-                }
-                _ => i.checked_sub(self.dim()).map_or((0, i), |own| (1, own)),
-            };
-        (overlap.keep.iter().zip(overlap.shared_rows(self.dim())).enumerate().map(speaker).collect(), blends)
-    }
-
-    /// The covariances of one variable, in a matrix or a diagonal.
-    #[inline]
-    fn row(&self, i: usize) -> impl Fn(usize) -> f64 {
-        let (first, entries) = match &self.0 {
-            Storage::Dense(dense) => (0, linalg::row(&dense.matrix, i)),
-            Storage::Factor(factor) => (i, &factor.residual[i..=i]),
-        };
-        move |j| entries.get(j.wrapping_sub(first)).copied().unwrap_or(0.0)
-    }
-}
-
-/// How much of the observed `variances` reaches each other variable through its gains, and with that their rounding.
-fn reaches<T: Real>(innovation: &Whitener<T>, explained: Array2<T>, variances: &Array1<f64>) -> Array1<f64> {
-    let gains = innovation.coefficients(explained);
-    gains.map_axis(Axis(1), |row| row.iter().zip(variances).map(|(gain, variance)| gain.abs().powi(2) * variance).sum())
 }
 
 impl<T: Real> Root<T> {

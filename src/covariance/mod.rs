@@ -25,6 +25,7 @@ mod fuse;
 mod propagate;
 mod root;
 mod scatter;
+mod schur;
 mod update;
 mod validate;
 mod whitener;

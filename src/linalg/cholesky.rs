@@ -6,8 +6,8 @@ use ndarray::{Array2, Axis, s};
 use super::product::{add_multiple, add_product};
 use super::triangular::{Action, in_tiles};
 use super::{
-    ENTRY_WORK, Real, convert, dot, gram, is_for_blas, lapack, mapped, multiply, norm, reciprocal, row, rows_of,
-    scale_rows, solve_lower, sum_of_products, transposed, unit_scale,
+    ENTRY_WORK, Real, convert, dot, exact_residual, is_for_blas, lapack, mapped, multiply, norm, reciprocal, row,
+    rows_of, scale_rows, solve_lower, sum_of_products, transposed, unit_scale,
 };
 use crate::parallel;
 
@@ -37,18 +37,8 @@ pub fn cholesky<T: Real>(matrix: Array2<T>) -> Option<Array2<T>> {
 
 /// Corrects a factor of `matrix` + diag(`added`) by its exact residual. Solving with it then loses
 /// only the root of the condition number, where a plain factor loses all of that.
-pub fn refined_cholesky(lower: Array2<f64>, matrix: &Array2<f64>, added: &[f64]) -> Array2<f64> {
-    // The leading 25 bits of each row multiply with no rounding at all.
-    let mut head = lower.clone();
-    for (mut row, variance) in head.rows_mut().into_iter().zip(matrix.diag()) {
-        let shift = f64::from(3 << 27) / unit_scale(variance.sqrt());
-        row.mapv_inplace(|entry| entry + shift - shift);
-    }
-    let mut miss = matrix - gram(&head);
-    let tail = &lower - &head;
-    head.scaled_add(0.5, &tail);
-    let cross = multiply(&tail, &head.t());
-    miss -= &(transposed(&cross) + cross);
+pub fn refined_cholesky(lower: Array2<f64>, matrix: Array2<f64>, added: &[f64]) -> Array2<f64> {
+    let mut miss = exact_residual(matrix, &lower, &lower);
     miss.diag_mut().iter_mut().zip(added).for_each(|(entry, added)| *entry += added);
     // What the factor misses, in its own whitened terms, is a matrix near the identity.
     let mut whitened = solve_lower(&lower, solve_lower(&lower, miss).reversed_axes()).reversed_axes();

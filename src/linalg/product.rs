@@ -8,7 +8,9 @@ use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, ArrayRef2, ArrayView2, ArrayViewMut2, Axis, s};
 
 use super::openblas::{guarded, int};
-use super::{DoubleDouble, Real, cast, convert, mirror, row, row_mut, slice, slice_mut, tile, unit_scale};
+use super::{
+    DoubleDouble, Real, cast, convert, mapped, mirror, row, row_mut, row_norms, slice, slice_mut, tile, unit_scale,
+};
 use crate::parallel;
 
 /// Separate sums let the processor overlap the long chains of additions.
@@ -142,6 +144,19 @@ pub(super) fn add_product(factor: f64, a: ArrayView2<f64>, b: ArrayView2<f64>, m
         let used = used_columns(a);
         guarded(|| general_mat_mul(factor, &a.slice(s![.., used.clone()]), &b.slice(s![used, ..]), 1.0, &mut target));
     });
+}
+
+/// target − A Bᵀ, as if with 25 more bits. So many leading bits of two rows multiply with no rounding at all.
+pub fn exact_residual(target: Array2<f64>, a: &Array2<f64>, b: &Array2<f64>) -> Array2<f64> {
+    let head = |matrix: &Array2<f64>| {
+        let shifts = Vec::from_iter(row_norms(matrix).into_iter().map(|size| f64::from(3 << 27) / unit_scale(size)));
+        mapped(matrix, |i, _, entry| entry + shifts[i] - shifts[i])
+    };
+    let (a_head, b_head) = (head(a), head(b));
+    let mut miss = target - multiply(&a_head, &b_head.t());
+    add_product(-1.0, a_head.view(), (b - b_head).t(), miss.view_mut());
+    add_product(-1.0, (a - a_head).view(), b.t(), miss.view_mut());
+    miss
 }
 
 /// The rows of a triangle start or end in zeros, which need no multiplying.

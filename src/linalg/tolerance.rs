@@ -32,7 +32,10 @@ pub const MAY_BE_SINGULAR: f64 = 0.01 / NULL_VARIANCE;
 /// Above this condition number, a matrix keeps under ten digits of its narrowest direction.
 pub const WELL_CONDITIONED: f64 = 1e6;
 
-/// Up to this one, a matrix keeps twelve digits, which is enough to go through a long filter.
+/// A variance that keeps less than this share of its prior has lost digits in the subtraction.
+pub const CANCELLED: f64 = 1e-2;
+
+/// Up to this condition number, a matrix keeps twelve digits, which is enough to go through a long filter.
 pub const LASTING_CONDITION: f64 = 1e4;
 
 /// How many standard deviations of its widest direction a point may lie off the support of a

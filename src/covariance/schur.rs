@@ -1,0 +1,143 @@
+//! Fusing on the matrices as they stand: Σxx − Σxy Σyy⁻¹ Σyx, where y are the differences of the shared variables.
+
+use ndarray::{Array2, Axis};
+
+use super::decomposition::Decomposition;
+use super::update::Blend;
+use super::{Covariance, Overlap, Storage, Update, Whitener, check_matrix_size, validate};
+use crate::Result;
+use crate::linalg::tolerance::{self, CANCELLED};
+use crate::linalg::{self, DoubleDouble, Real};
+
+/// Each is a matrix or a diagonal.
+struct Operands<'a>([&'a Covariance; 2], &'a Overlap<'a>);
+
+/// An operand, 0 or 1, and a position in it.
+type Place = (usize, usize);
+
+impl Covariance {
+    pub(super) fn fuse_matrices<T: Real>(&self, second: &Self, overlap: &Overlap) -> Result<(Update<T>, Self)> {
+        check_matrix_size(overlap.keep.len())?;
+        let operands = Operands([self, second], overlap);
+        let (kept, blends) = operands.speakers();
+        let (innovation, condition) = operands.innovation::<T>()?;
+        let before = Vec::from_iter(kept.iter().map(|&(side, i)| operands.0[side].entry(i, i)));
+        let mut explained = linalg::transposed(&innovation.whiten(operands.cross(&kept)));
+        if T::IS_EXTENDED {
+            explained = linalg::mapped(&explained, |i, _, entry| tolerance::without_residue(entry, before[i].sqrt()));
+        }
+        let mut rest = linalg::gram(&explained);
+        linalg::for_each_row(&mut rest, |own, row| {
+            let (side, prior) = (kept[own].0, operands.row(kept[own]));
+            let prior = |&(other, j): &Place| T::from(if side == other { prior(j) } else { 0.0 });
+            row.iter_mut().zip(&kept).for_each(|(entry, place)| *entry = prior(place) - *entry);
+        });
+
+        let doubt = Self::doubt(&operands.0);
+        let mut errors = doubt.map(|doubt| Vec::from_iter(before.iter().map(|variance| doubt * variance)));
+        let least_share =
+            doubt.map_or(0.0, |doubt| doubt * condition).max(if T::IS_EXTENDED { 0.0 } else { CANCELLED });
+        let small = Vec::from_iter((0..kept.len()).filter(|&i| rest[[i, i]].to_f64() < least_share * before[i]));
+        if !small.is_empty() {
+            let gains: Array2<f64> = linalg::convert(innovation.coefficients(linalg::select_rows(&explained, &small)));
+            if !T::IS_EXTENDED {
+                let variances = operands.variances_after(&Vec::from_iter(small.iter().map(|&i| kept[i])), &gains);
+                small.iter().zip(variances).for_each(|(&i, variance)| rest[[i, i]] = variance.into());
+            }
+            if let Some((errors, doubt)) = errors.as_mut().zip(doubt) {
+                // The rounding of the observed variables reaches the others through their gains.
+                let sd = operands.variances().mapv(|variance| variance.to_f64().sqrt());
+                let reaches = (gains * sd).pow2().sum_axis(Axis(1));
+                small
+                    .iter()
+                    .zip(reaches)
+                    .for_each(|(&i, reach)| errors[i] = (errors[i] + doubt * reach).min(before[i]));
+            }
+        }
+        Ok((Update { blends, ..Update::new(innovation, explained) }, Self::of_computed_matrix(rest, errors)?))
+    }
+}
+
+impl Operands<'_> {
+    /// The covariances of one variable.
+    #[inline]
+    fn row(&self, (side, i): Place) -> impl Fn(usize) -> f64 {
+        let (first, entries) = match &self.0[side].0 {
+            Storage::Dense(dense) => (0, linalg::row(&dense.matrix, i)),
+            Storage::Factor(factor) => (i, &factor.residual[i..=i]),
+        };
+        move |j| entries.get(j.wrapping_sub(first)).copied().unwrap_or(0.0)
+    }
+
+    /// Those of a shared variable, in both.
+    #[inline]
+    fn shared_rows(&self, k: usize) -> [impl Fn(usize) -> f64; 2] {
+        [self.row((0, self.1.first[k])), self.row((1, self.1.second[k]))]
+    }
+
+    /// Where each kept variable is read from. For a shared one, that is the more precise operand.
+    fn speakers<T: Real>(&self) -> (Vec<Place>, Vec<Blend<T>>) {
+        let (Self([first, second], overlap), mut blends) = (self, Vec::new());
+        let speaker =
+            |(row, (&i, shared)): (usize, (&usize, Option<usize>))| match shared.map(|k| (k, overlap.second[k])) {
+                Some((shared, j)) if second.entry(j, j) < first.entry(i, i) => {
+                    blends.push(Blend { row, shared, weights: [T::ZERO, T::ONE] });
+                    (1, j)
+                }
+                _ => i.checked_sub(first.dim()).map_or((0, i), |own| (1, own)),
+            };
+        (overlap.keep.iter().zip(overlap.shared_rows(first.dim())).enumerate().map(speaker).collect(), blends)
+    }
+
+    /// Σyy
+    fn total<T: Real>(&self) -> Array2<T> {
+        linalg::by_rows((self.1.first.len(), self.1.first.len()), |k, row| {
+            let ([a, b], pairs) = (self.shared_rows(k), self.1.first.iter().zip(self.1.second));
+            row.iter_mut().zip(pairs).for_each(|(entry, (&i, &j))| *entry = T::from(a(i)) + b(j).into());
+        })
+    }
+
+    /// Its diagonal, with no rounding. A double would drop most of a small noise.
+    fn variances(&self) -> ndarray::Array1<DoubleDouble> {
+        let pairs = self.1.first.iter().zip(self.1.second);
+        pairs.map(|(&i, &j)| DoubleDouble::from(self.0[0].entry(i, i)) + self.0[1].entry(j, j)).collect()
+    }
+
+    /// What doubles drop from that.
+    fn lost(&self) -> Vec<f64> {
+        self.variances().iter().map(|&variance| (variance - variance.to_f64()).to_f64()).collect()
+    }
+
+    /// Its whitener and its condition number.
+    fn innovation<T: Real>(&self) -> Result<(Whitener<T>, f64)> {
+        let total = self.total::<T>();
+        validate::finite(total.diag(), "variance")?;
+        let decomposition = Decomposition::of(&total, linalg::cholesky::<T>(linalg::copied(&total)).map(Into::into));
+        Ok((decomposition.whitener(&total, &self.lost()), decomposition.condition))
+    }
+
+    /// Σyx
+    fn cross<T: Real>(&self, kept: &[Place]) -> Array2<T> {
+        linalg::by_rows((self.1.first.len(), kept.len()), |k, row| {
+            let [a, b] = self.shared_rows(k);
+            row.iter_mut()
+                .zip(kept)
+                .for_each(|(entry, &(side, i))| *entry = T::from(if side == 0 { a(i) } else { -b(i) }));
+        })
+    }
+
+    /// The variance of each x − gains · y. At the best gains it is least, so their rounding hardly changes it.
+    fn variances_after(&self, kept: &[Place], gains: &Array2<f64>) -> Vec<f64> {
+        let (cross, lost) = (linalg::transposed(&self.cross::<f64>(kept)), self.lost());
+        let units = self.variances().mapv(|variance| linalg::unit_scale(variance.to_f64().sqrt())).to_vec();
+        let total = linalg::mapped(&self.total::<f64>(), |_, k, entry| entry * units[k]);
+        let mut misses =
+            linalg::exact_residual(cross.clone(), &linalg::mapped(gains, |_, k, gain| gain / units[k]), &total);
+        misses -= &(gains * &ndarray::aview1(&lost));
+        let variance = |(own, &(side, i)): (usize, &Place)| {
+            let along = |rows: &Array2<f64>| linalg::exact_dot(linalg::row(gains, own), linalg::row(rows, own));
+            (-along(&cross) - along(&misses) + self.0[side].entry(i, i)).to_f64()
+        };
+        kept.iter().enumerate().map(variance).collect()
+    }
+}
