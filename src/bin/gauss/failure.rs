@@ -1,7 +1,6 @@
 //! Failures: their exit status, and the flag that is the likely fix.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue};
 use gauss::format::{Cause, Fault};
@@ -27,21 +26,22 @@ pub fn usage(message: impl Into<String>) -> anyhow::Error {
     Failure::Usage(message.into()).into()
 }
 
-pub fn report(error: &anyhow::Error) -> ExitCode {
+/// Explains the error, and gives the exit status.
+pub fn report(error: &anyhow::Error) -> u8 {
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     let core = error.downcast_ref::<Error>();
     let of_input = error.downcast_ref::<Fault>().and_then(|fault| remedy(&fault.cause, error.is::<InMatrix>()));
     let hint = of_input.or_else(|| core.and_then(hint).map(str::to_owned)).map(|hint| format!("\nhint: {hint}"));
     note(&format!("{}{}", with_short_quotes(&format!("{error:#}")), hint.unwrap_or_default()));
-    ExitCode::from(match error.downcast_ref::<Failure>() {
+    match error.downcast_ref::<Failure>() {
         Some(Failure::Check(_)) => 1,
         Some(Failure::Usage(_)) => 2,
         Some(Failure::Inaccurate(_)) => 4,
         None if core.is_some_and(Error::is_unanswerable) => 4,
         None => 3,
-    })
+    }
 }
 
 /// Names can be of any length, so the middle of a long quotation is left out.

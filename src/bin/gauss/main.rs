@@ -1,5 +1,7 @@
 //! `gauss`: a command-line calculator for multivariate Gaussians.
 
+#![no_main]
+
 mod allocator;
 mod arguments;
 mod commands;
@@ -13,8 +15,9 @@ mod progress;
 mod rows;
 mod source;
 
+use std::ffi::{CStr, OsStr, c_char, c_int};
 use std::num::NonZero;
-use std::process::ExitCode;
+use std::os::unix::ffi::OsStrExt;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use gauss::format::DecimalMark;
@@ -46,19 +49,34 @@ struct Cli {
     threads: Option<NonZero<usize>>,
 }
 
-fn main() -> ExitCode {
+// Named first, the system's `fma` wins over the compiler's, which would ask the processor for its features again.
+#[link(name = "m")]
+unsafe extern "C" {}
+
+/// Rust's own start and end take a twentieth of a small call, mostly to explain a stack overflow.
+#[unsafe(no_mangle)]
+extern "C" fn main(count: c_int, arguments: *const *const c_char) -> c_int {
+    // SAFETY: the system passes so many strings. A closed pipe is to be an error of the write. No
+    // output is buffered, so none is lost at the end.
+    unsafe {
+        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
+        let arguments = std::slice::from_raw_parts(arguments, count as usize).iter().map(|&text| CStr::from_ptr(text));
+        libc::_exit(run(arguments.map(|text| OsStr::from_bytes(text.to_bytes()))).into())
+    }
+}
+
+fn run(arguments: impl Iterator<Item = &'static OsStr>) -> u8 {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     openblas::release_processors();
     allocator::keep_freed_memory();
-    let matches = Cli::command().try_get_matches().unwrap_or_else(|error| failure::with_tips(error).exit());
+    let matches =
+        Cli::command().try_get_matches_from(arguments).unwrap_or_else(|error| failure::with_tips(error).exit());
     let Cli { command, output, decimal, threads } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     decimal.map(|mark| source::DECIMAL_MARK.set(mark));
     gauss::set_threads(threads.or_else(threads_from_environment).map_or(0, NonZero::get));
-    match source::check_standard_input(&matches).and_then(|()| command.run(&output)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => failure::report(&error),
-    }
+    let result = source::check_standard_input(&matches).and_then(|()| command.run(&output));
+    result.map_or_else(|error| failure::report(&error), |()| 0)
 }
 
 /// Clusters set these for each job. OpenMP's may list a count for each level.
