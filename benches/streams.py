@@ -9,7 +9,7 @@ import scipy.linalg
 import scipy.special
 import scipy.stats
 from sklearn.decomposition import PCA
-from statsmodels.tsa.statespace.kalman_smoother import SMOOTHER_STATE, KalmanSmoother
+from statsmodels.tsa.statespace.kalman_smoother import SMOOTHER_STATE, SMOOTHER_STATE_COV, KalmanSmoother
 from timing import Array, Job, dump, load, same, save_npy
 
 
@@ -91,16 +91,20 @@ def evaluate(out: Path) -> None:
     ).write_csv(out)
 
 
-def kalman(states: int, table: str, smooth: bool) -> Callable[[Path], None]:
+def kalman(states: int, table: str, flags: str, step_file: str) -> Callable[[Path], None]:
     def peer(out: Path) -> None:
-        step, sensor = load(f"step{states}.json"), load(f"sensor{states}.json")
+        step, sensor = load(step_file), load(f"sensor{states}.json")
         move, noise = np.array(step["matrix"]), np.array(step["cov"])
         model = KalmanSmoother(2, states, design=sensor["matrix"], obs_cov=sensor["cov"], transition=move)
         model["selection"], model["state_cov"] = np.eye(states), noise
         model.bind(pl.read_csv(table).to_numpy(order="c"))
         model.initialize_known(np.zeros(states), move @ move.T + noise)
-        means = model.smooth(SMOOTHER_STATE).smoothed_state if smooth else model.filter().filtered_state
-        frame(means.T).write_csv(out)
+        if "--sd" in flags:
+            smoothed = model.smooth(SMOOTHER_STATE | SMOOTHER_STATE_COV)
+            states_out = np.hstack([smoothed.smoothed_state.T, np.sqrt(smoothed.smoothed_state_cov.diagonal())])
+        else:
+            states_out = (model.smooth(SMOOTHER_STATE).smoothed_state if flags else model.filter().filtered_state).T
+        frame(states_out).write_csv(out)
 
     return peer
 
@@ -192,13 +196,17 @@ def jobs() -> Iterator[Job]:
         same(read_csv),
     )
     for states in (4, 20):
-        for title, table in [("", "2.csv"), (", 5% blank", "2gaps.csv")]:
-            for flag in ("", " --smooth"):
-                maps = f"--step step{states}.json --observe sensor{states}.json"
+        for title, table, step in [
+            ("", "2.csv", "step"),
+            (", 5% blank", "2gaps.csv", "step"),
+            (", 5% blank, singular noise", "2gaps.csv", "singular"),
+        ]:
+            for flags in ("", " --smooth", " --smooth --sd"):
+                maps = f"--step {step}{states}.json --observe sensor{states}.json"
                 yield Job(
-                    f"`filter{flag}`, 1e5 rows, {states} states{title}",
-                    f"filter prior{states}.json {maps} --points {table} --format csv{flag}",
-                    kalman(states, table, bool(flag)),
+                    f"`filter{flags}`, 1e5 rows, {states} states{title}",
+                    f"filter prior{states}.json {maps} --points {table} --format csv{flags}",
+                    kalman(states, table, flags, f"{step}{states}.json"),
                     same(read_csv, 1e-5),
                 )
 
@@ -231,6 +239,8 @@ def make_data() -> None:
         )
         dump(f"prior{states}.json", {"names": [f"s{i}" for i in range(states)], "mean": np.zeros(states), "cov": 1})
         dump(f"step{states}.json", {"matrix": 0.95 * move, "cov": root @ root.T / (20 * states)})
+        thin = root[:, : states // 2]
+        dump(f"singular{states}.json", {"matrix": 0.95 * move, "cov": thin @ thin.T / (5 * states)})
         dump(
             f"sensor{states}.json",
             {"names": ["v0", "v1"], "matrix": random.standard_normal((2, states)), "cov": np.eye(2)},

@@ -24,7 +24,7 @@
 //! | module | job |
 //! |---|---|
 //! | [`format`](mod@format), [`plot`] | JSON, tables and npy; pictures |
-//! | `formula`, `probability` | formulas as maps; the probability of a box |
+//! | `formula`, `probability`, `filter`, `checks` | formulas as maps; the probability of a box; the Kalman filter; tests of rows and fits |
 //! | `gaussian` | [`Gaussian`], with one file per operation |
 //! | `covariance`, `special` | two storages behind a few verbs; tail functions |
 //! | `linalg` | matrices in double-double or through OpenBLAS, the one elimination, and every threshold |
@@ -33,8 +33,10 @@
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 
+mod checks;
 mod covariance;
 mod error;
+mod filter;
 pub mod format;
 mod formula;
 mod gaussian;
@@ -47,12 +49,14 @@ mod special;
 mod variables;
 mod wording;
 
+pub use checks::{Change, Culprit, Drift};
 pub use covariance::{Axes, Covariance, Kind, nearest_valid};
 pub use error::{Error, Label, Result};
+pub use filter::{Filter, Tracking};
 pub use formula::{Formula, RowFormulas};
 pub use gaussian::{
-    Answers, Change, Comparison, Culprit, Density, Drift, Estimate, Evidence, Filter, Fit, Fitted, Gaussian,
-    Information, Map, Predictor, Sampler, Sensor, Solution, Tracking,
+    Answers, Comparison, Density, Estimate, Evidence, Fit, Fitted, Gaussian, Information, Map, Predictor, Sampler,
+    Sensor, Solution,
 };
 pub use linalg::{check_room_to_load, out_of_memory};
 pub use parallel::{map_in_order, set_threads};

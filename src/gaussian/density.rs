@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use ndarray::ArrayRef2;
 
 use super::points::{FEW_MULTIPLICATIONS, in_groups};
-use super::predictive::Predictive;
 use super::{Evidence, Gaussian};
+use crate::checks::Predictive;
 use crate::covariance::Whitener;
 use crate::linalg::{DoubleDouble, Real, in_precision};
 

@@ -22,18 +22,18 @@ impl Evidence {
     }
 
     /// The density of a mismatch with this squared distance, rank and log determinant.
-    pub(super) fn of_mismatch(chi2: DoubleDouble, dof: usize, log_det: DoubleDouble) -> Self {
+    pub(crate) fn of_mismatch(chi2: DoubleDouble, dof: usize, log_det: DoubleDouble) -> Self {
         let log = (chi2 + log_det + DoubleDouble::LN_2PI * dof as f64).scaled(-0.5);
         Self { log, chi2, dof: dof as u64 }
     }
 
     /// The factor √(2π) for each of these directions, which a density without its constant has more.
-    pub(super) fn of_missing_constant(rank: usize) -> Self {
+    pub(crate) fn of_missing_constant(rank: usize) -> Self {
         Self { log: (DoubleDouble::LN_2PI * rank as f64).scaled(0.5), ..Self::default() }
     }
 
     /// This step's evidence added to that of its inputs.
-    pub(super) fn after(self, inputs: &[Option<Self>]) -> Option<Self> {
+    pub(crate) fn after(self, inputs: &[Option<Self>]) -> Option<Self> {
         Some(inputs.iter().flatten().fold(self, |sum, other| Self {
             log: sum.log + other.log,
             chi2: sum.chi2 + other.chi2,
@@ -41,7 +41,7 @@ impl Evidence {
         }))
     }
 
-    pub(super) fn check_finite(&self) -> Result<()> {
+    pub(crate) fn check_finite(&self) -> Result<()> {
         if self.log().is_finite() && self.chi2().is_finite() { Ok(()) } else { Err(Error::EvidenceOverflow) }
     }
 

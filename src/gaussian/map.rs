@@ -16,17 +16,17 @@ use crate::{Covariance, Error, Result, Variables, parallel};
 /// An affine map with Gaussian noise, which [`Gaussian::transform`](crate::Gaussian::transform) applies.
 #[derive(Clone, Debug)]
 pub struct Map {
-    pub(super) inputs: Variables,
-    pub(super) outputs: Variables,
-    pub(super) linear: Linear,
-    pub(super) offset: Array1<DoubleDouble>,
+    pub(crate) inputs: Variables,
+    pub(crate) outputs: Variables,
+    pub(crate) linear: Linear,
+    pub(crate) offset: Array1<DoubleDouble>,
     /// The inputs that give `offset`, if not zero. A tangent needs this, far from zero.
-    pub(super) origin: Option<Array1<f64>>,
-    pub(super) noise: Option<Covariance>,
+    pub(crate) origin: Option<Array1<f64>>,
+    pub(crate) noise: Option<Covariance>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Linear {
+pub(crate) enum Linear {
     Scale(f64),
     Matrix(Stored),
 }
@@ -147,7 +147,7 @@ impl Map {
         Arc::unwrap_or_clone(self.matrix_in())
     }
 
-    pub(super) fn matrix_in<T: Real>(&self) -> Arc<Array2<T>> {
+    pub(crate) fn matrix_in<T: Real>(&self) -> Arc<Array2<T>> {
         match &self.linear {
             Linear::Scale(factor) => Array2::from_diag_elem(self.inputs.count(), (*factor).into()).into(),
             Linear::Matrix(matrix) => matrix.to(),
@@ -175,7 +175,7 @@ impl Map {
     }
 
     /// The same map with all these variables as its inputs.
-    pub(super) fn over(&self, variables: &Variables) -> Result<Self> {
+    pub(crate) fn over(&self, variables: &Variables) -> Result<Self> {
         let (positions, dim) = (self.input_positions(variables)?, variables.count());
         if positions.iter().copied().eq(0..dim) {
             return Ok(self.clone());
@@ -203,7 +203,7 @@ impl Map {
     }
 
     /// The outputs at one point. Those that are constants drop the rounding of terms that cancel.
-    pub(super) fn at(&self, point: &Array1<f64>, is_constant: impl Fn(usize) -> bool + Sync) -> Vec<DoubleDouble> {
+    pub(crate) fn at(&self, point: &Array1<f64>, is_constant: impl Fn(usize) -> bool + Sync) -> Vec<DoubleDouble> {
         let inputs = Array1::from_shape_fn(point.len(), |j| {
             DoubleDouble::from(point[j]) - self.origin.as_ref().map_or(0.0, |origin| origin[j])
         });

@@ -4,24 +4,18 @@ mod align;
 mod centring;
 mod compare;
 mod condition;
-mod culprit;
 mod density;
 mod describe;
-mod drift;
 mod evidence;
-mod filter;
 mod fit;
 mod information;
 mod map;
 mod points;
 mod predict;
-mod predictive;
 mod product;
-mod recursion;
 mod regress;
 mod sample;
 mod sensor;
-mod smoother;
 mod solve;
 mod transform;
 
@@ -32,27 +26,26 @@ use crate::error::require;
 use crate::wording::plural;
 use crate::{Covariance, Kind, Result, Variables};
 pub use compare::Comparison;
-pub use culprit::Culprit;
 pub use density::Density;
-pub use drift::{Change, Drift};
 pub use evidence::Evidence;
-pub use filter::{Filter, Tracking};
 pub use fit::{Estimate, Fit};
 pub use information::Information;
 pub use map::Map;
+pub(crate) use predict::until_overflow;
 pub use predict::{Answers, Predictor};
 pub use sample::Sampler;
 pub use sensor::Sensor;
+pub(crate) use sensor::Source;
 pub use solve::Solution;
 
 /// A multivariate normal distribution, which may be singular.
 #[derive(Clone, Debug)]
 pub struct Gaussian {
-    variables: Variables,
-    mean: Array1<f64>,
-    covariance: Covariance,
-    evidence: Option<Evidence>,
-    fitted: Option<Fitted>,
+    pub(crate) variables: Variables,
+    pub(crate) mean: Array1<f64>,
+    pub(crate) covariance: Covariance,
+    pub(crate) evidence: Option<Evidence>,
+    pub(crate) fitted: Option<Fitted>,
 }
 
 /// How a Gaussian was estimated from rows, and so how far off it may be.
@@ -98,7 +91,7 @@ impl Gaussian {
     }
 
     /// The result of an operation, unless a part of it failed or overflowed.
-    fn computed(
+    pub(crate) fn computed(
         variables: Variables,
         mean: Array1<f64>,
         covariance: Result<Covariance>,

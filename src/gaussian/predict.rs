@@ -157,13 +157,12 @@ impl Predictor<'_> {
 }
 
 /// Cuts the answers before the first row that is not finite.
-pub(super) fn until_overflow(
+pub(crate) fn until_overflow(
     mut answers: Array2<f64>,
     fault: Option<Error>,
     label: impl Fn(usize) -> crate::Label,
 ) -> Answers {
-    // Without an early exit the check becomes vector instructions.
-    if answers.fold(true, |all, value| all & value.is_finite()) {
+    if linalg::is_finite(&answers) {
         return (answers, fault);
     }
     let (row, column) =

@@ -12,13 +12,13 @@ use crate::{Covariance, Error, Result, Variables};
 /// Readings that depend linearly on the variables of a Gaussian. Any of them may be absent.
 #[derive(Clone, Debug)]
 pub struct Sensor {
-    pub(super) source: Source,
+    pub(crate) source: Source,
     readings: Variables,
-    pub(super) noise: Covariance,
+    pub(crate) noise: Covariance,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Source {
+pub(crate) enum Source {
     Variables(Vec<usize>),
     /// It has a column for every variable.
     Map(Box<Map>),
@@ -48,14 +48,14 @@ impl Sensor {
     }
 
     /// Whether updating a covariance by this many readings is cheap enough for double-double.
-    pub(super) fn affords_extended(&self, covariance: &Covariance, count: usize) -> bool {
+    pub(crate) fn affords_extended(&self, covariance: &Covariance, count: usize) -> bool {
         let (dim, width) = covariance.shape();
         let added = if matches!(self.source, Source::Map(_)) { count } else { self.noise.shape().1.min(count) };
         covariance.affords_extended() && linalg::affords_extended(dim.max(count), width.max(added))
     }
 
     /// The map's rows for the readings that are `present`, and the positions of those among `dim` variables and them.
-    pub(super) fn rows<T: Real>(&self, present: &[usize], dim: usize) -> (Option<Array2<T>>, Vec<usize>) {
+    pub(crate) fn rows<T: Real>(&self, present: &[usize], dim: usize) -> (Option<Array2<T>>, Vec<usize>) {
         match &self.source {
             Source::Variables(positions) => (None, present.iter().map(|&k| positions[k]).collect()),
             Source::Map(map) => {
@@ -65,7 +65,7 @@ impl Sensor {
     }
 
     /// The update by the readings that are `present`, for the variables to `keep`.
-    pub(super) fn update<T: Real>(
+    pub(crate) fn update<T: Real>(
         &self,
         prior: &Covariance,
         present: &[usize],
@@ -77,7 +77,7 @@ impl Sensor {
     }
 
     /// The readings that are `present`, at this mean.
-    pub(super) fn expected<T: Real>(&self, mean: &Array1<f64>, present: &[usize]) -> Vec<T> {
+    pub(crate) fn expected<T: Real>(&self, mean: &Array1<f64>, present: &[usize]) -> Vec<T> {
         match &self.source {
             Source::Variables(positions) => present.iter().map(|&k| mean[positions[k]].into()).collect(),
             Source::Map(map) => {
@@ -87,7 +87,7 @@ impl Sensor {
         }
     }
 
-    pub(super) fn impossible(&self, reading: usize, found: f64, violation: Violation) -> Error {
+    pub(crate) fn impossible(&self, reading: usize, found: f64, violation: Violation) -> Error {
         let expected = found - violation.excess;
         // The subtraction leaves rounding in the last digits, which would only distract.
         let expected = Some(to_digits(expected, 13)).filter(|&short| short != found).unwrap_or(expected);
@@ -97,7 +97,7 @@ impl Sensor {
 
 impl Gaussian {
     /// The mean and the evidence after an update, in which the shared variables of the second operand have these `values`.
-    pub(super) fn updated<T: Real>(
+    pub(crate) fn updated<T: Real>(
         update: &Update<T>,
         before: impl Iterator<Item = f64>,
         expected: &[T],

@@ -75,6 +75,13 @@ pub fn are_near_roots<T: Real>(a: &Array2<T>, b: &Array2<T>) -> bool {
     a.dim() == b.dim() && (0..a.nrows()).all(|i| is_near(row(a, i), row(b, i)))
 }
 
+/// The same for two symmetric matrices.
+pub fn are_near_matrices<T: Real>(a: &Array2<T>, b: &Array2<T>) -> bool {
+    let is_near =
+        |i: usize, j: usize| (a[[i, j]] - b[[i, j]]).abs() <= SETTLED * a[[i, i]].abs().sqrt() * a[[j, j]].abs().sqrt();
+    a.dim() == b.dim() && (0..a.nrows()).all(|i| (0..=i).all(|j| is_near(i, j)))
+}
+
 /// The error of arithmetic in this precision.
 pub fn arithmetic<T: Real>() -> f64 {
     if T::IS_EXTENDED { RESIDUE } else { ROUNDING }

@@ -23,7 +23,9 @@ fn a_smooth_kernel_is_at_least_as_accurate_as_a_plain_cholesky_solution() {
         let found = json!({"mean": mean[size..], "variance": Vec::from_iter((size..mean.len()).map(|i| cov[i][i])), "log": [result["evidence"]["log"]]});
         for key in ["mean", "variance", "log"] {
             let error = relative_error(&found[key], &case["exact"][key]);
-            assert!(error <= 10.0 * number(&case["plain_error"][key]), "{key} is off by {error:e} in {case}");
+            // In doubles, a plain variance can be right by luck, so ours has to be far better.
+            let allowed = if key == "variance" && size > 200 { 0.01 } else { 10.0 };
+            assert!(error <= allowed * number(&case["plain_error"][key]), "{key} is off by {error:e} in {case}");
         }
     }
 }

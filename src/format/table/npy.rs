@@ -191,8 +191,7 @@ impl Parser for Element {
             selection.texts.is_empty() && selection.missing.is_empty() && selection.chosen.iter().copied().eq(0..width);
         if is_whole && (self.kind, self.size, self.is_big_endian) == (TypeChar::Float, 8, false) {
             rows.values.extend(block.bytes.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes)));
-            // Without an early exit the check becomes vector instructions.
-            if rows.values.iter().fold(true, |all, value| all & value.is_finite()) {
+            if crate::linalg::largest_size(&rows.values).is_finite() {
                 rows.places.extend(records.map(|(_, place)| place));
                 return Ok(());
             }

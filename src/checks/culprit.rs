@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, Axis};
 
-use super::Gaussian;
+use crate::Gaussian;
 use crate::linalg::{self, Real, in_precision};
 
 /// A variable that is not where it is expected, from [`Gaussian::culprits`].

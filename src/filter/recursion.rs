@@ -7,20 +7,13 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2, Axis};
 
-use super::sensor::Source;
+use super::Model;
+use super::matrices::Matrices;
 use super::smoother::{History, Link};
-use super::{Evidence, Gaussian, Map, Sensor, Tracking};
-use crate::covariance::{Overlap, Root, Update, Whitener};
-use crate::linalg::tolerance;
-use crate::linalg::{self, DoubleDouble, Real};
-use crate::{Covariance, Result};
-
-pub struct Model<'a> {
-    pub prior: &'a Gaussian,
-    pub step: Option<Map>,
-    pub sensor: &'a Sensor,
-    pub tracking: Tracking,
-}
+use crate::covariance::{Overlap, Root, Update};
+use crate::gaussian::Source;
+use crate::linalg::{self, DoubleDouble, Real, tolerance};
+use crate::{Covariance, Evidence, Map, Result, Sensor};
 
 pub struct Recursion<T> {
     step: Option<Affine<T>>,
@@ -34,21 +27,9 @@ pub struct Recursion<T> {
     present: Vec<usize>,
 }
 
-enum Spread<T> {
+pub enum Spread<T> {
     Root(Root<T>),
     Matrix(Array2<T>),
-}
-
-/// A model whose noise keeps every direction of the state wide, in the form of matrices.
-struct Matrices<T> {
-    step: Arc<Array2<T>>,
-    step_transposed: Arc<Array2<T>>,
-    step_noise: Array2<T>,
-    observed: Array2<T>,
-    sensor_noise: Array2<T>,
-    /// The next condition number is at most `floor` plus the variances times these weights.
-    weights: Array1<f64>,
-    floor: f64,
 }
 
 struct Affine<T> {
@@ -66,7 +47,7 @@ struct Transition<T> {
     has_settled: bool,
 }
 
-type Next<T> = (Update<T>, Spread<T>, Option<Link>);
+pub type Next<T> = (Update<T>, Spread<T>, Option<Link>);
 
 impl<T: Real> Affine<T> {
     fn of(map: &Map) -> Self {
@@ -80,7 +61,7 @@ impl<T: Real> Affine<T> {
 }
 
 impl<T: Real> Spread<T> {
-    fn variance(&self, i: usize) -> f64 {
+    pub fn variance(&self, i: usize) -> f64 {
         match self {
             Self::Root(root) => root.variance(i).to_f64(),
             Self::Matrix(matrix) => matrix[[i, i]].to_f64(),
@@ -102,79 +83,14 @@ impl<T: Real> Spread<T> {
             (Self::Root(a), Self::Root(b)) => {
                 a.residual == b.residual && tolerance::are_near_roots(&a.values, &b.values)
             }
-            (Self::Matrix(a), Self::Matrix(b)) => {
-                let scale = |i, j| (self.variance(i) * self.variance(j)).sqrt();
-                a.indexed_iter().all(|((i, j), &entry)| (entry - b[[i, j]]).abs() <= tolerance::SETTLED * scale(i, j))
-            }
+            (Self::Matrix(a), Self::Matrix(b)) => tolerance::are_near_matrices(a, b),
             _ => false,
         }
     }
 }
 
-impl<T: Real> Matrices<T> {
-    fn of(Model { step, sensor, tracking, .. }: &Model) -> Option<Self> {
-        let step = step.as_ref().filter(|_| !(T::IS_EXTENDED || tracking.smooth && tracking.with_sd))?;
-        let (noises, dim, all) =
-            ([step.noise()?, &sensor.noise], step.outputs.count(), Vec::from_iter(0..sensor.noise.dim()));
-        let [step_precision, sensor_precision] = noises.map(|noise| noise.precision().ok().flatten());
-        let (step_precision, sensor_precision) = (step_precision?, sensor_precision?);
-        let (observed, positions) = sensor.rows::<f64>(&all, dim);
-        let observed = observed.unwrap_or_else(|| linalg::select_rows(&linalg::identity(dim), &positions));
-        // No state is ever more precise than its step and all readings together make it.
-        let most_precise = &step_precision.diag() + observed.pow2().t().dot(&sensor_precision.diag());
-        Some(Self {
-            weights: step.matrix().pow2().t().dot(&most_precise),
-            floor: noises[0].variances().dot(&most_precise) + sensor.noise.variances().dot(&sensor_precision.diag()),
-            step: step.matrix_in(),
-            step_transposed: Arc::new(linalg::transposed(&step.matrix_in())),
-            step_noise: linalg::cast(&*noises[0].matrix().ok()?),
-            observed: linalg::convert(observed),
-            sensor_noise: linalg::cast(&*noises[1].matrix().ok()?),
-        })
-    }
-
-    /// The next state, unless a matrix would lose digits of it. To `remember`, the old z go along as further variables.
-    fn next(&self, spread: &Spread<T>, present: &[usize], remember: bool) -> Option<Next<T>> {
-        let (dim, weighted) =
-            (self.step.nrows(), self.weights.iter().enumerate().map(|(i, weight)| weight * spread.variance(i)));
-        (self.floor + weighted.sum::<f64>() <= tolerance::LASTING_CONDITION).then_some(())?;
-        // The covariance of the old z with the new state. For a matrix, z is its inverse times the deviation.
-        let (mut matrix, carried) = match spread {
-            Spread::Root(root) => {
-                let moved = linalg::multiply(&self.step, &root.values);
-                (linalg::gram(&moved), remember.then(|| Arc::new(linalg::transposed(&moved))))
-            }
-            Spread::Matrix(old) => (
-                linalg::multiply(&linalg::multiply(&self.step, old), &self.step_transposed),
-                remember.then(|| self.step_transposed.clone()),
-            ),
-        };
-        linalg::slice_mut(&mut matrix)
-            .iter_mut()
-            .zip(linalg::slice(&self.step_noise))
-            .for_each(|(entry, &added)| *entry += added);
-        linalg::mirror(&mut matrix);
-        let width = dim + carried.as_ref().map_or(0, |carried| carried.nrows());
-        let (mut total, mut cross) =
-            (linalg::submatrix(&self.sensor_noise, present, present), vec![T::ZERO; present.len() * width]);
-        for (k, cross) in cross.chunks_exact_mut(width).enumerate() {
-            let (reading, (with_state, with_old)) = (linalg::row(&self.observed, present[k]), cross.split_at_mut(dim));
-            linalg::add_image(with_state, &matrix, reading);
-            carried.iter().for_each(|carried| linalg::add_image(with_old, carried, reading));
-            let with = |other: usize| linalg::sum_of_products(with_state, linalg::row(&self.observed, other));
-            linalg::row_mut(&mut total, k).iter_mut().zip(present).for_each(|(entry, &other)| *entry += with(other));
-        }
-        let innovation = Whitener::of_cholesky(linalg::cholesky(total)?.into());
-        let whitened = innovation.whiten(linalg::from_rows((present.len(), width), cross));
-        let explained = linalg::transposed(&whitened);
-        linalg::subtract_product(&mut matrix, &explained, &whitened);
-        let link = carried.map(|carried| Link::of_matrices(&matrix, carried, &whitened));
-        Some((Update::new(innovation, explained), Spread::Matrix(matrix), link))
-    }
-}
-
 impl<T: Real> Recursion<T> {
-    pub fn new(
+    pub(super) fn new(
         model @ Model { step, sensor, tracking, .. }: &Model,
         root: Root<T>,
         mean: Array1<T>,
@@ -195,7 +111,7 @@ impl<T: Real> Recursion<T> {
         }))
     }
 
-    pub fn in_doubles(&self, model: &Model) -> Result<Box<Recursion<f64>>> {
+    pub(super) fn in_doubles(&self, model: &Model) -> Result<Box<Recursion<f64>>> {
         Recursion::new(model, self.spread.root().cast(), linalg::cast(&self.mean.column(0)))
     }
 
@@ -221,11 +137,7 @@ impl<T: Real> Recursion<T> {
             (None, Source::Map(_)) => unreachable!("a map is observed"),
         }));
         before.resize(update.explained.nrows(), T::ZERO);
-        let updated = update.apply(
-            &before,
-            &expected,
-            &linalg::from_rows((present.len(), 1), present.iter().map(|&k| row[k].into()).collect()),
-        );
+        let updated = update.apply(&before, &expected, &linalg::column(present.iter().map(|&k| row[k].into())));
         if let Some(violation) = updated.violation {
             return Err(sensor.impossible(present[violation.position], row[present[violation.position]], violation));
         }
@@ -238,7 +150,7 @@ impl<T: Real> Recursion<T> {
 
     fn transition(&mut self, sensor: &Sensor, remember: bool) -> Result<Transition<T>> {
         let by_matrices =
-            self.matrices.as_ref().and_then(|matrices| matrices.next(&self.spread, &self.present, remember));
+            self.matrices.as_mut().and_then(|matrices| matrices.next(&self.spread, &self.present, remember));
         let (update, spread, link) = by_matrices.map_or_else(|| self.next_root(sensor, remember), Ok)?;
         let has_settled = spread.is_near(&self.spread);
         self.spread = spread;
@@ -264,14 +176,9 @@ impl<T: Real> Recursion<T> {
             None => old,
         };
         let kept = dim + if remember { old_width } else { 0 };
-        let (matrix, mut first) =
-            (self.observed.as_ref().map(|observed| linalg::select_rows(&observed.matrix, &self.present)), Vec::new());
-        match (matrix, &sensor.source) {
-            (None, Source::Variables(positions)) => first.extend(self.present.iter().map(|&k| positions[k])),
-            (matrix, _) => {
-                joint = joint.propagate(&matrix.unwrap_or_default(), true)?;
-                first.extend(dim..joint.dim());
-            }
+        let (matrix, first) = sensor.rows(&self.present, dim);
+        if let Some(matrix) = matrix {
+            joint = joint.propagate(&matrix, true)?;
         }
         let keep = Vec::from_iter((0..dim).chain(joint.dim()..joint.dim() + kept - dim));
         if let Some(carried) = carried {

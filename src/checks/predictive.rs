@@ -1,12 +1,12 @@
 //! How far out a new row lies by chance, also where the Gaussian is only an estimate.
 
-use super::Gaussian;
+use crate::Gaussian;
 use crate::special::{ChiSquared, Fisher, StudentSum};
 use crate::{Error, Kind, Result};
 
 /// The distribution of a new row's squared Mahalanobis distance. The factors take that distance to
 /// the statistic of each kind of fit.
-pub(super) enum Predictive {
+pub(crate) enum Predictive {
     Exact(ChiSquared),
     Hotelling(Fisher, f64),
     Diagonal(StudentSum, f64),

@@ -7,10 +7,10 @@
 
 use ndarray::Array2;
 
-use super::{Fitted, Gaussian};
 use crate::linalg::tolerance::ROUNDING;
 use crate::linalg::{self, Real, in_precision};
 use crate::special::Fisher;
+use crate::{Fitted, Gaussian};
 use crate::{Kind, Result};
 
 /// A Gaussian that is known exactly counts as a fit to this many rows.

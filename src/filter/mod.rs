@@ -1,14 +1,17 @@
 //! The Kalman filter: rows in, and states out.
 
+mod matrices;
+mod recursion;
+mod smoother;
+
 use ndarray::{Array2, ArrayRef2};
 
-use super::predict::{Answers, until_overflow};
-use super::recursion::{Model, Recursion};
-use super::smoother::History;
-use super::{Evidence, Gaussian, Map, Sensor};
-use crate::Result;
 use crate::error::require;
+use crate::gaussian::until_overflow;
 use crate::linalg::{self, DoubleDouble};
+use crate::{Answers, Evidence, Gaussian, Map, Result, Sensor};
+use recursion::Recursion;
+use smoother::History;
 
 /// The first rows run in double-double, up to about this many multiplications. They are those of
 /// a textbook, and those that a vague prior still rules.
@@ -41,6 +44,13 @@ pub struct Tracking {
     pub with_sd: bool,
     /// Whether it remembers every row, to smooth them at the end.
     pub smooth: bool,
+}
+
+struct Model<'a> {
+    prior: &'a Gaussian,
+    step: Option<Map>,
+    sensor: &'a Sensor,
+    tracking: Tracking,
 }
 
 enum Precision {
