@@ -13,9 +13,10 @@ use crate::{Answers, Evidence, Gaussian, Map, Result, Sensor};
 use recursion::Recursion;
 use smoother::History;
 
-/// The first rows run in double-double, up to about this many multiplications. They are those of
+/// The first rows run in double-double, up to so many multiplications and rows. They are those of
 /// a textbook, and those that a vague prior still rules.
 const EXTENDED_WORK: usize = 2_000_000;
+const EXTENDED_ROWS: usize = 500;
 
 /// A state that moves by a map, and is observed row by row.
 ///
@@ -75,7 +76,8 @@ impl<'a> Filter<'a> {
         });
         let model = Model { prior, step: step.transpose()?, sensor, tracking };
         let cost = (dim + sensor.readings().count() + 4).saturating_pow(3);
-        let extended_rows = if prior.covariance.affords_extended() { (EXTENDED_WORK / cost).max(1) } else { 0 };
+        let extended_rows =
+            if prior.covariance.affords_extended() { (EXTENDED_WORK / cost).clamp(1, EXTENDED_ROWS) } else { 0 };
         let recursion = match extended_rows {
             0 => Precision::Double(Recursion::new(&model, prior.covariance.root(), linalg::cast(&prior.mean))?),
             _ => Precision::Extended(Recursion::new(&model, prior.covariance.root(), linalg::cast(&prior.mean))?),

@@ -124,7 +124,7 @@ impl<T: Real> Recursion<T> {
         self.present.extend((0..row.len()).filter(|&k| !row[k].is_nan()));
         let transition = match self.last.take() {
             Some(last) if last.has_settled && last.present == self.present => last,
-            _ => self.transition(sensor, history.is_some())?,
+            last => self.transition(sensor, history.is_some(), last.map(|last| last.present).unwrap_or_default())?,
         };
         let Transition { present, update, log_det, link, .. } = self.last.insert(transition);
         let (dim, mean) = (self.mean.len(), linalg::slice(&self.mean));
@@ -148,19 +148,14 @@ impl<T: Real> Recursion<T> {
         Ok(Evidence::of_mismatch(updated.chi2[0].into(), update.innovation.rank(), *log_det))
     }
 
-    fn transition(&mut self, sensor: &Sensor, remember: bool) -> Result<Transition<T>> {
+    fn transition(&mut self, sensor: &Sensor, remember: bool, mut present: Vec<usize>) -> Result<Transition<T>> {
+        present.clone_from(&self.present);
         let by_matrices =
             self.matrices.as_mut().and_then(|matrices| matrices.next(&self.spread, &self.present, remember));
         let (update, spread, link) = by_matrices.map_or_else(|| self.next_root(sensor, remember), Ok)?;
         let has_settled = spread.is_near(&self.spread);
         self.spread = spread;
-        Ok(Transition {
-            present: self.present.clone(),
-            log_det: update.innovation.log_det(),
-            update,
-            link: link.map(Arc::new),
-            has_settled,
-        })
+        Ok(Transition { present, log_det: update.innovation.log_det(), update, link: link.map(Arc::new), has_settled })
     }
 
     /// To `remember`, the old z go along as further variables.

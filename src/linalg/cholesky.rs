@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 use ndarray::{Array2, Axis, s};
 
-use super::product::{add_multiple, add_product};
+use super::product::{add_long_multiple, add_product};
 use super::triangular::{Action, in_tiles};
 use super::{
     ENTRY_WORK, Real, convert, dot, exact_residual, is_for_blas, lapack, mapped, multiply, norm, reciprocal, row,
@@ -113,7 +113,7 @@ pub fn largest_eigenvalue(root: &Array2<f64>, rank: usize, sd: &[f64]) -> f64 {
     let own = |i: usize| &row(root, i)[..rank.min(i + 1)];
     let apply = |vector: &mut [f64]| {
         let mut z = vec![0.0; rank];
-        (0..sd.len()).for_each(|i| add_to(&mut z, vector[i] * reciprocal(sd[i]), own(i)));
+        (0..sd.len()).for_each(|i| add_long_multiple(&mut z, vector[i] * reciprocal(sd[i]), own(i)));
         (0..sd.len()).for_each(|i| vector[i] = sum_of_products(own(i), &z[..own(i).len()]) * reciprocal(sd[i]));
     };
     power_method(sd.len(), apply).max(1.0)
@@ -127,7 +127,7 @@ pub fn condition_number(lower: &Array2<f64>, sd: &[f64]) -> f64 {
         }
         for i in (0..sd.len()).rev() {
             let solved = vector[i] / lower[[i, i]];
-            add_to(&mut vector[..i], -solved, row(lower, i));
+            add_long_multiple(&mut vector[..i], -solved, row(lower, i));
             vector[i] = solved * sd[i];
         }
     };
@@ -137,9 +137,4 @@ pub fn condition_number(lower: &Array2<f64>, sd: &[f64]) -> f64 {
         || largest_eigenvalue(lower, sd.len(), sd),
     );
     if inverse.is_nan() { f64::INFINITY } else { inverse * largest }
-}
-
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
-fn add_to(target: &mut [f64], factor: f64, source: &[f64]) {
-    add_multiple(target, factor, source);
 }

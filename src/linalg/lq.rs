@@ -8,7 +8,7 @@
 use multiversion::multiversion;
 use ndarray::{Array2, Axis, s};
 
-use super::product::{add_multiple, largest_of};
+use super::product::{add_multiple, largest_of, rotate};
 use super::tolerance::{CLEAR_OF_ERROR, FAST_RANGE, PASSED_ON, TIE};
 use super::{
     Real, block, convert, dot, falling_order, for_each_row, gram, identity, inverse_order, is_small_job, join, lapack,
@@ -211,13 +211,9 @@ fn reveal_rank(values: &mut Array2<f64>, order: &mut Vec<usize>, to_errors: &[f6
 }
 
 /// Givens' rotation of two columns, so that the first entry of `other` becomes 0.
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
 pub fn rotate_onto(pivot: &mut [f64], other: &mut [f64]) {
     let length = pivot[0].hypot(other[0]);
     if length > 0.0 {
-        let (cosine, sine) = (pivot[0] / length, other[0] / length);
-        for (a, b) in pivot.iter_mut().zip(other) {
-            (*a, *b) = (cosine * *a + sine * *b, cosine * *b - sine * *a);
-        }
+        rotate(pivot, other, pivot[0] / length, other[0] / length);
     }
 }

@@ -78,14 +78,29 @@ pub(super) fn scale<T: Real>(values: &mut [T], factor: T) {
     values.iter_mut().for_each(|value| *value = *value * factor);
 }
 
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+#[inline(never)]
+pub(super) fn rotate<T: Real>(first: &mut [T], second: &mut [T], cosine: T, sine: T) {
+    for (a, b) in first.iter_mut().zip(second) {
+        (*a, *b) = ((cosine * *a).plus_product(sine, *b), (cosine * *b).plus_product(-sine, *a));
+    }
+}
+
 /// target += factor · source
 #[inline(always)]
 pub(super) fn add_multiple<T: Real>(target: &mut [T], factor: T, source: &[T]) {
-    if factor != T::ZERO {
-        for (target, &source) in target.iter_mut().zip(source) {
-            *target = target.plus_product(factor, source);
-        }
+    if T::IS_EXTENDED && factor != T::ZERO && source.len() >= LANES {
+        add_long_multiple(target, factor, source);
+    } else if factor != T::ZERO {
+        target.iter_mut().zip(source).for_each(|(target, &source)| *target = target.plus_product(factor, source));
     }
+}
+
+/// The same, for callers outside a vectorised loop. Double-doubles vectorise only between slices that are known to be apart.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+#[inline(never)]
+pub(super) fn add_long_multiple<T: Real>(target: &mut [T], factor: T, source: &[T]) {
+    target.iter_mut().zip(source).for_each(|(target, &source)| *target = target.plus_product(factor, source));
 }
 
 /// Only the size of `left` chooses the method, so a column's digits do not depend on its neighbours.

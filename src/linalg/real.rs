@@ -125,7 +125,10 @@ impl Real for DoubleDouble {
 
     #[inline(always)]
     fn plus_product(self, a: Self, b: Self) -> Self {
-        self + a * b
+        let product = a.high * b.high;
+        let error = a.high.mul_add(b.low, a.low.mul_add(b.high, a.high.mul_add(b.high, -product)));
+        let sum = Self::exact_sum(self.high, product);
+        Self::ordered_sum(sum.high, sum.low + (self.low + error))
     }
 
     fn doubles(_: ArrayView2<'_, Self>) -> Option<ArrayView2<'_, f64>> {

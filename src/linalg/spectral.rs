@@ -3,6 +3,7 @@
 use multiversion::multiversion;
 use ndarray::{Array1, Array2, Axis, s};
 
+use super::product::rotate;
 use super::tolerance::{FAST_RANGE, LEVEL, RESIDUE};
 use super::{
     Real, cast, complete_basis, convert, dot, falling_order, gram, identity, join, lapack, largest, length, multiply,
@@ -92,15 +93,15 @@ fn sweep<T: Real>(rows: &mut Array2<T>, count: usize) -> bool {
         }
         let (a, b, ratio) = (lengths[i].scaled(scale_a), lengths[j].scaled(scale_b), scale_a / scale_b);
         let gap = ((b * b).scaled(ratio) - (a * a).scaled(ratio.recip())).scaled(0.5);
-        let tangent = cross / (gap + length(&[gap, cross]) * gap.to_f64().signum().into());
+        let scale = unit_scale(gap.abs().max(cross.abs()));
+        let (run, rise) = (gap.scaled(scale), cross.scaled(scale));
+        let tangent = rise / (run + (run * run + rise * rise).sqrt().scaled(run.to_f64().signum()));
         if !tangent.to_f64().is_normal() {
             continue;
         }
         let cosine = T::ONE / (tangent * tangent + T::ONE).sqrt();
         let (sine, (first, second)) = (cosine * tangent, slice_mut(rows).split_at_mut(j * width));
-        for (a, b) in first[i * width..][..width].iter_mut().zip(second) {
-            (*a, *b) = (cosine * *a - sine * *b, sine * *a + cosine * *b);
-        }
+        rotate(&mut first[i * width..][..width], &mut second[..width], cosine, -sine);
         let changes = [
             (i, a * a - (tangent * cross).scaled(ratio), scale_a),
             (j, b * b + (tangent * cross).scaled(ratio.recip()), scale_b),
