@@ -10,8 +10,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import alarms
 import boxes
-import checks
 import grid
 import kernels
 import numpy as np
@@ -90,7 +90,7 @@ def main() -> None:
         "cdf": boxes.race,
         "coverage": boxes.coverage,
         "quantile": boxes.joint_quantiles,
-        "checks": checks.calibration,
+        "checks": alarms.calibration,
         "kernels": kernels.accuracy,
     }
     parser = argparse.ArgumentParser(description=__doc__)

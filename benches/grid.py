@@ -1,164 +1,22 @@
-"""Every command on every kind of spec, at every size, beside numpy with scipy and orjson.
-
-The peer takes the plain route for the structure at hand. It checks a matrix by a Cholesky factorisation, with a
-jitter where that needs one, and it writes what gauss writes.
-"""
+"""Every command that computes, on every kind of spec, at every size and in every format, beside its peer."""
 
 import re
 import statistics
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import scipy.linalg
+import orjson
+import peers
+import polars as pl
+from peers import NOISE, SENSORS, Answer, Spec, Z
 from timing import Array, Job, dump, load, same, save_npy
 
 KINDS = ("dense", "kernel", "singular", "low-rank", "diagonal")
-SIZES = (10, 100, 260, 560, 1200, 3000)
-NOISE = 0.01
-Answer = dict[str, Any]
-
-
-def cholesky(matrix: Array) -> Array:
-    return np.asarray(scipy.linalg.cholesky(matrix, lower=True, check_finite=False))
-
-
-def whiten(lower: Array, right: Array) -> Array:
-    return np.asarray(scipy.linalg.solve_triangular(lower, right, lower=True, check_finite=False))
-
-
-@dataclass
-class Spec:
-    """A covariance is a matrix with its Cholesky factor, or else root rootᵀ + diag(residual)."""
-
-    mean: Array
-    matrix: Array | None
-    root: Array
-    residual: Array | None
-
-    @staticmethod
-    def read(path: str, kind: str) -> "Spec":
-        spec = load(path)
-        mean = np.array(spec["mean"])
-        if kind == "low-rank":
-            return Spec(mean, None, np.array(spec["factor"]), np.array(spec["residual"]))
-        cov = np.array(spec["cov"])
-        if kind == "diagonal":
-            return Spec(mean, None, np.zeros((len(mean), 0)), cov)
-        return Spec(mean, cov, cholesky(cov if kind == "dense" else cov + 1e-10 * np.eye(len(cov))), None)
-
-    def cov(self) -> Array:
-        return self.root @ self.root.T + np.diag(self.own()) if self.matrix is None else self.matrix
-
-    def own(self) -> Array:
-        return np.zeros(len(self.mean)) if self.residual is None else self.residual
-
-    def written(self) -> Answer:
-        if self.matrix is None and self.root.size:
-            return {"mean": self.mean, "factor": self.root, "residual": self.residual}
-        return {"mean": self.mean, "cov": self.cov()}
-
-
-def marginal(a: Spec) -> Answer:
-    half = len(a.mean) // 2
-    if a.matrix is None:
-        return Spec(a.mean[:half], None, a.root[:half], a.own()[:half]).written()
-    return {"mean": a.mean[:half], "cov": a.matrix[:half, :half]}
-
-
-def condition(a: Spec, noise: float) -> Answer:
-    values = np.array(list(load("given.json").values()))
-    half = len(values)
-    gap, rest = values - a.mean[:half], slice(0 if noise else half, None)
-    if a.matrix is not None:
-        lower = cholesky(a.matrix[:half, :half] + noise * np.eye(half))
-        cross = whiten(lower, a.matrix[:half, rest])
-        return {"mean": a.mean[rest] + cross.T @ whiten(lower, gap), "cov": a.matrix[rest, rest] - cross.T @ cross}
-    total, root, mean, own = a.own()[:half] + noise, a.root.copy(), a.mean.copy(), a.own().copy()
-    lower = cholesky(np.eye(root.shape[1]) + (root[:half].T / total) @ root[:half])
-    score = whiten(lower, root[:half].T @ (gap / total))
-    mean[:half] += gap * own[:half] / total
-    root[:half] *= (noise / total)[:, None]
-    own[:half] *= noise / total
-    root = whiten(lower, root[rest].T).T
-    return Spec(mean[rest] + root @ score, None, root, own[rest]).written()
-
-
-def transform(a: Spec) -> Answer:
-    matrix = np.array(load("map.json")["matrix"])
-    root = matrix @ a.root
-    cov = root @ root.T if a.matrix is not None else root @ root.T + (matrix * a.own()) @ matrix.T
-    return {"mean": matrix @ a.mean, "cov": cov}
-
-
-def product(a: Spec, b: Spec) -> Answer:
-    lower = cholesky(a.cov() + b.cov())
-    cross = whiten(lower, a.cov())
-    return {"mean": a.mean + cross.T @ whiten(lower, b.mean - a.mean), "cov": a.cov() - cross.T @ cross}
-
-
-def solve(a: Spec) -> Answer:
-    lower = cholesky(a.cov()) if a.matrix is None else a.root
-    design = whiten(lower, np.load("design.npy"))
-    inverse = whiten(cholesky(design.T @ design), np.eye(design.shape[1]))
-    cov = inverse.T @ inverse
-    return {"mean": cov @ (design.T @ whiten(lower, a.mean)), "cov": cov}
-
-
-def regress(a: Spec) -> Answer:
-    half, cov = len(a.mean) // 2, a.cov()
-    matrix = scipy.linalg.cho_solve((cholesky(cov[:half, :half]), True), cov[:half, half:], check_finite=False).T
-    rest = cov[half:, half:] - matrix @ cov[:half, half:]
-    return {"matrix": matrix, "offset": a.mean[half:] - matrix @ a.mean[:half], "cov": rest}
-
-
-def distance(a: Spec, kind: str) -> Answer:
-    gap = np.load("point.npy") - a.mean
-    if kind == "singular":
-        variances, axes = np.linalg.eigh(a.cov())
-        is_kept = variances > 1e-10 * variances[-1]
-        return {"mahalanobis_sq": ((gap @ axes)[is_kept] ** 2 / variances[is_kept]).sum()}
-    if a.matrix is not None:
-        return {"mahalanobis_sq": (whiten(a.root, gap) ** 2).sum()}
-    scaled = a.root.T / a.own()
-    score = whiten(cholesky(np.eye(len(scaled)) + scaled @ a.root), scaled @ gap)
-    return {"mahalanobis_sq": gap @ (gap / a.own()) - score @ score}
-
-
-def draws(a: Spec) -> Array:
-    normal = np.random.default_rng(1).standard_normal
-    rows = a.mean + normal((10, a.root.shape[1])) @ a.root.T
-    return rows if a.residual is None else rows + normal(rows.shape) * np.sqrt(a.residual)
-
-
-def axes(a: Spec) -> Answer:
-    variances, rotation = np.linalg.eigh(a.cov())
-    return {"axes": {"variances": variances[::-1], "rotation": rotation.T[::-1]}}
-
-
-def compare(a: Spec, b: Spec) -> Answer:
-    (cov_a, cov_b), gap = (a.cov(), b.cov()), a.mean - b.mean
-    lower_a, lower_b = cholesky(cov_a) if a.matrix is None else a.root, b.root
-
-    def kl(one: Array, other: Array) -> float:
-        squares = (whiten(other, one) ** 2).sum() + (whiten(other, gap) ** 2).sum()
-        return float((squares - len(gap)) / 2 + np.log(other.diagonal() / one.diagonal()).sum())
-
-    middle = cholesky((cov_a + cov_b) / 2)
-    spread = np.log(middle.diagonal() / np.sqrt(lower_a.diagonal() * lower_b.diagonal())).sum()
-    overlap = scipy.linalg.svdvals(lower_a.T @ lower_b, check_finite=False).sum()
-    return {
-        "kl": kl(lower_a, lower_b),
-        "kl_reverse": kl(lower_b, lower_a),
-        "bhattacharyya": (whiten(middle, gap) ** 2).sum() / 8 + spread,
-        "wasserstein": np.sqrt(gap @ gap + cov_a.trace() + cov_b.trace() - 2 * overlap),
-    }
-
-
-def fit(rows: Array) -> Answer:
-    return {"mean": rows.mean(axis=0), "cov": np.cov(rows, rowvar=False)}
+SIZES = (10, 100, 200, 260, 560, 1200, 3000)
+ROWS = 1000
+KEYS = "mean cov matrix offset variances value p partial_corr mahalanobis_sq kl bhattacharyya wasserstein"
 
 
 def numbers(path: Path) -> Array:
@@ -168,19 +26,7 @@ def numbers(path: Path) -> Array:
         answer["cov"] = np.array(answer["factor"]) @ np.array(answer["factor"]).T
         answer["cov"][np.diag_indices(len(answer["cov"]))] += answer["residual"]
     answer |= answer.get("axes", {})
-    keys = (
-        "mean",
-        "cov",
-        "matrix",
-        "offset",
-        "variances",
-        "value",
-        "mahalanobis_sq",
-        "kl",
-        "bhattacharyya",
-        "wasserstein",
-    )
-    return np.concatenate([np.ravel(answer[key]) for key in keys if key in answer])
+    return np.concatenate([np.ravel(answer[key]) for key in KEYS.split() if key in answer])
 
 
 def make_data(kind: str, size: int) -> None:
@@ -206,54 +52,112 @@ def make_data(kind: str, size: int) -> None:
     np.save("design.npy", normal((size, size // 2)))
     if kind in ("dense", "singular"):
         np.save("rows.npy", normal((5 * size, root.shape[1])) @ root.T)
+    if kind == "dense":
+        rows = mean + normal((ROWS, 2 * size)) @ root.T
+        for name, table in [("cov", root @ root.T), ("points", rows), ("short", np.load("rows.npy")[: 2 * size])]:
+            np.save(f"{name}.npy", table)
+            pl.DataFrame(table).write_csv(f"{name}.csv", include_header=False)
+        pl.DataFrame(np.load("short.npy")).write_ndjson("short.jsonl")
+        np.save("halves.npy", np.where(np.arange(size) < size // 2, rows, np.nan))
+        np.save("readings.npy", rows[:20, :SENSORS])
+        dump("sensors.json", {"matrix": np.eye(SENSORS, size), "cov": 1})
 
 
-def jobs(kind: str, size: int) -> Iterator[Job]:
+def read_csv(path: str | Path) -> Array:
+    return pl.read_csv(path, has_header=False).to_numpy()
+
+
+def are_alike(read: Callable[[Path], Array]) -> Callable[[Path, Path], bool]:
+    """Compare the spread of two samples, since the random streams differ."""
+
+    def agree(ours: Path, theirs: Path) -> bool:
+        own, other = (read(path) - load("a.json")["mean"] for path in (ours, theirs))
+        return bool(own.shape == other.shape and 0.5 < own.std() / other.std() < 2)
+
+    return agree
+
+
+def job(name: str, flags: str, answer: Callable[[], Answer]) -> Job:
+    return Job(name, f"{name.split()[0]} {flags}", lambda out: dump(out, answer()), same(numbers, 1e-6))
+
+
+def operations(kind: str, size: int) -> Iterator[Job]:
     def a() -> Spec:
         return Spec.read("a.json", kind)
 
     def b() -> Spec:
         return Spec.read("b.json", "dense")
 
-    def job(name: str, flags: str, answer: Callable[[], Answer]) -> Job:
-        arguments = f"{name.split()[0]} {flags}"
-        return Job(f"{kind} {size} {name}", arguments, lambda out: dump(out, answer()), same(numbers, 1e-6))
-
-    def add(one: Spec, other: Spec) -> Answer:
-        return {"mean": one.mean + other.mean, "cov": one.cov() + other.cov()}
-
     def quantile(one: Spec) -> Answer:
-        variances = (one.root**2).sum(axis=1) + one.own() if one.matrix is None else one.matrix.diagonal()
-        return {"value": one.mean + 1.959963984540054 * np.sqrt(variances)}
+        return {"value": one.mean + Z * peers.sd(one)}
 
-    def are_alike(ours: Path, theirs: Path) -> bool:
-        own, other = (np.load(path) - load("a.json")["mean"] for path in (ours, theirs))
-        return bool(own.shape == other.shape and 0.5 < own.std() / other.std() < 2)
-
-    half = size // 2
-    yield job("marginal", f"a.json --keep :{half}", lambda: marginal(a()))
-    yield job("condition with noise", f"a.json --given given.json --noise-var {NOISE}", lambda: condition(a(), NOISE))
-    yield job("transform", "a.json --map map.json", lambda: transform(a()))
-    yield job("product", "a.json b.json", lambda: product(a(), b()))
-    yield job("add", "a.json b.json", lambda: add(a(), b()))
-    yield job("describe axes", "a.json --fields axes", lambda: axes(a()))
+    noisy = f"a.json --given given.json --noise-var {NOISE}"
+    yield job("marginal", f"a.json --keep :{size // 2}", lambda: peers.marginal(a()))
+    yield job("condition with noise", noisy, lambda: peers.condition(a(), NOISE))
+    yield job("transform", "a.json --map map.json", lambda: peers.transform(a()))
+    yield job("product", "a.json b.json", lambda: peers.product(a(), b()))
+    yield job("add", "a.json b.json", lambda: peers.add(a(), b()))
+    yield job("describe axes", "a.json --fields axes", lambda: peers.axes(a()))
     yield job("quantile", "a.json -p 0.975", lambda: quantile(a()))
-    yield Job(
-        f"{kind} {size} sample",
-        "sample a.json -n 10 --seed 1 --format npy",
-        lambda out: save_npy(out, draws(a())),
-        are_alike,
-    )
+    draws = "sample a.json -n 10 --seed 1 --format npy"
+    yield Job("sample", draws, lambda out: save_npy(out, peers.draws(a(), 10)), are_alike(np.load))
     # For the rest, the plain route has no answer on a matrix that doubles cannot invert.
     if kind != "kernel":
-        yield job("pdf", "a.json --at point.npy", lambda: distance(a(), kind))
+        yield job("pdf", "a.json --at point.npy", lambda: peers.distance(a(), kind))
     if kind not in ("kernel", "singular"):
-        yield job("condition", "a.json --given given.json", lambda: condition(a(), 0))
-        yield job("solve", "a.json --matrix design.npy", lambda: solve(a()))
-        yield job("regress", f"a.json --on :{half}", lambda: regress(a()))
-        yield job("compare", "a.json b.json", lambda: compare(a(), b()))
+        yield job("condition", "a.json --given given.json", lambda: peers.condition(a(), 0))
+        yield job("solve", "a.json --matrix design.npy", lambda: peers.solve(a()))
+        yield job("regress", f"a.json --on :{size // 2}", lambda: peers.regress(a()))
+        yield job("compare", "a.json b.json", lambda: peers.compare(a(), b()))
     if kind in ("dense", "singular"):
-        yield job("fit", "rows.npy", lambda: fit(np.load("rows.npy")))
+        yield job("fit", "rows.npy", lambda: peers.fit(np.load("rows.npy")))
+
+
+def interfaces(size: int) -> Iterator[Job]:
+    """Yield the other commands and formats, on a dense spec."""
+
+    def a() -> Spec:
+        return Spec.read("a.json", "dense")
+
+    def rows(name: str, flags: str, answer: Callable[[], Array]) -> Job:
+        arguments = f"{name.split()[0]} {flags} --format npy"
+        return Job(name, arguments, lambda out: save_npy(out, answer()), same(lambda path: np.load(path).ravel(), 1e-6))
+
+    def read_lines(path: str | Path) -> Array:
+        return pl.read_ndjson(path).select(f"column_{i}" for i in range(size)).to_numpy()
+
+    def draw_lines(out: Path) -> None:
+        out.write_bytes(
+            b"\n".join(orjson.dumps(row, option=orjson.OPT_SERIALIZE_NUMPY) for row in peers.draws(a(), ROWS))
+        )
+
+    def lists(path: Path) -> Array:
+        return np.array([orjson.loads(line) for line in path.read_bytes().splitlines()])
+
+    def draw_csv(out: Path) -> None:
+        pl.DataFrame(peers.draws(a(), ROWS)).write_csv(out, include_header=False)
+
+    yield job("new from npy", "--cov cov.npy", lambda: peers.new(np.load("cov.npy")))
+    yield job("new from CSV", "--cov cov.csv", lambda: peers.new(read_csv("cov.csv")))
+    yield replace(job("marginal from a pipe", f"--keep :{size // 2}", lambda: peers.marginal(a())), piped="a.json")
+    yield job("describe", "a.json", lambda: peers.describe(a()))
+    yield job("cdf", "a.json --upper 0=0,1=0", lambda: peers.corner(a()))
+    yield job(
+        "filter",
+        "a.json --points readings.npy --observe sensors.json --last",
+        lambda: peers.track(a(), np.load("readings.npy")),
+    )
+    yield job("fit from CSV", "short.csv", lambda: peers.fit(read_csv("short.csv")))
+    yield job("fit from JSON Lines", "short.jsonl", lambda: peers.fit(read_lines("short.jsonl")))
+    yield Job("sample to CSV", f"sample a.json -n {ROWS} --seed 1 --format csv", draw_csv, are_alike(read_csv))
+    yield Job("sample to JSON Lines", f"sample a.json -n {ROWS} --seed 1", draw_lines, are_alike(lists))
+    scores = "a.json --fields mahalanobis_sq --points points"
+    yield rows("pdf of npy", f"{scores}.npy", lambda: peers.distances(a(), np.load("points.npy")))
+    yield rows("pdf of CSV", f"{scores}.csv", lambda: peers.distances(a(), read_csv("points.csv")))
+    blanks = f"a.json --points halves.npy --keep {size // 2}:"
+    yield rows("condition on npy", blanks, lambda: peers.predictions(a(), np.load("halves.npy")[:, : size // 2]))
+    mapped = "--map map.json --points points.npy"
+    yield rows("transform of npy", mapped, lambda: np.load("points.npy") @ np.array(load("map.json")["matrix"]).T)
 
 
 def race(gauss: str, only: str) -> None:
@@ -262,14 +166,16 @@ def race(gauss: str, only: str) -> None:
     print("| job | gauss | Python | ratio |\n|---|---|---|---|")
     for size in SIZES:
         for kind in KINDS:
-            chosen = [job for job in jobs(kind, size) if re.search(only, job.name)]
+            jobs = [*operations(kind, size), *(interfaces(size) if kind == "dense" else [])]
+            named = [replace(own, name=f"{kind} {size} {own.name}") for own in jobs]
+            chosen = [own for own in named if re.search(only, own.name)]
             if chosen:
                 make_data(kind, size)
-            for job in chosen:
-                ours, theirs = job.race(gauss, 1)
+            for own in chosen:
+                ours, theirs = own.race(gauss, 1)
                 results.append((size, ours, theirs / ours))
                 print(
-                    f"| {job.name} | {ours * 1e3:.1f} ms | {theirs * 1e3:.1f} ms | {theirs / ours:.2f}× |", flush=True
+                    f"| {own.name} | {ours * 1e3:.1f} ms | {theirs * 1e3:.1f} ms | {theirs / ours:.2f}× |", flush=True
                 )
     if large := [ratio for size, _, ratio in results if size >= 250]:
         lost = sum(ratio < 1 for ratio in large)

@@ -26,10 +26,13 @@ class Job:
     arguments: str
     peer: Side
     agree: Agreement
+    # A file that reaches gauss through a pipe.
+    piped: str = ""
 
     def race(self, gauss: str, seconds: float) -> tuple[float, float]:
         """Return the time of gauss and of the peer, from about so many seconds of rounds, if they agree."""
-        sides = process(gauss, *self.arguments.split()), self.peer
+        through = ["sh", "-c", f'cat {self.piped} | "$@"', "sh"] if self.piped else []
+        sides = process(*through, gauss, *self.arguments.split()), self.peer
         first = in_turn(1, *sides, pause=PAUSE)
         if not self.agree(Path("out0"), Path("out1")):
             sys.exit(f"the two sides disagree: {self.name}")

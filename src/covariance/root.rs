@@ -96,6 +96,11 @@ impl<T: Real> Root<T> {
         }
     }
 
+    /// The first so many rows and columns.
+    pub fn into_corner(self, dim: usize, width: usize) -> Self {
+        if (dim, width) == self.values.dim() { self } else { self.part(&Vec::from_iter(0..dim), 0..width) }
+    }
+
     /// `matrix` times the values, without the residual.
     pub fn combined(&self, matrix: &Array2<T>) -> Self {
         let mut values = linalg::multiply(matrix, &self.values);
@@ -146,7 +151,7 @@ impl<T: Real> Root<T> {
     pub fn triangular(self) -> Self {
         let dim = self.dim();
         let (root, rank) = self.triangular_in(dim);
-        if rank == root.width() { root } else { root.part(&Vec::from_iter(0..dim), 0..rank) }
+        root.into_corner(dim, rank)
     }
 
     /// The same for the first `count` variables, with all columns kept. Gives their rank too.
@@ -183,8 +188,8 @@ impl<T: Real> Root<T> {
     /// As the next step would read it from a file: with no memory of how it was computed.
     pub fn into_stored(mut self) -> Result<Self> {
         for i in 0..self.dim() {
+            let variance = self.variance(i).to_f64();
             let (values, errors) = (linalg::row_mut(&mut self.values, i), linalg::row_mut(&mut self.errors, i));
-            let variance = values.iter().fold(self.residual[i].to_f64(), |sum, value| sum + value.abs() * value.abs());
             if !variance.is_finite() {
                 return Err(Error::Overflow { what: "variance", variable: i.into() });
             }
@@ -256,11 +261,20 @@ impl<T: Real> Root<T> {
 
     /// These variables above those of `other`, which is over the same z and may have more.
     pub fn stacked(&self, other: &Self) -> Self {
-        let mut both = Self::zeros(self.dim() + other.dim(), self.width().max(other.width()));
-        (0..self.dim()).for_each(|i| both.put((i, 0), T::ONE, self, i));
-        (0..other.dim()).for_each(|i| both.put((self.dim() + i, 0), T::ONE, other, i));
-        both.residual = [&self.residual[..], &other.residual].concat();
-        both
+        fn stack<A: Real>(above: &Array2<A>, below: &Array2<A>) -> Array2<A> {
+            linalg::by_rows((above.nrows() + below.nrows(), above.ncols().max(below.ncols())), |i, row| {
+                let source =
+                    i.checked_sub(above.nrows()).map_or_else(|| linalg::row(above, i), |i| linalg::row(below, i));
+                row[..source.len()].copy_from_slice(source);
+            })
+        }
+        Self {
+            values: stack(&self.values, &other.values),
+            errors: stack(&self.errors, &other.errors),
+            residual: [&self.residual[..], &other.residual].concat(),
+            slack: [&self.slack[..], &other.slack].concat(),
+            is_approximate: self.is_approximate || other.is_approximate,
+        }
     }
 
     /// The sum of these variables and those of `other`, which are independent of them.

@@ -3,6 +3,7 @@
 //! Like those, it works on the matrix where a root would hold no more. The covariances depend only
 //! on which readings are present, so once they have settled, a row costs only the update of the mean.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use ndarray::{Array1, Array2, Axis};
@@ -68,12 +69,13 @@ impl<T: Real> Spread<T> {
         }
     }
 
-    fn root(&self) -> Root<T> {
+    fn root(&self) -> Cow<'_, Root<T>> {
         match self {
-            Self::Root(root) => root.clone(),
-            Self::Matrix(matrix) => {
-                Root::new(linalg::cholesky(matrix.clone()).expect("it is well conditioned"), tolerance::ROUNDING)
-            }
+            Self::Root(root) => Cow::Borrowed(root),
+            Self::Matrix(matrix) => Cow::Owned(Root::new(
+                linalg::cholesky(matrix.clone()).expect("it is well conditioned"),
+                tolerance::ROUNDING,
+            )),
         }
     }
 
@@ -116,7 +118,7 @@ impl<T: Real> Recursion<T> {
     }
 
     pub fn finish(&self) -> (Array1<f64>, Result<Covariance>) {
-        (linalg::cast(&self.mean.column(0)), self.spread.root().finish())
+        (linalg::cast(&self.mean.column(0)), self.spread.root().into_owned().finish())
     }
 
     pub fn advance(&mut self, sensor: &Sensor, row: &[f64], history: Option<&mut History>) -> Result<Evidence> {
@@ -167,24 +169,24 @@ impl<T: Real> Recursion<T> {
             Spread::Matrix(_) => linalg::transposed(&linalg::invert_lower(&old.values)),
         });
         let mut joint = match &self.step {
-            Some(step) => old.propagate(&step.matrix, false)?.plus(self.step_noise.clone()),
+            Some(step) => Cow::Owned(old.propagate(&step.matrix, false)?.plus(self.step_noise.clone())),
             None => old,
         };
-        let kept = dim + if remember { old_width } else { 0 };
         let (matrix, first) = sensor.rows(&self.present, dim);
         if let Some(matrix) = matrix {
-            joint = joint.propagate(&matrix, true)?;
+            joint = Cow::Owned(joint.propagate(&matrix, true)?);
         }
-        let keep = Vec::from_iter((0..dim).chain(joint.dim()..joint.dim() + kept - dim));
+        let keep = Vec::from_iter((0..dim).chain((joint.dim()..).take(if remember { old_width } else { 0 })));
         if let Some(carried) = carried {
-            joint = joint.stacked(&Root::new(carried, 0.0));
+            joint = Cow::Owned(joint.stacked(&Root::new(carried, 0.0)));
         }
-        let overlap = Overlap { first: &first, second: &self.present, keep: &keep };
-        let (update, rest) = joint.fuse(&self.sensor_noise, &overlap)?;
-        let (rest, rank) =
-            if self.step.is_some() || remember { rest.expanded()?.triangular_in(dim) } else { (rest, usize::MAX) };
-        let root = rest.part(&keep[..dim], 0..rank.min(rest.width())).into_stored()?;
-        let link = remember.then(|| Link::of_roots(&root.values, &rest.values));
+        let (update, rest) =
+            joint.fuse(&self.sensor_noise, &Overlap { first: &first, second: &self.present, keep: &keep })?;
+        let (width, is_widened) = (rest.width(), self.step.is_some() || remember);
+        let (rest, rank) = if is_widened { rest.expanded()?.triangular_in(dim) } else { (rest, width) };
+        let old_rows = linalg::block(&rest.values, dim..rest.dim(), 0..rest.width());
+        let root = rest.into_corner(dim, rank).into_stored()?;
+        let link = remember.then(|| Link::of_roots(&root.values, &old_rows));
         Ok((update, Spread::Root(root), link))
     }
 

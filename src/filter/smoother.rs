@@ -28,10 +28,10 @@ enum Known {
 }
 
 impl Link {
-    /// `rotated` has the rows of the new root, and below them those of the old z.
+    /// `rotated` has the rows of the old z, after the rotation that made the new `root`.
     pub fn of_roots<T: Real>(root: &Array2<T>, rotated: &Array2<T>) -> Self {
-        let (dim, width) = root.dim();
-        let part = |columns| linalg::convert(linalg::block(rotated, dim..rotated.nrows(), columns));
+        let width = root.ncols();
+        let part = |columns| linalg::convert(linalg::block(rotated, 0..rotated.nrows(), columns));
         Self {
             root: linalg::copied(root),
             onward: part(0..width).into(),

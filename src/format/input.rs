@@ -46,7 +46,7 @@ impl Input {
     /// An open file or pipe.
     pub fn from_file(name: &str, mut file: File) -> Self {
         if !file.metadata().is_ok_and(|metadata| metadata.is_file()) {
-            return Self::new(name, Pipe { file, deadline: Instant::now() + PATIENCE });
+            return Self::new(name, Pipe { has_grown: false, file, deadline: Instant::now() + PATIENCE });
         }
         let is_at_start = io::Seek::stream_position(&mut file).is_ok_and(|position| position == 0);
         Self { file: file.try_clone().ok().filter(|_| is_at_start), ..Self::new(name, file) }
@@ -106,6 +106,7 @@ pub(super) const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 struct Pipe {
     file: File,
     deadline: Instant,
+    has_grown: bool,
 }
 
 impl Read for Pipe {
@@ -118,7 +119,14 @@ impl Read for Pipe {
             self.deadline = Instant::now() + PATIENCE;
             return Err(ErrorKind::WouldBlock.into());
         }
-        self.file.read(buffer)
+        let count = self.file.read(buffer)?;
+        // A longer pipe lets its writer run beside us, instead of in turns.
+        #[cfg(target_os = "linux")]
+        if count >= BLOCK_BYTES / 8 && !std::mem::replace(&mut self.has_grown, true) {
+            // SAFETY: the call takes only numbers, and may be refused.
+            unsafe { libc::fcntl(request.fd, libc::F_SETPIPE_SZ, 4 * BLOCK_BYTES as i32) };
+        }
+        Ok(count)
     }
 }
 
@@ -143,6 +151,12 @@ impl Text {
 
     pub fn whole(pending: Vec<u8>) -> Self {
         Self { pending, has_ended: true, ..Self::of(Box::new(io::empty()), 0) }
+    }
+
+    /// The same with only a block pending, so that taking one does not move all the others.
+    pub fn in_blocks(bytes: Vec<u8>) -> Result<Self> {
+        let mut text = Self::of(Box::new(Cursor::new(bytes)), 0);
+        text.fill(BLOCK_BYTES).map(|()| text)
     }
 
     /// For a text that has to be held whole, and of which nothing is taken yet. A large file is then

@@ -139,7 +139,7 @@ pub fn scale_rows<T: Real>(mut matrix: Array2<T>, factor: impl Fn(usize) -> T + 
 /// Strips of columns keep both in the cache.
 #[inline]
 pub fn for_each_pair<T: Real>(matrix: &mut Array2<T>, task: impl Fn((usize, usize), &mut T, &mut T) + Sync) {
-    const STRIP: usize = 16;
+    const STRIP: usize = 48;
     let (size, mut rest) = (matrix.nrows(), Some(matrix.view_mut()));
     let strips = (0..size).step_by(STRIP).filter_map(move |first| {
         let (top, bottom) = rest.take()?.split_at(Axis(0), STRIP.min(size - first));

@@ -11,7 +11,7 @@ use crate::format::Input;
 use crate::format::input::Text;
 use crate::format::json::{self, Node, Position, Shallow};
 use crate::format::number::parse;
-use crate::format::table::{Blanks, Content, Orientation, Table, TableOptions};
+use crate::format::table::{Blanks, Content, Orientation, Table, TableOptions, may_be_triangle, padded_triangle};
 use crate::wording::excerpt;
 use crate::{Variables, parallel};
 
@@ -107,11 +107,11 @@ impl Grid {
         let table_options =
             TableOptions { is_matrix: true, blanks, orientation, decimal: options.decimal, ..TableOptions::default() };
         let content = match content {
-            Content::Delimited(mut text) if options.is_symmetric => {
+            Content::Delimited(mut text) if options.is_symmetric && may_be_triangle(&text.pending) => {
                 text.fill(usize::MAX)?;
-                let padded = crate::format::table::padded_triangle(&text.pending);
+                let padded = padded_triangle(&text.pending);
                 was_ragged = padded.as_ref().is_some_and(|padded| padded.len() > text.pending.len());
-                Content::Delimited(padded.map_or(text, Text::whole))
+                Content::Delimited(Text::in_blocks(padded.unwrap_or(text.pending))?)
             }
             content => content,
         };

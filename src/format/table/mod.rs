@@ -17,7 +17,7 @@ use crate::{Variables, parallel};
 pub use columns::Columns;
 pub(super) use columns::folded;
 pub use delimited::DecimalMark;
-pub(super) use delimited::{is_formula, padded_triangle};
+pub(super) use delimited::{is_formula, may_be_triangle, padded_triangle};
 pub(super) use npy::header as npy_header;
 pub use rows::{Rows, TextCell};
 pub use selection::Selection;

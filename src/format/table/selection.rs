@@ -94,6 +94,11 @@ impl Selection {
         Self { is_row_by_row: true, block_bytes, ..self }
     }
 
+    /// The bytes in a block of text. Wide rows are answered in groups, and a block should hold a few of those.
+    pub(super) fn text_bytes(&self) -> usize {
+        self.block_bytes * if self.is_row_by_row { (self.columns.width / 32).clamp(1, 32) } else { 1 }
+    }
+
     pub(super) fn is_sentinel(&self, value: f64) -> bool {
         // A float32 holds another number than the double with the same digits.
         self.missing

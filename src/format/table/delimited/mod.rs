@@ -20,7 +20,7 @@ use crate::wording::{excerpt, plural};
 use cell::{Cell, Marks};
 pub use cell::{DecimalMark, is_formula};
 use cursor::{Cursor, Dialect, newline_of, whole_rows};
-pub use reshape::padded_triangle;
+pub use reshape::{may_be_triangle, padded_triangle};
 use sample::{Sample, is_empty_row};
 
 pub(super) fn open(mut text: Text, options: &TableOptions, expected: Option<&Variables>) -> Result<Table> {
@@ -89,7 +89,7 @@ struct Blocks {
 
 impl Cutter for Blocks {
     fn next(&mut self, block: &mut Block, selection: &Selection) -> Result<bool> {
-        let mut wanted = selection.block_bytes;
+        let mut wanted = selection.text_bytes();
         let length = loop {
             let has_paused = self.text.read(wanted)?;
             let pending = &self.text.pending[..self.text.pending.len().min(wanted)];

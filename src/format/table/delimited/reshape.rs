@@ -36,12 +36,40 @@ fn is_number(text: &[u8]) -> bool {
 
 /// The text with its rows filled up with blanks, if they are a ragged triangle.
 pub fn padded_triangle(text: &[u8]) -> Option<Vec<u8>> {
-    let newline = newline_of(text);
-    let pad = |separator: u8| {
-        let (mut cursor, mut cells) = (Cursor::new(text, 1, Dialect { separator, newline }), Vec::new());
-        let (mut lengths, mut spans) = (Vec::<usize>::new(), Vec::new());
+    ragged_readings(text).find_map(|(separator, rows)| {
+        let lengths = Vec::from_iter(rows.iter().map(|row| row.used));
+        let label = (0..2).find(|&label| is_triangle(&lengths, label))?;
+        let blank: &[u8] = if separator == SPACES { b" NA" } else { &[separator] };
+        let (mut padded, mut done) = (Vec::new(), 0);
+        for RaggedRow { end, cells, .. } in rows {
+            padded.extend(&text[done..end]);
+            padded.extend(blank.repeat((lengths.len() + label).saturating_sub(cells)));
+            done = end;
+        }
+        padded.extend(&text[done..]);
+        Some(padded)
+    })
+}
+
+/// Whether the start of a text leaves that open.
+pub fn may_be_triangle(head: &[u8]) -> bool {
+    let lines = &head[..memchr::memrchr(newline_of(head), head).unwrap_or(0)];
+    lines.is_empty() || lines.contains(&b'"') || ragged_readings(lines).next().is_some()
+}
+
+struct RaggedRow {
+    end: usize,
+    cells: usize,
+    /// The cells up to the last number.
+    used: usize,
+}
+
+/// The rows of numbers, for each separator under which every one is a cell longer or shorter than the last.
+fn ragged_readings(text: &[u8]) -> impl Iterator<Item = (u8, Vec<RaggedRow>)> {
+    let read = |separator: u8| {
+        let mut cursor = Cursor::new(text, 1, Dialect { separator, newline: newline_of(text) });
+        let (mut rows, mut cells) = (Vec::<RaggedRow>::new(), Vec::new());
         while !cursor.rest.is_empty() {
-            let start = text.len() - cursor.rest.len();
             if cursor.is_at_comment() {
                 cursor.take_line();
                 continue;
@@ -54,23 +82,15 @@ pub fn padded_triangle(text: &[u8]) -> Option<Vec<u8>> {
                 && !cells[0].is_blank()
             {
                 // A full matrix shows itself at its second row.
-                lengths.last().is_none_or(|last| last.abs_diff(used) == 1).then_some(())?;
-                lengths.push(used);
-                spans.push((start + text[start..text.len() - cursor.rest.len()].trim_ascii_end().len(), cells.len()));
+                rows.last().is_none_or(|last| last.used.abs_diff(used) == 1).then_some(())?;
+                let end = text[..text.len() - cursor.rest.len()].trim_ascii_end().len();
+                rows.push(RaggedRow { end, cells: cells.len(), used });
             }
         }
-        let label = (0..2).find(|&label| is_triangle(&lengths, label))?;
-        let (mut padded, mut done) = (Vec::new(), 0);
-        for (end, count) in spans {
-            let blank: &[u8] = if separator == SPACES { b" NA" } else { &[separator] };
-            padded.extend(&text[done..end]);
-            padded.extend(blank.repeat((lengths.len() + label).saturating_sub(count)));
-            done = end;
-        }
-        Some([&padded, &text[done..]].concat())
+        Some((separator, rows))
     };
     [b'\t', b';', b'|', b',', SPACES]
         .into_iter()
         .filter(|&separator| memchr::memchr(separator, text).is_some())
-        .find_map(pad)
+        .filter_map(read)
 }

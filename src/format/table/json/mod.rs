@@ -165,7 +165,7 @@ impl Cutter for Blocks {
         let mut add = |text: &[u8], position, place| {
             block.bytes.extend_from_slice(text);
             block.records.push((block.bytes.len(), position, place));
-            block.bytes.len() >= selection.block_bytes && block.records.len() > 1
+            block.bytes.len() >= selection.text_bytes() && block.records.len() > 1
         };
         let is_full =
             std::iter::from_fn(|| self.head.pop_front()).any(|(text, position, place)| add(&text, position, place));
