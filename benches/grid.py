@@ -89,7 +89,7 @@ def operations(kind: str, size: int) -> Iterator[Job]:
         return Spec.read("b.json", "dense")
 
     def quantile(one: Spec) -> Answer:
-        return {"value": one.mean + Z * peers.sd(one)}
+        return {"p": 0.975, "value": one.mean + Z * peers.sd(one)}
 
     noisy = f"a.json --given given.json --noise-var {NOISE}"
     yield job("marginal", f"a.json --keep :{size // 2}", lambda: peers.marginal(a()))

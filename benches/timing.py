@@ -30,14 +30,14 @@ class Job:
     piped: str = ""
 
     def race(self, gauss: str, seconds: float) -> tuple[float, float]:
-        """Return the time of gauss and of the peer, from about so many seconds of rounds, if they agree."""
+        """Return the times of both sides at their best in about so many seconds of rounds, if they agree."""
         through = ["sh", "-c", f'cat {self.piped} | "$@"', "sh"] if self.piped else []
         sides = process(*through, gauss, *self.arguments.split()), self.peer
         first = in_turn(1, *sides, pause=PAUSE)
         if not self.agree(Path("out0"), Path("out1")):
             sys.exit(f"the two sides disagree: {self.name}")
-        rounds = min(7, int(seconds / (sum(first) + 2 * PAUSE)))
-        ours, theirs = in_turn(rounds, *sides, pause=PAUSE) if rounds else first
+        rounds = min(6, max(2, int(seconds / (sum(first) + 2 * PAUSE))))
+        ours, theirs = map(min, first, in_turn(rounds, *sides, pause=PAUSE, summary=min))
         return ours, theirs
 
 
@@ -63,8 +63,10 @@ def run(command: list[str], out: Path) -> None:
         subprocess.run(command, stdout=file, check=True)
 
 
-def in_turn(rounds: int, *sides: Side, pause: float = 0) -> list[float]:
-    """Return the median time of each side. Each writes a new file, named by its position."""
+def in_turn(
+    rounds: int, *sides: Side, pause: float = 0, summary: Callable[[list[float]], float] = statistics.median
+) -> list[float]:
+    """Return a summary of the times of each side. Each writes a new file, named by its position."""
     times: list[list[float]] = [[] for _ in sides]
     for _ in range(rounds):
         for index, side in enumerate(sides):
@@ -74,7 +76,7 @@ def in_turn(rounds: int, *sides: Side, pause: float = 0) -> list[float]:
             start = time.perf_counter()
             side(out)
             times[index].append(time.perf_counter() - start)
-    return [statistics.median(own) for own in times]
+    return [summary(own) for own in times]
 
 
 def process(*command: str) -> Callable[[Path], None]:

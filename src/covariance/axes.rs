@@ -4,10 +4,13 @@ use ndarray::{Array1, Array2, Axis, s};
 
 use super::{Covariance, Root, Storage, check_entries, check_matrix_size, validate};
 use crate::error::require;
-use crate::linalg::tolerance::{self, CONVERGED, LEVEL, ROUNDING};
+use crate::linalg::tolerance::{self, BUILT_UP, CONVERGED, LEVEL, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, Real, in_precision};
 use crate::wording::plural;
 use crate::{Error, Result};
+
+/// With more variables than this, a few axes of a low rank are found faster by iteration.
+const LEAST_FOR_ITERATION: usize = 500;
 
 /// A covariance as a rotation of a diagonal one: Σ = Rᵀ diag(variances) R.
 #[derive(Clone, Debug)]
@@ -22,36 +25,10 @@ pub struct Axes {
 impl Covariance {
     /// The first `count` principal axes. Each variance has its own relative accuracy, also in mixed units.
     pub fn axes(&self, count: usize) -> Result<Axes> {
-        let (dim, sd) = (self.dim(), self.sd());
+        let dim = self.dim();
         require!((1..=dim).contains(&count), "there is no axis {count} among {}", plural(dim, "variable"));
         if count == dim { check_matrix_size(dim) } else { check_entries(count, dim) }?;
-        let spread = linalg::largest(sd.iter().copied()) / sd.iter().copied().fold(f64::MAX, f64::min);
-        let Axes { variances, mut rotation } = match (&self.0, self.low_rank()) {
-            (_, Some((columns, residual))) if residual.iter().all(|&own| own == residual[0]) && !columns.is_empty() => {
-                let axes = in_precision!(self.affords_extended(), T => axes_of_root(&linalg::cast::<f64, T, _>(columns), count, &sd));
-                let rank = if residual[0] == 0.0 { self.rank() } else { dim };
-                Axes { variances: up_to_rank(axes.variances + residual[0], rank), ..axes }
-            }
-            (_, Some((columns, residual))) if columns.is_empty() => {
-                let order = &linalg::falling_order(residual)[..count];
-                let rotation = Array2::from_shape_fn((count, dim), |(i, j)| f64::from(order[i] == j));
-                Axes { variances: order.iter().map(|&i| residual[i]).collect(), rotation }
-            }
-            (_, Some((columns, residual))) if dim > 500 && 8 * count < dim => leading_axes(columns, residual, count)?,
-            // With variances of one size, a matrix knows its small axes no better than LAPACK finds them.
-            (storage, _)
-                if dim > linalg::JACOBI_SIZE
-                    && spread < LEVEL
-                    && !matches!(storage, Storage::Factor(factor) if !factor.is_padded()) =>
-            {
-                let (variances, rotation) = linalg::eigh(self.matrix()?.into_owned(), count);
-                Axes {
-                    variances: up_to_rank(variances[..count].iter().map(|own| own.max(0.0)).collect(), self.rank()),
-                    rotation,
-                }
-            }
-            _ => in_precision!(self.affords_extended(), T => axes_of_root(&*self.triangular_root::<T>()?, count, &sd)),
-        };
+        let Axes { variances, mut rotation } = self.unsigned_axes(count)?;
         validate::finite(variances.view(), "largest axis")?;
         linalg::for_each_row(&mut rotation, |_, axis| {
             // The margin lets the first of equal entries decide.
@@ -65,11 +42,39 @@ impl Covariance {
         }
         Ok(Axes { variances, rotation })
     }
-}
 
-fn up_to_rank(mut variances: Array1<f64>, rank: usize) -> Array1<f64> {
-    variances.iter_mut().skip(rank).for_each(|variance| *variance = 0.0);
-    variances
+    fn unsigned_axes(&self, count: usize) -> Result<Axes> {
+        let (dim, sd) = (self.dim(), self.sd());
+        if let Some((columns, residual)) = self.low_rank() {
+            if columns.is_empty() {
+                let order = &linalg::falling_order(residual)[..count];
+                let rotation = linalg::by_rows((count, dim), |i, axis| axis[order[i]] = 1.0);
+                return Ok(Axes { variances: order.iter().map(|&i| residual[i]).collect(), rotation });
+            }
+            if residual.iter().all(|&own| own == residual[0]) {
+                let axes = in_precision!(self.affords_extended(), T => axes_of_root::<T>(&linalg::borrowed(columns), count, &sd));
+                return Ok(Axes { variances: self.up_to_rank(axes.variances + residual[0]), ..axes });
+            }
+            if dim > LEAST_FOR_ITERATION && 8 * count < dim {
+                return leading_axes(columns, residual, count);
+            }
+        }
+        // With variances of one size, a matrix knows its small axes no better than LAPACK finds them.
+        let is_level = linalg::largest(sd.iter().copied()) < LEVEL * sd.iter().copied().fold(f64::MAX, f64::min);
+        if dim > linalg::JACOBI_SIZE && is_level && !matches!(&self.0, Storage::Factor(factor) if !factor.is_padded()) {
+            let (variances, rotation) = linalg::eigh(self.matrix()?.into_owned(), count);
+            return Ok(Axes {
+                variances: self.up_to_rank(variances[..count].iter().map(|own| own.max(0.0)).collect()),
+                rotation,
+            });
+        }
+        in_precision!(self.affords_extended(), T => Ok(axes_of_root(&*self.triangular_root::<T>()?, count, &sd)))
+    }
+
+    fn up_to_rank(&self, mut variances: Array1<f64>) -> Array1<f64> {
+        variances.iter_mut().skip(self.rank()).for_each(|variance| *variance = 0.0);
+        variances
+    }
 }
 
 fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Axes {
@@ -88,8 +93,10 @@ fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Ax
         for ((i, j), entry) in rotation.indexed_iter_mut() {
             // In mixed units a tiny entry still matters, to the wider of variable and axis.
             let ratio = variances[i].sqrt() / sd[j];
-            *entry =
-                tolerance::without_residue(*entry, if i < known { 100.0 * ratio.min(ratio.recip()) } else { 0.01 });
+            *entry = tolerance::without_residue(
+                *entry,
+                if i < known { BUILT_UP * ratio.min(ratio.recip()) } else { BUILT_UP.recip() },
+            );
         }
     }
     Axes { variances, rotation: linalg::convert(rotation) }
@@ -105,7 +112,7 @@ fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize) -> Result
     let widest = Array2::from_shape_fn((kept, dim), |(i, j)| f64::from(order[i] == j));
     let (mut span, mut previous) = (linalg::join(Axis(0), [&linalg::transposed(columns), &widest]), widest);
     for _ in 0..300 {
-        let basis = Root::new(linalg::row_major(span), 1e3 * ROUNDING).orthonormal_rows();
+        let basis = Root::new(linalg::row_major(span), 10.0 * BUILT_UP * ROUNDING).orthonormal_rows();
         let image = times_covariance(&basis);
         let (variances, turn) = linalg::eigh(linalg::multiply(&basis, &image.t()), kept);
         let rotation = linalg::multiply(&turn, &basis);
@@ -114,7 +121,7 @@ fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize) -> Result
             .iter()
             .zip(&variances)
             .take(count)
-            .all(|(miss, own)| *miss <= 10.0 * CONVERGED * own + 10.0 * ROUNDING * variances[0])
+            .all(|(miss, own)| *miss <= 10.0 * (CONVERGED * own + ROUNDING * variances[0]))
         {
             return Ok(Axes {
                 variances: variances[..count].to_vec().into(),
@@ -123,7 +130,7 @@ fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize) -> Result
         }
         // An axis is (λ − d)⁻¹ F c for some c, so its miss is divided alike.
         let steps = Array2::from_shape_fn((kept, dim), |(i, j)| {
-            misses[[i, j]] / (variances[i] - residual[j]).abs().max(1e-6 * variances[i])
+            misses[[i, j]] / (variances[i] - residual[j]).abs().max(variances[i] / WELL_CONDITIONED)
         });
         span = ndarray::concatenate![Axis(0), rotation, steps, previous, columns.t()];
         previous = rotation;

@@ -11,9 +11,10 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::{Root, Whitener};
+use super::{Root, Support, Whitener};
 use crate::linalg::tolerance::{
-    self, GAP, MAY_BE_SINGULAR, NULL_VARIANCE, RESIDUE, RESOLUTION, ROUNDING, SUPPORT_WIDTH, WELL_CONDITIONED,
+    self, EVIDENT_MARGIN, GAP, MAY_BE_SINGULAR, NULL_VARIANCE, RESIDUE, RESOLUTION, ROUNDING, SUPPORT_WIDTH,
+    WELL_CONDITIONED,
 };
 use crate::linalg::{self, Real, Stored};
 
@@ -116,10 +117,11 @@ impl Decomposition {
         let (rank, order) = (shares.len(), Vec::from_iter(order.into_iter().map(|index| block[index])));
         let rounding = linalg::largest(left.iter().map(|share| share.abs()));
         // An error in the matrix moves an entry of its root by that error over the pivot's root.
-        let error = |share: &f64| if is_singular { ROUNDING.max(8.0 * rounding) / share.sqrt() } else { 0.0 };
+        let error =
+            |share: &f64| if is_singular { ROUNDING.max(EVIDENT_MARGIN * rounding) / share.sqrt() } else { 0.0 };
         let errors = Vec::from_iter(shares.iter().map(|share| error(share).max(tolerance::arithmetic::<T>())));
         for (place, &i) in order.iter().enumerate() {
-            self.slack[i] = self.sd[i] * (SUPPORT_WIDTH * widest.sqrt()).max(6.0 * rounding.sqrt());
+            self.slack[i] = self.sd[i] * (SUPPORT_WIDTH * widest.sqrt()).max(EVIDENT_MARGIN * rounding.sqrt());
             if !is_singular && place >= rank {
                 self.unresolved[i] = left[place - rank].max(f64::EPSILON) * self.sd[i].powi(2);
             }
@@ -167,8 +169,13 @@ impl Decomposition {
             let lower = refined(&linalg::select_rows(&root.values, pivots));
             pivots.iter().zip(lower.rows()).for_each(|(&i, row)| root.values.row_mut(i).assign(&row));
         }
-        let unresolved = |i: usize| if self.unresolved[i] > 0.0 { self.slack[i] } else { 0.0 };
-        Whitener::new(&root, dim, pivots.clone()).with_doubt(unresolved)
+        let mut whitener = Whitener::new(&root, dim, pivots.clone());
+        if let Some(Support { dependent, errors, .. }) = whitener.support.as_deref_mut() {
+            // What is not resolved is no relation, so it may stray the more, the further out the point is.
+            let unresolved = errors.rows_mut().into_iter().zip(&*dependent).filter(|(_, i)| self.unresolved[**i] > 0.0);
+            unresolved.for_each(|(mut row, &i)| row += self.slack[i]);
+        }
+        whitener
     }
 }
 
@@ -210,7 +217,7 @@ impl<T: Real> Pivoted<T> {
                 // What a variable has left is the variance along its relation, times that one's squared length.
                 let part = |rows| linalg::block(&standard, rows, 0..step + 1);
                 let weights = linalg::divide_by_lower(part(step + 1..dim), &part(0..step + 1));
-                let null = (NULL_VARIANCE * widest(step + 1)).max(10.0 * negative);
+                let null = (NULL_VARIANCE * widest(step + 1)).max(EVIDENT_MARGIN * negative);
                 is_singular = rest
                     .iter()
                     .zip(linalg::row_norms(&weights))

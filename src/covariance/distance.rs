@@ -7,7 +7,7 @@ use std::sync::Arc;
 use ndarray::{Array1, Array2, Axis, aview1};
 
 use super::{Covariance, Root, Storage};
-use crate::linalg::tolerance::{self, ROUNDING, WELL_CONDITIONED};
+use crate::linalg::tolerance::{self, BUILT_UP, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::special::excess_over_log;
 use crate::{Result, parallel};
@@ -99,16 +99,14 @@ impl Covariance {
             return Some((0..dim).collect());
         }
         let (whitener, centre) = (self.whitener::<T>(), means[0].mapv(T::from).to_vec());
-        let has_mean = whitener.score(means[1].mapv(T::from).insert_axis(Axis(1)), &centre).violations.is_empty();
-        let Root { slack, .. } = other.root::<T>();
-        let errors = Array2::from_shape_fn((dim, 1), |(i, _)| slack[i] + 100.0 * ROUNDING * other.entry(i, i).sqrt());
+        let (support, Root { slack, .. }) = (whitener.support.as_ref()?, other.root::<T>());
+        let has_mean = whitener.score(linalg::column(means[1].mapv(T::from)), &centre).violations.is_empty();
+        let errors = linalg::column((0..dim).map(|i| slack[i] + BUILT_UP * ROUNDING * other.entry(i, i).sqrt()));
         let bounds =
-            whitener.excess_bound(&errors, &Array2::zeros((dim, 1))).remove_axis(Axis(1)) + aview1(whitener.slack());
-        let has_root = linalg::row_norms(&whitener.excess(other_root))
-            .into_iter()
-            .zip(bounds)
-            .all(|(stray, bound)| stray <= bound);
-        (has_mean && has_root).then(|| crate::variables::complement(dim, whitener.dependent()))
+            support.excess_bound(&errors, &Array2::zeros((dim, 1))).remove_axis(Axis(1)) + aview1(&support.slack);
+        let has_root =
+            linalg::row_norms(&support.excess(other_root)).into_iter().zip(bounds).all(|(stray, bound)| stray <= bound);
+        (has_mean && has_root).then(|| crate::variables::complement(dim, &support.dependent))
     }
 }
 

@@ -4,12 +4,15 @@
 //! around the measured values, and an exact observation, if that noise is zero. So this forms the
 //! differences of the shared variables, and eliminates them.
 
-use ndarray::Array2;
+use ndarray::{Array1, Array2};
 
 use super::update::Blend;
 use super::{Covariance, Root, Update, Whitener, check_entries, validate};
 use crate::Result;
 use crate::linalg::{self, Real};
+
+/// The gains of determined variables serve only to tidy their last digits, which is not worth more of them.
+const MOST_GAINS: usize = 1_000_000;
 
 pub struct Overlap<'a> {
     /// The positions of the same variables in both operands.
@@ -57,62 +60,79 @@ impl Covariance {
     }
 }
 
+/// The residuals of a shared variable in both operands, and the column for their sum unless that is 0 or pooled.
+#[derive(Clone, Copy)]
+struct Shared<T> {
+    residuals: [T; 2],
+    column: Option<usize>,
+}
+
 impl<T: Real> Root<T> {
     pub fn fuse(&self, second: &Self, overlap: &Overlap) -> Result<(Update<T>, Self)> {
-        let (count, border, shared_width) = (overlap.first.len(), self.width(), self.width() + second.width());
-        let residuals = |k: usize| [self.residual[overlap.first[k]], second.residual[overlap.second[k]]];
-        let totals = Vec::from_iter((0..count).map(residuals).map(|[a, b]| a + b));
-        validate::finite(ndarray::aview1(&totals), "variance")?;
-        // A few residuals get columns of their own. Many are pooled, which keeps a low rank low.
-        let with_residual = totals.iter().filter(|&&total| total != T::ZERO).count();
-        let is_pooled = with_residual > 2 * shared_width;
-        let width = shared_width + if is_pooled { 0 } else { with_residual };
+        let (joint, blends) = self.with_differences(second, overlap)?;
+        let (innovation, explained, rest) = joint.eliminate(overlap.first.len());
+        let determined = determined(&innovation, &explained, &rest, overlap.first.len());
+        Ok((Update { innovation, explained, blends, determined }, rest))
+    }
+
+    /// The differences of the shared variables, above the variables to keep.
+    fn with_differences(&self, second: &Self, overlap: &Overlap) -> Result<(Self, Vec<Blend<T>>)> {
+        let (count, border) = (overlap.first.len(), self.width());
         check_entries(overlap.keep.len(), border.max(second.width()))?;
+        let (shared, width) = self.shared(second, overlap)?;
         let mut joint = Self::zeros(count + overlap.keep.len(), width);
-        let (mut columns, mut next) = (Vec::with_capacity(count), shared_width);
-        for (k, &total) in totals.iter().enumerate() {
+        for (k, &Shared { residuals: [a, b], column }) in shared.iter().enumerate() {
             joint.put((k, 0), T::ONE, self, overlap.first[k]);
             joint.put((k, border), -T::ONE, second, overlap.second[k]);
-            columns.push(next);
-            if is_pooled {
-                joint.residual[k] = total;
-            } else if total != T::ZERO {
-                joint.set((k, next), total.sqrt());
-                next += 1;
+            match column {
+                Some(column) => joint.set((k, column), (a + b).sqrt()),
+                None => joint.residual[k] = a + b,
             }
         }
         let mut blends = Vec::new();
-        for (row, (&i, shared)) in overlap.keep.iter().zip(overlap.shared_rows(self.dim())).enumerate() {
+        for (row, (&i, k)) in overlap.keep.iter().zip(overlap.shared_rows(self.dim())).enumerate() {
             let target = count + row;
-            let Some(k) = shared else {
+            let Some(k) = k else {
                 let (source, i, start) = i.checked_sub(self.dim()).map_or((self, i, 0), |own| (second, own, border));
                 joint.put((target, start), T::ONE, source, i);
                 joint.residual[target] = source.residual[i];
                 continue;
             };
-            let (j, [a, b], total) = (overlap.second[k], residuals(k), totals[k]);
-            let weights = match () {
-                () if is_pooled && total != T::ZERO => [b / total, a / total],
-                () if second.variance(j) < self.variance(i) => [T::ZERO, T::ONE],
-                () => [T::ONE, T::ZERO],
+            let (j, Shared { residuals: [a, b], column }) = (overlap.second[k], shared[k]);
+            let total = a + b;
+            let weights = match column {
+                None if total != T::ZERO => [b / total, a / total],
+                _ if second.variance(j) < self.variance(i) => [T::ZERO, T::ONE],
+                _ => [T::ONE, T::ZERO],
             };
             joint.put((target, 0), weights[0], self, i);
             joint.put((target, border), weights[1], second, j);
             if total != T::ZERO {
                 joint.residual[target] = if a < b { a * (b / total) } else { b * (a / total) };
-                if !is_pooled {
-                    joint.set((target, columns[k]), (weights[0] * a - weights[1] * b) / total.sqrt());
-                }
             }
+            column.inspect(|&column| joint.set((target, column), (weights[0] * a - weights[1] * b) / total.sqrt()));
             blends.push(Blend { row, shared: k, weights });
         }
-        let (innovation, explained, rest) = joint.eliminate(count);
-        let determined = determined(&innovation, &explained, &rest, count);
-        Ok((Update { innovation, explained, blends, determined }, rest))
+        Ok((joint, blends))
+    }
+
+    /// A few residuals get columns of their own. Many are pooled, which keeps a low rank low. Also gives the columns in all.
+    fn shared(&self, second: &Self, overlap: &Overlap) -> Result<(Vec<Shared<T>>, usize)> {
+        let pairs = || overlap.first.iter().zip(overlap.second).map(|(&i, &j)| [self.residual[i], second.residual[j]]);
+        let totals = Array1::from_iter(pairs().map(|[a, b]| a + b));
+        validate::finite(totals.view(), "variance")?;
+        let mut width = self.width() + second.width();
+        let is_pooled = totals.iter().filter(|&&total| total != T::ZERO).count() > 2 * width;
+        let shared = Vec::from_iter(pairs().zip(totals).map(|(residuals, total)| {
+            let column = (!is_pooled && total != T::ZERO).then_some(width);
+            width += usize::from(column.is_some());
+            Shared { residuals, column }
+        }));
+        Ok((shared, width))
     }
 }
 
-/// The variables that `count` differences fix, with the sizes of their gains. Too many of those are left out.
+/// The variables that `count` differences fix, with the sizes of their gains.
 fn determined<T: Real>(
     innovation: &Whitener<T>,
     explained: &Array2<T>,
@@ -121,7 +141,7 @@ fn determined<T: Real>(
 ) -> Vec<(usize, Vec<f64>)> {
     let is_fixed = |&i: &usize| rest.is_constant(i) && linalg::largest_size(linalg::row(explained, i)) > 0.0;
     let fixed = Vec::from_iter((0..rest.dim()).filter(is_fixed));
-    if fixed.is_empty() || check_entries(fixed.len(), 100 * count).is_err() {
+    if fixed.is_empty() || fixed.len() * count > MOST_GAINS {
         return Vec::new();
     }
     let gains = innovation.coefficients(linalg::select_rows(explained, &fixed));

@@ -20,12 +20,15 @@ mod decomposition;
 mod dense;
 mod distance;
 mod factor;
+mod finish;
 mod forms;
 mod fuse;
+mod pool;
 mod propagate;
 mod root;
 mod scatter;
 mod schur;
+mod support;
 mod update;
 mod validate;
 mod whitener;
@@ -44,10 +47,11 @@ use factor::Factor;
 pub(crate) use fuse::Overlap;
 pub(crate) use root::Root;
 pub(crate) use scatter::{Products, Scatter};
+pub(crate) use support::{Support, Violation};
 pub(crate) use update::Update;
 pub(crate) use validate::finite;
 pub use validate::nearest_valid;
-pub(crate) use whitener::{Violation, Whitener};
+pub(crate) use whitener::Whitener;
 
 /// A valid covariance matrix.
 ///
@@ -116,6 +120,7 @@ impl Covariance {
     pub fn rank(&self) -> usize {
         match &self.0 {
             Storage::Dense(dense) => dense.decomposition().pivots.len(),
+            Storage::Factor(factor) if !factor.residual.contains(&0.0) => self.dim(),
             Storage::Factor(_) => in_precision!(self.affords_extended(), T => self.whitener::<T>().rank()),
         }
     }
@@ -273,7 +278,7 @@ impl Covariance {
 /// For a root of this shape. A low rank of many variables gets double-double only where that costs next to nothing.
 pub(crate) fn affords_extended(dim: usize, width: usize) -> bool {
     linalg::affords_extended(dim, width)
-        && (linalg::affords_extended(dim, dim) || dim.saturating_mul(width * width) <= 100_000)
+        && (linalg::affords_extended(dim, dim) || linalg::is_small_job(dim * width * width))
 }
 
 fn is_low_rank((dim, columns): (usize, usize)) -> bool {

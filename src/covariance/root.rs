@@ -1,12 +1,11 @@
-//! The working form of a covariance, and the one way back from it.
+//! The working form of a covariance.
 
-use ndarray::{Array2, Axis, aview1};
+use ndarray::{Array2, Axis};
 
-use super::factor::Factor;
-use super::{Covariance, Storage, check_entries, check_matrix_size, dense, is_low_rank, validate};
-use crate::linalg::tolerance::{self, ROUNDING, WELL_CONDITIONED};
+use super::check_matrix_size;
+use crate::Result;
+use crate::linalg::tolerance::{self, ROUNDING};
 use crate::linalg::{self, Real};
-use crate::{Error, MAX_MATRIX_VARIABLES, Result};
 
 /// Variables as `values` · z + √`residual` · e, for independent standard normals z and e.
 #[derive(Clone, Debug)]
@@ -157,23 +156,23 @@ impl<T: Real> Root<T> {
     /// The same for the first `count` variables, with all columns kept. Gives their rank too.
     pub fn triangular_in(mut self, count: usize) -> (Self, usize) {
         let pivots = linalg::lq(&mut self.values, &mut self.errors, count);
-        let rank = pivots.len();
-        if rank < count && linalg::affords_extended(count, rank) {
-            // The errors are about to be forgotten, and with them that a link is only rounding.
-            let dependent = crate::variables::complement(count, &pivots);
-            let lower = linalg::rows_of(&self.values, &pivots, 0..rank);
-            let weights = linalg::divide_by_lower(linalg::rows_of(&self.values, &dependent, 0..rank), &lower);
-            let inherited =
-                linalg::multiply(&weights.mapv(Real::abs), &linalg::rows_of(&self.errors, &pivots, 0..rank));
-            for ((k, j), &weight) in weights.indexed_iter() {
-                if weight.abs() * lower[[j, j]].abs() <= self.errors[[dependent[k], j]].max(inherited[[k, j]]) {
-                    let entries =
-                        linalg::row_mut(&mut self.values, dependent[k]).iter_mut().zip(linalg::row(&lower, j));
-                    entries.filter(|(entry, _)| **entry != T::ZERO).for_each(|(entry, &link)| *entry -= weight * link);
-                }
+        if pivots.len() < count && linalg::affords_extended(count, pivots.len()) {
+            self.drop_rounded_links(&pivots, &crate::variables::complement(count, &pivots));
+        }
+        (self, pivots.len())
+    }
+
+    /// The errors are about to be forgotten, and with them that a dependent row's weight on a pivot is only rounding.
+    fn drop_rounded_links(&mut self, pivots: &[usize], dependent: &[usize]) {
+        let Self { values: lower, errors, .. } = self.part(pivots, 0..pivots.len());
+        let weights = linalg::divide_by_lower(linalg::rows_of(&self.values, dependent, 0..pivots.len()), &lower);
+        let inherited = linalg::multiply(&weights.mapv(Real::abs), &errors);
+        for ((k, j), &weight) in weights.indexed_iter() {
+            if weight.abs() * lower[[j, j]].abs() <= self.errors[[dependent[k], j]].max(inherited[[k, j]]) {
+                let entries = linalg::row_mut(&mut self.values, dependent[k]).iter_mut().zip(linalg::row(&lower, j));
+                entries.filter(|(entry, _)| **entry != T::ZERO).for_each(|(entry, &link)| *entry -= weight * link);
             }
         }
-        (self, rank)
     }
 
     /// Orthonormal rows that span these. The second pass removes the rounding of the first.
@@ -183,80 +182,6 @@ impl<T: Real> Root<T> {
         let lower = linalg::rows_of(&rotated.values, &pivots, 0..pivots.len());
         let rough = linalg::solve_lower(&lower, linalg::select_rows(&self.values, &pivots));
         linalg::solve_lower(&linalg::lower_triangle(rough.clone()), rough)
-    }
-
-    /// As the next step would read it from a file: with no memory of how it was computed.
-    pub fn into_stored(mut self) -> Result<Self> {
-        for i in 0..self.dim() {
-            let variance = self.variance(i).to_f64();
-            let (values, errors) = (linalg::row_mut(&mut self.values, i), linalg::row_mut(&mut self.errors, i));
-            if !variance.is_finite() {
-                return Err(Error::Overflow { what: "variance", variable: i.into() });
-            }
-            for (value, error) in values.iter_mut().zip(errors) {
-                *value = if variance.min(value.abs()) < f64::MIN_POSITIVE { T::ZERO } else { *value };
-                *error = ROUNDING * value.abs();
-            }
-            self.slack[i] =
-                if self.is_approximate { self.slack[i].min(tolerance::SUPPORT_WIDTH * variance.sqrt()) } else { 0.0 };
-        }
-        Ok(self)
-    }
-
-    /// The covariance to keep. Every computed root ends here.
-    pub fn finish(mut self) -> Result<Covariance> {
-        let variances = Vec::from_iter((0..self.dim()).map(|i| self.variance(i)));
-        validate::finite(aview1(&variances), "variance")?;
-        // A variance that has decayed out of the range of doubles is zero.
-        for i in (0..self.dim()).filter(|&i| variances[i].to_f64() < f64::MIN_POSITIVE) {
-            self.values.row_mut(i).fill(T::ZERO);
-            self.residual[i] = T::ZERO;
-        }
-        let (dim, width) = self.values.dim();
-        let is_small = linalg::affords_extended(dim, dim);
-        let has_residual = self.residual.iter().any(|&variance| variance != T::ZERO);
-        if width == 0
-            || dim > MAX_MATRIX_VARIABLES
-            || (is_low_rank((dim, width)) && (has_residual || !self.is_approximate))
-        {
-            check_entries(dim, width)?;
-            let root = if has_residual { self } else { self.triangular() };
-            let matrix = (is_small && width > 0).then(|| root.matrix());
-            return Ok(root.stored(matrix));
-        }
-        if T::IS_EXTENDED && !is_small {
-            return self.cast::<f64>().finish();
-        }
-        let varying = variances.iter().filter(|variance| variance.to_f64() >= f64::MIN_POSITIVE).count();
-        let plain = (has_residual || width >= varying).then(|| self.matrix());
-        let plain = match plain {
-            Some(matrix) if dense::is_well_conditioned(&matrix) => return Ok(Covariance::of_matrix(matrix)),
-            plain => plain,
-        };
-        let root = self.expanded()?.triangular();
-        let matrix = plain.filter(|_| !T::IS_EXTENDED && root.width() == varying).unwrap_or_else(|| root.matrix());
-        if root.is_approximate {
-            // Without a factor, the next step finds the relations anew, and as leniently.
-            let alone = Covariance::of_matrix(matrix.clone());
-            if let Storage::Dense(dense) = &alone.0
-                && dense.decomposition().condition <= WELL_CONDITIONED
-                && dense.decomposition().pivots.len() == root.width()
-            {
-                return Ok(alone);
-            }
-        }
-        Ok(root.stored(Some(matrix)))
-    }
-
-    fn matrix(&self) -> Array2<f64> {
-        let mut matrix = linalg::gram(&self.values);
-        matrix.diag_mut().iter_mut().zip(&self.residual).for_each(|(variance, &own)| *variance += own);
-        dense::rounded(matrix)
-    }
-
-    fn stored(self, matrix: Option<Array2<f64>>) -> Covariance {
-        let residual = self.residual.iter().map(|variance| variance.to_f64()).collect();
-        Covariance::of_factor(Factor { columns: linalg::convert(self.values), residual, matrix })
     }
 
     /// These variables above those of `other`, which is over the same z and may have more.

@@ -7,7 +7,7 @@ use ndarray::{Array1, Array2, ArrayRef2, Axis};
 
 use super::factor::Factor;
 use super::{Covariance, Root, check_entries, dense, validate};
-use crate::linalg::tolerance::{self, ROUNDING, WELL_CONDITIONED};
+use crate::linalg::tolerance::{self, COARSEST, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, DoubleDouble, Real};
 use crate::{MAX_MATRIX_VARIABLES, Result};
 
@@ -86,9 +86,8 @@ impl<T: Real> Scatter<T> {
         }
         let mut root = Root::new(self.root(scale)?, 0.0);
         for (i, sd) in linalg::row_norms(&root.values).into_iter().enumerate() {
-            // However coarse a column is, its own variance is real.
             linalg::row_mut(&mut root.errors, i)
-                .fill(self.error * sd + (errors[i] * scale.to_f64().sqrt()).min(0.01 * sd));
+                .fill(self.error * sd + (errors[i] * scale.to_f64().sqrt()).min(COARSEST * sd));
         }
         root.finish()
     }

@@ -6,7 +6,7 @@ use ndarray::{Array2, ArrayView1, s};
 
 use super::check_matrix_size;
 use crate::error::require;
-use crate::linalg::tolerance::{CONVERGED, VALIDITY};
+use crate::linalg::tolerance::{CONVERGED, SQUARABLE, VALIDITY};
 use crate::linalg::{self, Real};
 use crate::parallel::lock;
 use crate::variables::check_count;
@@ -147,7 +147,7 @@ pub fn semidefinite(matrix: &Array2<f64>) -> Result<()> {
 pub fn nearest_valid(matrix: Array2<f64>) -> Result<(Array2<f64>, f64)> {
     let matrix = square(matrix)?;
     let (dim, given) = (matrix.nrows(), scaled(&matrix, 0.0));
-    require!(given.iter().all(|entry| entry.abs() < 1e100), "every entry must be finite, and near a correlation");
+    require!(given.iter().all(|entry| entry.abs() < SQUARABLE), "every entry must be finite, and near a correlation");
     let mut shifted = (&given + &given.t()) / 2.0;
     if shifted == given && symmetric(matrix.clone()).is_ok() && is_valid(&given, dim as f64 * f64::EPSILON) {
         return Ok((matrix, 0.0));

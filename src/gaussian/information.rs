@@ -71,11 +71,9 @@ fn roots<T: Real>(factors: &[(&Information, &[usize])], dim: usize) -> Result<Ro
 fn check_flat<T: Real>(factors: &[(&Information, &[usize])], open: &[usize], variables: &Variables) -> Result<()> {
     let roots = roots::<T>(factors, variables.count())?;
     let (whitener, ..) = roots.part(open, 0..roots.width()).eliminate(open.len());
-    if whitener.dependent().is_empty() {
-        return Ok(());
-    }
-    let first = Array2::from_shape_fn((1, whitener.dependent().len()), |(_, k)| T::from(f64::from(k == 0)));
-    let direction = whitener.excess_coefficients(&first);
+    let Some(support) = whitener.support else { return Ok(()) };
+    let first = Array2::from_shape_fn((1, support.dependent.len()), |(_, k)| T::from(f64::from(k == 0)));
+    let direction = support.coefficients(&first, open.len());
     let moving = open.iter().zip(direction).filter(|(_, step)| *step != T::ZERO);
     let name = |i: usize| variables.name(i).map_or_else(|| i.to_string(), crate::wording::excerpt);
     let steps = Vec::from_iter(moving.map(|(&i, step)| format!("{}={}", name(i), rounded(step.to_f64(), 4))));

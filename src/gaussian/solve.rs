@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use ndarray::{Array1, Array2, Axis};
 
 use super::{Evidence, Gaussian, Map};
-use crate::covariance::{Overlap, Root, Update, Whitener, check_matrix_size};
+use crate::covariance::{Overlap, Root, Support, Update, Whitener, check_matrix_size};
 use crate::error::require;
 use crate::linalg::tolerance::{self, ROUNDING};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
@@ -37,7 +37,7 @@ struct Solved<T> {
     whitener: Whitener<T>,
     /// The whitened matrix.
     design: Array2<T>,
-    constraints: Update<T>,
+    constraints: Option<Update<T>>,
     root: Array2<T>,
 }
 
@@ -85,7 +85,14 @@ impl Gaussian {
         if !linalg::is_finite(&design) || !linalg::is_finite(&data) {
             return Err(Error::EvidenceOverflow);
         }
-        let (constraints, free, start) = self.confine(model, &whitener, [&matrix, &deviation], [&design, &data])?;
+        let confined = whitener
+            .support
+            .as_ref()
+            .map(|support| self.confine(model, support, [&matrix, &deviation], [&design, &data]));
+        let (constraints, free, start) = match confined.transpose()? {
+            Some((constraints, free, start)) => (Some(constraints), Some(free), start),
+            None => (None, None, Array2::zeros((unknowns, 1))),
+        };
 
         let fitted_start = linalg::multiply(&design, &start);
         let distance = linalg::norm(linalg::slice(&data)) + linalg::norm(linalg::slice(&fitted_start));
@@ -121,7 +128,9 @@ impl Gaussian {
         let is_exact = tolerance::without_residue(linalg::length(misfit), distance.min(1.0 / f64::EPSILON)) == T::ZERO;
         let chi2 = if is_exact { DoubleDouble::ZERO } else { linalg::sum_of_products(misfit, misfit).into() };
         let fit = DoubleDouble::ln_product(lower.diag().iter().map(|&pivot| pivot.into())).scaled(2.0);
-        let log_det = whitener.log_det_independent() + fit + constraints.innovation.log_det();
+        let log_det = whitener.log_det_independent()
+            + fit
+            + constraints.iter().map(|own| own.innovation.log_det()).sum::<DoubleDouble>();
         Ok(Solution {
             measurement: self,
             model,
@@ -133,43 +142,35 @@ impl Gaussian {
         })
     }
 
-    /// What the exact measurements say: their update of standard normal unknowns, then N if there
-    /// are any, and y₀. The matrix and the data come as given, and whitened.
+    /// What the exact measurements say: their update of standard normal unknowns, then N and
+    /// y₀. The matrix and the data come as given, and whitened.
     fn confine<T: Real>(
         &self,
         model: &Map,
-        whitener: &Whitener<T>,
+        support: &Support<T>,
         [matrix, deviation]: [&Array2<T>; 2],
         [design, data]: [&Array2<T>; 2],
-    ) -> Result<Confined<T>> {
-        let (count, unknowns) = (whitener.dependent().len(), matrix.ncols());
-        if count == 0 {
-            let nothing = Update::new(Whitener::of_cholesky(Default::default()), Array2::zeros((unknowns, 0)));
-            return Ok((nothing, None, Array2::zeros((unknowns, 1))));
-        }
-        let errors = whitener.excess_bound(&matrix.mapv(|entry| ROUNDING * entry.abs()), design);
-        let values = linalg::mapped(&whitener.excess(matrix), |i, j, value| tolerance::beyond(errors[[i, j]], value));
+    ) -> Result<(Update<T>, Array2<T>, Array2<T>)> {
+        let (count, unknowns) = (support.dependent.len(), matrix.ncols());
+        let errors = support.excess_bound(&matrix.mapv(|entry| ROUNDING * entry.abs()), design);
+        let values = linalg::mapped(&support.excess(matrix), |i, j, value| tolerance::beyond(errors[[i, j]], value));
         let sizes = linalg::column(
             self.mean.iter().zip(&model.offset).map(|(mean, offset)| ROUNDING * mean.abs().max(offset.abs())),
         );
         let slack =
-            whitener.excess_bound(&sizes, data).iter().zip(whitener.slack()).map(|(own, slack)| own + slack).collect();
+            support.excess_bound(&sizes, data).iter().zip(&support.slack).map(|(own, slack)| own + slack).collect();
         let exact = Root { slack, ..Root::with_errors(values, errors) };
         let joint = exact.stacked(&Root::new(linalg::identity(unknowns), tolerance::arithmetic::<T>()));
         let (shared, keep) = (Vec::from_iter(0..count), Vec::from_iter(count..count + unknowns));
         let (constraints, free) =
             joint.fuse(&Root::zeros(count, 0), &Overlap { first: &shared, second: &shared, keep: &keep })?;
-        let start = constraints.apply(&vec![T::ZERO; unknowns], &vec![T::ZERO; count], &whitener.excess(deviation));
+        let start = constraints.apply(&vec![T::ZERO; unknowns], &vec![T::ZERO; count], &support.excess(deviation));
         match start.violation {
-            Some(violation) => {
-                Err(Error::Contradiction(self.variables.label(whitener.dependent()[violation.position])))
-            }
-            None => Ok((constraints, Some(free.values), start.means)),
+            Some(violation) => Err(Error::Contradiction(self.variables.label(support.dependent[violation.position]))),
+            None => Ok((constraints, free.values, start.means)),
         }
     }
 }
-
-type Confined<T> = (Update<T>, Option<Array2<T>>, Array2<T>);
 
 impl<T: Real> Parts for Solved<T> {
     fn covariance(&self, scale: DoubleDouble) -> Result<Covariance> {
@@ -180,9 +181,12 @@ impl<T: Real> Parts for Solved<T> {
         let Self { whitener, design, constraints, root } = self;
         // y = y₀ + gain · (data − design · y₀), where y₀ is linear in the exact measurements.
         let gain = linalg::multiply(root, &linalg::multiply(&root.t(), &design.t()));
-        let start = constraints.innovation.coefficients(constraints.explained.clone());
-        let from_exact = &start - &linalg::multiply(&gain, &linalg::multiply(design, &start));
-        let mut matrix = whitener.whitened_coefficients(&gain) + whitener.excess_coefficients(&from_exact);
+        let mut matrix = whitener.whitened_coefficients(&gain);
+        if let Some((constraints, support)) = constraints.as_ref().zip(whitener.support.as_ref()) {
+            let start = constraints.innovation.coefficients(constraints.explained.clone());
+            let from_exact = &start - &linalg::multiply(&gain, &linalg::multiply(design, &start));
+            matrix = matrix + support.coefficients(&from_exact, measurement.dim());
+        }
         let (input_sd, output_sd) = (measurement.covariance.sd(), linalg::row_norms(root));
         for ((i, j), entry) in matrix.indexed_iter_mut() {
             *entry = tolerance::without_residue(*entry, output_sd[i] * linalg::reciprocal(input_sd[j]));

@@ -9,7 +9,7 @@ use multiversion::multiversion;
 use ndarray::{Array2, Axis, s};
 
 use super::product::{add_multiple, largest_of, rotate};
-use super::tolerance::{CLEAR_OF_ERROR, FAST_RANGE, PASSED_ON, TIE};
+use super::tolerance::{CLEAR_OF_ERROR, FAST_RANGE, PASSED_ON, SQUARABLE, TIE};
 use super::{
     Real, block, convert, dot, falling_order, for_each_row, gram, identity, inverse_order, is_small_job, join, lapack,
     largest, largest_size, norm, reciprocal, row, row_mut, scale_rows, select_rows, transposed, unit_scale,
@@ -153,8 +153,7 @@ fn in_panels(values: &mut Array2<f64>, errors: &mut Array2<f64>, count: usize) -
     let (mut order, mut rank) = (Vec::from_iter(0..height), count.min(width));
     lapack::lq(values, 0..rank);
     if tracked >= count && (0..rank).any(|i| values[[i, i]] <= CLEAR_OF_ERROR * bounds[i]) {
-        // The cap keeps the squares of exact rows in range.
-        let to_errors = Vec::from_iter((0..count).map(|i| bounds[i].recip().min(1e100 * scales[i])));
+        let to_errors = Vec::from_iter((0..count).map(|i| bounds[i].recip().min(SQUARABLE * scales[i])));
         rank = reveal_rank(values, &mut order, &to_errors);
     }
     let shares = Vec::from_iter((0..rank.min(tracked)).map(|j| bounds[order[j]] * reciprocal(values[[j, j]])));

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 use ndarray::{Array1, Array2, Axis, s};
 
 use super::product::rotate;
-use super::tolerance::{FAST_RANGE, LEVEL, RESIDUE};
+use super::tolerance::{BUILT_UP, CANCELLED, FAST_RANGE, LEVEL, RESIDUE};
 use super::{
     Real, cast, complete_basis, convert, dot, falling_order, gram, identity, join, lapack, largest, length, multiply,
     reciprocal, row, row_norms, scale_rows, select_rows, slice_mut, transposed, unit_scale,
@@ -88,7 +88,7 @@ fn sweep<T: Real>(rows: &mut Array2<T>, count: usize) -> bool {
         let (scale_a, scale_b) = (unit_scale(lengths[i].to_f64()), unit_scale(lengths[j].to_f64()));
         unit.iter_mut().zip(row(rows, i)).for_each(|(unit, entry)| *unit = entry.scaled(scale_a));
         let cross = dot(&unit, &row(rows, j)[..count]).scaled(scale_b);
-        if cross.abs() <= RESIDUE / 100.0 {
+        if cross.abs() <= RESIDUE / BUILT_UP {
             continue;
         }
         let (a, b, ratio) = (lengths[i].scaled(scale_a), lengths[j].scaled(scale_b), scale_a / scale_b);
@@ -107,7 +107,7 @@ fn sweep<T: Real>(rows: &mut Array2<T>, count: usize) -> bool {
             (j, b * b + (tangent * cross).scaled(ratio.recip()), scale_b),
         ];
         for (index, square, scale) in changes {
-            let has_cancelled = square.to_f64() < 1e-4;
+            let has_cancelled = square.to_f64() < CANCELLED;
             lengths[index] =
                 if has_cancelled { length(&row(rows, index)[..count]) } else { square.sqrt().scaled(scale.recip()) };
         }

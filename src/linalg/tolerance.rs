@@ -12,6 +12,15 @@ pub const ROUNDING: f64 = 2e-14;
 /// What double-double arithmetic leaves of an exact zero, with room for a hundred steps.
 pub const RESIDUE: f64 = 1e-28;
 
+/// How far rounding may build up in the steps of one operation.
+pub const BUILT_UP: f64 = 100.0;
+
+/// Where a matrix shows its own rounding, as variances that are left over, what it hides may be this many times that.
+pub const EVIDENT_MARGIN: f64 = 8.0;
+
+/// However coarsely a column was rounded, that is at most this share of its standard deviation. The rest is real.
+pub const COARSEST: f64 = 0.01;
+
 /// Asymmetry or negativity up to this is rounding. It covers float32 and six printed digits.
 pub const VALIDITY: f64 = 1e-5;
 
@@ -32,8 +41,8 @@ pub const MAY_BE_SINGULAR: f64 = 0.01 / NULL_VARIANCE;
 /// Above this condition number, a matrix keeps under ten digits of its narrowest direction.
 pub const WELL_CONDITIONED: f64 = 1e6;
 
-/// A variance that keeps less than this share of its prior has lost digits in the subtraction.
-pub const CANCELLED: f64 = 1e-2;
+/// A variance that keeps less than this share of its prior has lost too many digits in the subtraction.
+pub const CANCELLED: f64 = 1e-5;
 
 /// Up to this condition number, a matrix keeps twelve digits, which is enough to go through a long filter.
 pub const LASTING_CONDITION: f64 = 1e4;
@@ -63,6 +72,10 @@ pub const CONVERGED: f64 = 1e-10;
 
 /// A recursion that changes by less than this is moved only by its own rounding.
 pub const SETTLED: f64 = 2e-15;
+
+/// Sums of squares stay in range for numbers up to this; and rotations do for all that are divided by the next.
+pub const SQUARABLE: f64 = 1e100;
+pub const HEADROOM: f64 = (1_u64 << 32) as f64;
 
 /// Whether two triangular roots differ only by rounding: of each row's size, and of its narrowest direction.
 pub fn are_near_roots<T: Real>(a: &Array2<T>, b: &Array2<T>) -> bool {

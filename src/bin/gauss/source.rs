@@ -118,19 +118,27 @@ impl Numbers {
 
     /// The numbers, as given to `flag`. In a file, a row that holds `expected` names is the header.
     pub fn part(&self, flag: &str, expected: Option<&Variables>) -> Result<Part> {
+        let Self::From { kept, .. } = self else { return self.last_part(flag, expected) };
+        if kept.get().is_none() {
+            let _ = kept.set(self.last_part(flag, expected)?.grid.into());
+        }
+        self.last_part(flag, expected)
+    }
+
+    /// The same for numbers that no later spec needs, which saves a copy.
+    pub fn last_part(&self, flag: &str, expected: Option<&Variables>) -> Result<Part> {
         let grid = match self {
-            Self::Typed(grid) => grid,
-            Self::From { kept, .. } if let Some(grid) = kept.get() => grid,
-            Self::From { source, is_symmetric, kept } => {
+            Self::Typed(grid) => Grid::clone(grid),
+            Self::From { kept, .. } if let Some(grid) = kept.get() => Grid::clone(grid),
+            Self::From { source, is_symmetric, .. } => {
                 let options = GridOptions { is_symmetric: *is_symmetric, decimal: DECIMAL_MARK.get().copied() };
-                let grid = source
+                source
                     .open()
                     .and_then(|input| Grid::read(input, options, expected))
-                    .context(InMatrix(flag.to_owned()))?;
-                kept.get_or_init(|| grid.into())
+                    .context(InMatrix(flag.to_owned()))?
             }
         };
-        Ok(Part { grid: Grid::clone(grid), source: flag.to_owned() })
+        Ok(Part { grid, source: flag.to_owned() })
     }
 
     fn source(&self) -> Option<&Source> {

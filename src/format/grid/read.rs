@@ -118,7 +118,10 @@ impl Grid {
         let table = Table::from_content(content, table_options, expected)?;
         let columns = table.columns().clone();
         let (selection, column_labels) = columns.select_matrix()?;
-        let (mut values, mut labels, mut places) = (Vec::new(), Vec::new(), Vec::<u64>::new());
+        // Growing would copy the numbers. The header of a pipe may promise more than it holds.
+        let promised = columns.rows().map_or(0, |rows| (rows as usize).saturating_mul(selection.chosen().len()));
+        let (mut values, mut labels, mut places) =
+            (Vec::with_capacity(promised.min(1 << 24)), Vec::new(), Vec::<u64>::new());
         table.read(
             &selection,
             |_| Ok(()),

@@ -61,7 +61,7 @@ impl New {
         let mean = self.mean.as_ref().map(|mean| mean.part("--mean", names.as_ref())).transpose()?;
         let expected = names.clone().or_else(|| mean.as_ref()?.grid.list_names());
         let part = |flag, numbers: &Option<Numbers>| {
-            numbers.as_ref().map(|numbers| numbers.part(flag, expected.as_ref())).transpose()
+            numbers.as_ref().map(|numbers| numbers.last_part(flag, expected.as_ref())).transpose()
         };
         let corr = part("--corr", &self.corr)?;
         let residual = part("--residual", &self.residual)?;

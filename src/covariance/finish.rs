@@ -1,0 +1,86 @@
+//! The one way back from a root to a covariance, which owns all clean-up.
+
+use ndarray::Array2;
+
+use super::factor::Factor;
+use super::{Covariance, Root, Storage, check_entries, dense, is_low_rank};
+use crate::linalg::tolerance::{ROUNDING, SUPPORT_WIDTH, WELL_CONDITIONED};
+use crate::linalg::{self, Real};
+use crate::{Error, MAX_MATRIX_VARIABLES, Result};
+
+impl<T: Real> Root<T> {
+    /// Sets to zero a variance that has decayed out of the range of doubles, and fails if one has grown out of it.
+    fn keep_in_range(&mut self) -> Result<Vec<f64>> {
+        let dim = self.dim();
+        let in_range = |i: usize| match self.variance(i).to_f64() {
+            variance if !variance.is_finite() => Err(Error::Overflow { what: "variance", variable: i.into() }),
+            variance if variance < f64::MIN_POSITIVE => {
+                self.values.row_mut(i).fill(T::ZERO);
+                self.residual[i] = T::ZERO;
+                Ok(0.0)
+            }
+            variance => Ok(variance),
+        };
+        (0..dim).map(in_range).collect()
+    }
+
+    /// As the next step would read it from a file: with no memory of how it was computed.
+    pub fn into_stored(mut self) -> Result<Self> {
+        for (i, variance) in self.keep_in_range()?.into_iter().enumerate() {
+            for (value, error) in
+                linalg::row_mut(&mut self.values, i).iter_mut().zip(linalg::row_mut(&mut self.errors, i))
+            {
+                *value = if value.abs() < f64::MIN_POSITIVE { T::ZERO } else { *value };
+                *error = ROUNDING * value.abs();
+            }
+            self.slack[i] = if self.is_approximate { self.slack[i].min(SUPPORT_WIDTH * variance.sqrt()) } else { 0.0 };
+        }
+        Ok(self)
+    }
+
+    /// The covariance to keep: a low rank as it is, a matrix if that holds everything, and else a matrix with its factor.
+    pub fn finish(mut self) -> Result<Covariance> {
+        let varying = self.keep_in_range()?.into_iter().filter(|&variance| variance > 0.0).count();
+        let (dim, width) = self.values.dim();
+        let is_small = linalg::affords_extended(dim, dim);
+        let has_residual = self.residual.iter().any(|&variance| variance != T::ZERO);
+        let stays_low = is_low_rank((dim, width)) && (has_residual || !self.is_approximate);
+        if stays_low || width == 0 || dim > MAX_MATRIX_VARIABLES {
+            check_entries(dim, width)?;
+            let root = if has_residual { self } else { self.triangular() };
+            let matrix = (is_small && width > 0).then(|| root.matrix());
+            return Ok(root.into_factor(matrix));
+        }
+        if T::IS_EXTENDED && !is_small {
+            return self.cast::<f64>().finish();
+        }
+        let mut plain = (has_residual || width >= varying).then(|| self.matrix());
+        if let Some(matrix) = plain.take_if(|matrix| dense::is_well_conditioned(matrix)) {
+            return Ok(Covariance::of_matrix(matrix));
+        }
+        let root = self.expanded()?.triangular();
+        let matrix = plain.filter(|_| !T::IS_EXTENDED && root.width() == varying).unwrap_or_else(|| root.matrix());
+        // Without a factor, the next step finds the relations anew, and as leniently.
+        let alone = root.is_approximate.then(|| Covariance::of_matrix(matrix.clone()));
+        Ok(alone.filter(|alone| alone.shows_rank(root.width())).unwrap_or_else(|| root.into_factor(Some(matrix))))
+    }
+
+    fn matrix(&self) -> Array2<f64> {
+        let mut matrix = linalg::gram(&self.values);
+        matrix.diag_mut().iter_mut().zip(&self.residual).for_each(|(variance, &own)| *variance += own);
+        dense::rounded(matrix)
+    }
+
+    fn into_factor(self, matrix: Option<Array2<f64>>) -> Covariance {
+        let residual = self.residual.iter().map(|variance| variance.to_f64()).collect();
+        Covariance::of_factor(Factor { columns: linalg::convert(self.values), residual, matrix })
+    }
+}
+
+impl Covariance {
+    /// Whether this is a matrix that has this rank, and keeps ten digits on its support.
+    fn shows_rank(&self, rank: usize) -> bool {
+        let Storage::Dense(dense) = &self.0 else { return false };
+        dense.decomposition().condition <= WELL_CONDITIONED && dense.decomposition().pivots.len() == rank
+    }
+}

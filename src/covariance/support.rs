@@ -1,0 +1,117 @@
+//! The support of a singular covariance: the relations that fix some variables, and how far a point may stray.
+
+use ndarray::{Array2, Axis, s};
+
+use super::Root;
+use crate::linalg::{self, DoubleDouble, Real, tolerance};
+
+/// dependent = weights · independent
+#[derive(Clone)]
+pub struct Support<T> {
+    /// A position past the variables is a combination of the pool, which has no weight.
+    pub independent: Vec<usize>,
+    pub dependent: Vec<usize>,
+    weights: Array2<T>,
+    /// How far each may be off: by its slack, and by its errors for each unit of z.
+    pub slack: Vec<f64>,
+    pub errors: Array2<f64>,
+}
+
+/// A dependent variable that is not where the independent ones put it.
+#[derive(Clone, Copy, Debug)]
+pub struct Violation {
+    pub point: usize,
+    pub position: usize,
+    /// Its value minus the one that it should have.
+    pub excess: f64,
+}
+
+/// rows · lower⁻¹. A weight that is only rounding would tilt the support, and in mixed units by any amount.
+pub fn weights<T: Real>(rows: Array2<T>, errors: &Array2<f64>, lower: &Array2<T>) -> Array2<T> {
+    let (mut weights, pivots) = (linalg::divide_by_lower(rows, lower), lower.diag().mapv(Real::abs).to_vec());
+    linalg::for_each_row(&mut weights, |k, row| {
+        for ((weight, &error), pivot) in row.iter_mut().zip(linalg::row(errors, k)).zip(&pivots) {
+            *weight = if weight.abs() * pivot <= error { T::ZERO } else { *weight };
+        }
+    });
+    weights
+}
+
+impl<T: Real> Support<T> {
+    /// For the first `count` rows of a root, in which the rows of `pivots` are the triangle `lower`.
+    pub fn of(root: &Root<T>, count: usize, pivots: &[usize], lower: &Array2<T>) -> Self {
+        let dependent = crate::variables::complement(count, pivots);
+        let Root { values, errors, mut slack, .. } = root.part(&dependent, 0..pivots.len());
+        let weights = weights(values, &errors, lower);
+        for (slack, weights) in slack.iter_mut().zip(weights.rows()) {
+            *slack += weights.iter().zip(pivots).map(|(weight, &i)| weight.abs() * root.slack[i]).sum::<f64>();
+        }
+        Self { independent: pivots.to_vec(), dependent, weights, slack, errors }
+    }
+
+    pub fn in_doubles(&self) -> Support<f64> {
+        let Self { independent, dependent, weights, slack, errors } = self.clone();
+        Support { independent, dependent, weights: linalg::convert(weights), slack, errors }
+    }
+
+    fn independent_rows<A: Real>(&self, columns: &Array2<A>) -> Array2<A> {
+        linalg::by_rows((self.independent.len(), columns.ncols()), |k, row| {
+            if self.independent[k] < columns.nrows() {
+                row.copy_from_slice(linalg::row(columns, self.independent[k]));
+            }
+        })
+    }
+
+    /// How far each dependent variable is from where the independent ones put it, in each column.
+    pub fn excess(&self, columns: &Array2<T>) -> Array2<T> {
+        linalg::select_rows(columns, &self.dependent) - linalg::multiply(&self.weights, &self.independent_rows(columns))
+    }
+
+    /// The largest excess that these errors in the variables could cause, with those of the
+    /// relations themselves at the `whitened` points.
+    pub fn excess_bound(&self, errors: &Array2<f64>, whitened: &Array2<T>) -> Array2<f64> {
+        let z = whitened.slice(s![..self.independent.len(), ..]).mapv(Real::abs);
+        linalg::select_rows(errors, &self.dependent)
+            + linalg::multiply(&self.weights.mapv(Real::abs), &self.independent_rows(errors))
+            + linalg::multiply(&self.errors, &z)
+    }
+
+    /// For each point with an `excess` that its `errors` and its `whitened` place do not explain, the first variable that has one.
+    pub fn violations(&self, excess: &Array2<T>, errors: &Array2<f64>, whitened: &Array2<T>) -> Vec<Violation> {
+        let beyond = |bounds: Array2<f64>| {
+            let stray = |point: usize| {
+                let is_within = |k: usize| excess[[k, point]].abs() <= bounds[[k, point]] + self.slack[k];
+                let k = (0..excess.nrows()).find(|&k| !is_within(k))?;
+                Some(Violation { point, position: self.dependent[k], excess: excess[[k, point]].to_f64() })
+            };
+            Vec::from_iter((0..excess.ncols()).filter_map(stray))
+        };
+        // A variable's own error is mostly enough, and costs no product.
+        let suspects = beyond(linalg::select_rows(errors, &self.dependent));
+        if suspects.is_empty() { suspects } else { beyond(self.excess_bound(errors, whitened)) }
+    }
+
+    /// Turns rows of coefficients on the excesses into coefficients on all `count` variables.
+    pub fn coefficients(&self, rows: &Array2<T>, count: usize) -> Array2<T> {
+        let through = linalg::multiply(rows, &self.weights);
+        linalg::by_rows((rows.nrows(), count), |row, all| {
+            self.dependent.iter().zip(linalg::row(rows, row)).for_each(|(&i, &weight)| all[i] = weight);
+            let others = self.independent.iter().zip(linalg::row(&through, row)).filter(|&(&i, _)| i < count);
+            others.for_each(|(&i, &weight)| all[i] = -weight);
+        })
+    }
+
+    /// What the tilt of the support adds to the log determinant: log det(I + WᵀW).
+    pub fn log_tilt(&self) -> DoubleDouble {
+        if linalg::largest_size(linalg::slice(&self.weights)) == 0.0 {
+            return DoubleDouble::ZERO;
+        }
+        // det(I + WᵀW) = det(I + WWᵀ), so take the smaller.
+        let is_wide = self.weights.nrows() < self.weights.ncols();
+        let short = if is_wide { self.weights.clone() } else { linalg::transposed(&self.weights) };
+        let rows = linalg::join(Axis(1), [&linalg::identity(short.nrows()), &short]);
+        let lower = linalg::lower_triangle(rows.mapv_into(|entry| entry.scaled(tolerance::HEADROOM.recip())));
+        DoubleDouble::ln_product(lower.diag().iter().flat_map(|&entry| [entry.into(), tolerance::HEADROOM.into()]))
+            .scaled(2.0)
+    }
+}
