@@ -144,6 +144,6 @@ fn determined<T: Real>(
     if fixed.is_empty() || fixed.len() * count > MOST_GAINS {
         return Vec::new();
     }
-    let gains = innovation.coefficients(linalg::select_rows(explained, &fixed));
+    let gains = innovation.coefficients(&linalg::select_rows(explained, &fixed));
     fixed.into_iter().zip(gains.rows()).map(|(i, gains)| (i, gains.iter().map(|gain| gain.abs()).collect())).collect()
 }

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Axis};
 
-use super::check_matrix_size;
+use super::{check_matrix_size, support};
 use crate::Result;
 use crate::linalg::tolerance::{self, ROUNDING};
 use crate::linalg::{self, Real};
@@ -165,13 +165,16 @@ impl<T: Real> Root<T> {
     /// The errors are about to be forgotten, and with them that a dependent row's weight on a pivot is only rounding.
     fn drop_rounded_links(&mut self, pivots: &[usize], dependent: &[usize]) {
         let Self { values: lower, errors, .. } = self.part(pivots, 0..pivots.len());
-        let weights = linalg::divide_by_lower(linalg::rows_of(&self.values, dependent, 0..pivots.len()), &lower);
-        let inherited = linalg::multiply(&weights.mapv(Real::abs), &errors);
-        for ((k, j), &weight) in weights.indexed_iter() {
-            if weight.abs() * lower[[j, j]].abs() <= self.errors[[dependent[k], j]].max(inherited[[k, j]]) {
-                let entries = linalg::row_mut(&mut self.values, dependent[k]).iter_mut().zip(linalg::row(&lower, j));
-                entries.filter(|(entry, _)| **entry != T::ZERO).for_each(|(entry, &link)| *entry -= weight * link);
-            }
+        let mut rows = linalg::rows_of(&self.values, dependent, 0..pivots.len());
+        let inherited = linalg::multiply(&linalg::divide_by_lower(rows.clone(), &lower).mapv(Real::abs), &errors);
+        for (k, &i) in dependent.iter().enumerate() {
+            support::substitute(linalg::row_mut(&mut rows, k), &lower, |j, part| {
+                let is_rounding = part.abs() <= self.errors[[i, j]].max(inherited[[k, j]]);
+                if is_rounding && self.values[[i, j]] != T::ZERO {
+                    self.values[[i, j]] -= part;
+                }
+                is_rounding
+            });
         }
     }
 

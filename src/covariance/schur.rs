@@ -39,7 +39,7 @@ impl Covariance {
             doubt.map_or(0.0, |doubt| doubt * condition).max(if T::IS_EXTENDED { 0.0 } else { CANCELLED });
         let small = Vec::from_iter((0..kept.len()).filter(|&i| rest[[i, i]].to_f64() < least_share * before[i]));
         if !small.is_empty() {
-            let gains: Array2<f64> = linalg::convert(innovation.coefficients(linalg::select_rows(&explained, &small)));
+            let gains: Array2<f64> = linalg::convert(innovation.coefficients(&linalg::select_rows(&explained, &small)));
             if !T::IS_EXTENDED {
                 let variances = operands.variances_after(&Vec::from_iter(small.iter().map(|&i| kept[i])), &gains);
                 small.iter().zip(variances).for_each(|(&i, variance)| rest[[i, i]] = variance.into());

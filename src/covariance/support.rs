@@ -27,14 +27,26 @@ pub struct Violation {
 }
 
 /// rows · lower⁻¹. A weight that is only rounding would tilt the support, and in mixed units by any amount.
-pub fn weights<T: Real>(rows: Array2<T>, errors: &Array2<f64>, lower: &Array2<T>) -> Array2<T> {
-    let (mut weights, pivots) = (linalg::divide_by_lower(rows, lower), lower.diag().mapv(Real::abs).to_vec());
-    linalg::for_each_row(&mut weights, |k, row| {
-        for ((weight, &error), pivot) in row.iter_mut().zip(linalg::row(errors, k)).zip(&pivots) {
-            *weight = if weight.abs() * pivot <= error { T::ZERO } else { *weight };
+pub fn weights<T: Real>(rows: &Array2<T>, error: impl Fn(usize, usize) -> f64 + Sync, lower: &Array2<T>) -> Array2<T> {
+    let (mut weights, pivots) =
+        (linalg::divide_by_lower(linalg::copied(rows), lower), lower.diag().mapv(Real::abs).to_vec());
+    linalg::for_each_row(&mut weights, |k, weights| {
+        if (0..weights.len()).any(|j| weights[j] != T::ZERO && weights[j].abs() * pivots[j] <= error(k, j)) {
+            weights.copy_from_slice(linalg::row(rows, k));
+            substitute(weights, lower, |j, part| part.abs() <= error(k, j));
         }
     });
     weights
+}
+
+/// Turns a row into its weights, from the last. A part that `is_dropped` gets none, so that the earlier weights do not count on it.
+pub fn substitute<T: Real>(row: &mut [T], lower: &Array2<T>, mut is_dropped: impl FnMut(usize, T) -> bool) {
+    for j in (0..row.len()).rev() {
+        row[j] = if is_dropped(j, row[j]) { T::ZERO } else { row[j] / lower[[j, j]] };
+        if let Some((&mut weight, earlier)) = row[..=j].split_last_mut().filter(|(weight, _)| **weight != T::ZERO) {
+            linalg::add_long_multiple(earlier, -weight, linalg::row(lower, j));
+        }
+    }
 }
 
 impl<T: Real> Support<T> {
@@ -42,7 +54,7 @@ impl<T: Real> Support<T> {
     pub fn of(root: &Root<T>, count: usize, pivots: &[usize], lower: &Array2<T>) -> Self {
         let dependent = crate::variables::complement(count, pivots);
         let Root { values, errors, mut slack, .. } = root.part(&dependent, 0..pivots.len());
-        let weights = weights(values, &errors, lower);
+        let weights = weights(&values, |k, j| errors[[k, j]], lower);
         for (slack, weights) in slack.iter_mut().zip(weights.rows()) {
             *slack += weights.iter().zip(pivots).map(|(weight, &i)| weight.abs() * root.slack[i]).sum::<f64>();
         }

@@ -141,9 +141,8 @@ impl<T: Real> Whitener<T> {
     }
 
     /// Turns rows of coefficients on z into coefficients on the variables.
-    pub fn coefficients(&self, rows: Array2<T>) -> Array2<T> {
-        let Root { values, errors, .. } = Root::new(rows, ROUNDING);
-        let weights = support::weights(values, &errors, &self.lower);
+    pub fn coefficients(&self, rows: &Array2<T>) -> Array2<T> {
+        let weights = support::weights(rows, |k, j| ROUNDING * rows[[k, j]].abs(), &self.lower);
         let on = |positions: Range<usize>| {
             linalg::by_rows((weights.nrows(), positions.len()), |row, all| {
                 let terms =
@@ -161,7 +160,7 @@ impl<T: Real> Whitener<T> {
     /// The same for rows of coefficients on what [`Whitener::whiten`] gives, that are combinations of such columns.
     pub fn whitened_coefficients(&self, rows: &Array2<T>) -> Array2<T> {
         let part = |columns| linalg::block(rows, 0..rows.nrows(), columns);
-        let mut all = self.coefficients(part(0..self.independent.len()));
+        let mut all = self.coefficients(&part(0..self.independent.len()));
         self.pool.iter().for_each(|pool| pool.add_to(&mut all, &part(self.independent.len()..rows.ncols())));
         all
     }

@@ -6,6 +6,8 @@ use crate::Kind;
 use crate::covariance::Products;
 use crate::linalg::{self, DoubleDouble, Real};
 
+const RUN: usize = 32;
+
 /// Rows one after another, and their weights if they have any.
 #[derive(Default)]
 pub struct Block {
@@ -39,15 +41,19 @@ fn centre<T: Real>(block: Block, dim: usize, kind: Kind) -> Centred<T> {
     // Going through one row gives a constant column deviations of exactly 0.
     let heaviest = (0..weights.len()).fold(0, |best, next| if weights[next] > weights[best] { next } else { best });
     let origin = linalg::row(&rows, heaviest).to_vec();
-    let (mut rows, mut sums) = (linalg::convert::<f64, T>(rows), vec![T::ZERO; dim]);
-    for (i, row) in linalg::slice(&rows).chunks_exact(dim).enumerate() {
-        let weight = T::from(weight_of(i));
-        sums.iter_mut()
-            .zip(row)
-            .zip(&origin)
-            .for_each(|((sum, &value), &origin)| *sum += (value - origin.into()) * weight);
+    let (mut rows, mut centre) = (linalg::convert::<f64, T>(rows), vec![DoubleDouble::ZERO; dim]);
+    // An error in the centre is in every row, and would pass for a direction. So doubles sum only a few rows.
+    let mut sums = vec![T::ZERO; dim];
+    for (first, run) in (0..).step_by(RUN).zip(linalg::slice(&rows).chunks(RUN * dim)) {
+        for (weight, row) in (first..).map(|i| T::from(weight_of(i))).zip(run.chunks_exact(dim)) {
+            sums.iter_mut()
+                .zip(row)
+                .zip(&origin)
+                .for_each(|((sum, &value), &origin)| *sum += (value - origin.into()) * weight);
+        }
+        centre.iter_mut().zip(&mut sums).for_each(|(centre, sum)| *centre += std::mem::take(sum));
     }
-    let centre = Vec::from_iter(sums.into_iter().map(|sum| sum.into() / total));
+    centre.iter_mut().for_each(|centre| *centre = *centre / total);
     // A reflection takes the mean's direction to the first row, so that the others keep full rank.
     let share = |i: usize| (DoubleDouble::from(weight_of(i)) / total).sqrt();
     let lean = share(0) / (share(0) + 1.0);

@@ -183,7 +183,7 @@ impl<T: Real> Parts for Solved<T> {
         let gain = linalg::multiply(root, &linalg::multiply(&root.t(), &design.t()));
         let mut matrix = whitener.whitened_coefficients(&gain);
         if let Some((constraints, support)) = constraints.as_ref().zip(whitener.support.as_ref()) {
-            let start = constraints.innovation.coefficients(constraints.explained.clone());
+            let start = constraints.innovation.coefficients(&constraints.explained);
             let from_exact = &start - &linalg::multiply(&gain, &linalg::multiply(design, &start));
             matrix = matrix + support.coefficients(&from_exact, measurement.dim());
         }

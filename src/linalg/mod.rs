@@ -26,8 +26,8 @@ pub use lq::{complete_basis, is_triangle, lower_triangle, lq, rotate_onto};
 pub use openblas::{check_room_to_load, out_of_memory};
 use product::dot;
 pub use product::{
-    add_image, column_squares, exact_dot, exact_residual, gram, is_for_blas, largest_size, multiply, subtract_product,
-    sum_of_products, symmetric_product,
+    add_image, add_long_multiple, column_squares, exact_dot, exact_residual, gram, is_for_blas, largest_size, multiply,
+    subtract_product, sum_of_products, symmetric_product,
 };
 pub(crate) use real::in_precision;
 pub use real::{Real, Stored, affords_extended, borrowed, cast, convert, shared};

@@ -99,7 +99,7 @@ pub(super) fn add_multiple<T: Real>(target: &mut [T], factor: T, source: &[T]) {
 /// The same, for callers outside a vectorised loop. Double-doubles vectorise only between slices that are known to be apart.
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
 #[inline(never)]
-pub(super) fn add_long_multiple<T: Real>(target: &mut [T], factor: T, source: &[T]) {
+pub fn add_long_multiple<T: Real>(target: &mut [T], factor: T, source: &[T]) {
     target.iter_mut().zip(source).for_each(|(target, &source)| *target = target.plus_product(factor, source));
 }
 
