@@ -68,8 +68,8 @@ impl<T: Real> Scatter<T> {
         }
     }
 
-    /// The sum times `scale`. `errors` are those of the rows' values, summed in the same way.
-    pub fn covariance(mut self, scale: T, errors: &[f64]) -> Result<Covariance> {
+    /// The sum times `scale`. `error` gives that of a column's values on this scale, from its standard deviation.
+    pub fn covariance(mut self, scale: T, error: impl Fn(usize, f64) -> f64) -> Result<Covariance> {
         if let Some(matrix) = &self.matrix {
             let mut total = linalg::gram(&self.rows.t());
             linalg::for_each_row(&mut total, |i, row| {
@@ -86,8 +86,7 @@ impl<T: Real> Scatter<T> {
         }
         let mut root = Root::new(self.root(scale)?, 0.0);
         for (i, sd) in linalg::row_norms(&root.values).into_iter().enumerate() {
-            linalg::row_mut(&mut root.errors, i)
-                .fill(self.error * sd + (errors[i] * scale.to_f64().sqrt()).min(COARSEST * sd));
+            linalg::row_mut(&mut root.errors, i).fill(self.error * sd + error(i, sd).min(COARSEST * sd));
         }
         root.finish()
     }

@@ -6,6 +6,7 @@
 use ndarray::{Array1, ArrayRef2};
 
 use super::centring::{Block, Centred};
+use super::columns::Columns;
 use super::{Fitted, Gaussian};
 use crate::covariance::{Products, Scatter, check_entries, finite};
 use crate::error::require;
@@ -54,12 +55,7 @@ pub struct Fit {
     squared_weight: DoubleDouble,
     mean: Vec<DoubleDouble>,
     sums: Sums,
-    /// For each column, whether it varies, and whether a value may have been rounded.
-    varies: Vec<bool>,
-    is_rounded: Vec<bool>,
-    /// The columns of which either is not yet known, and the first row.
-    open: Vec<usize>,
-    first: Vec<f64>,
+    columns: Columns,
 }
 
 enum Sums {
@@ -84,16 +80,13 @@ impl Fit {
             kind,
             full: Vec::new(),
             pending: Block::default(),
-            open: (0..dim).collect(),
-            first: Vec::new(),
             unit_weight: None,
             count: 0,
             weight: DoubleDouble::ZERO,
             squared_weight: DoubleDouble::ZERO,
             mean: vec![DoubleDouble::ZERO; dim],
             sums,
-            varies: vec![false; dim],
-            is_rounded: vec![false; dim],
+            columns: Columns::new(dim),
         })
     }
 
@@ -133,7 +126,8 @@ impl Fit {
             let taken;
             (taken, values) = values.split_at((length - self.pending.values.len()).min(values.len()));
             self.pending.values.extend_from_slice(taken);
-            self.note_values(taken);
+            self.columns.note(taken);
+            self.count += (taken.len() / dim) as u64;
         }
         if self.kind == Kind::Full && dim > MAX_MATRIX_VARIABLES {
             check_entries(dim, self.count as usize)
@@ -177,24 +171,6 @@ impl Fit {
         self.weight = new;
     }
 
-    fn note_values(&mut self, rows: &[f64]) {
-        let dim = self.mean.len();
-        if self.count == 0 {
-            self.first = rows[..dim].to_vec();
-        }
-        self.count += (rows.len() / dim) as u64;
-        for row in rows.chunks_exact(dim) {
-            if self.open.is_empty() {
-                return;
-            }
-            self.open.retain(|&j| {
-                self.varies[j] |= row[j] != self.first[j];
-                self.is_rounded[j] |= !tolerance::is_exact(row[j]);
-                !self.varies[j] || !self.is_rounded[j]
-            });
-        }
-    }
-
     fn add<T: Real>(&mut self, products: Products<T>) {
         match (&mut self.sums, products) {
             (Sums::Squares(sums), Products::Of(rows)) => {
@@ -226,18 +202,18 @@ impl Fit {
             return Err(Error::TooFewRows { rows: plural(self.count, "row") + weighted, ddof });
         }
         let scale = DoubleDouble::ONE / divisor / if of_mean { effective } else { DoubleDouble::ONE };
-        let error =
-            |j: usize| f64::from(self.is_rounded[j]) * f64::EPSILON * self.mean[j].abs() * self.weight.to_f64().sqrt();
-        let errors = Vec::from_iter((0..dim).map(error));
+        // The rows' errors add up as their squares do.
+        let root_count = (self.weight * scale).sqrt().to_f64();
+        let error = |j: usize, sd: f64| self.columns.error(j, root_count * self.mean[j].to_f64(), sd);
         let covariance = match (self.sums, rank) {
             (Sums::Squares(sums), _) => independent(sums.into_iter().map(|sum| sum * scale).collect(), self.kind),
             (Sums::Extended(scatter), Some(rank)) => scatter.principal_part(scale, rank),
             (Sums::Double(scatter), Some(rank)) => scatter.principal_part(scale.to_f64(), rank),
-            (Sums::Extended(scatter), None) => scatter.covariance(scale, &errors),
-            (Sums::Double(scatter), None) => scatter.covariance(scale.to_f64(), &errors),
+            (Sums::Extended(scatter), None) => scatter.covariance(scale, error),
+            (Sums::Double(scatter), None) => scatter.covariance(scale.to_f64(), error),
         };
         let covariance = covariance.map_err(|error| error.named(&self.variables))?;
-        if let Some(j) = (0..dim).find(|&j| self.varies[j] && covariance.entry(j, j) < f64::MIN_POSITIVE) {
+        if let Some(j) = (0..dim).find(|&j| self.columns.varies[j] && covariance.entry(j, j) < f64::MIN_POSITIVE) {
             return Err(Error::Underflow(self.variables.label(j)));
         }
         let mean =

@@ -2,6 +2,7 @@
 
 mod align;
 mod centring;
+mod columns;
 mod compare;
 mod condition;
 mod density;

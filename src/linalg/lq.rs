@@ -26,16 +26,21 @@ pub(super) fn is_clearly_larger(a: f64, b: f64) -> bool {
 /// `count`, the rows are taken in order.
 pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: usize) -> Vec<usize> {
     let steps = count.min(values.ncols());
-    if is_triangle(values, |i| errors.get((i, i)).copied().unwrap_or(0.0), steps) {
+    if is_triangle(values, |i| errors.get((i, i)).map_or(0.0, |error| CLEAR_OF_ERROR * error), steps) {
         return (0..steps).collect();
     }
-    if T::IS_EXTENDED || is_small_job(steps * values.len()) {
+    if follows_each_entry(values, count) {
         return in_loops(values, errors, count);
     }
     let mut doubles = convert(std::mem::take(values));
     let pivots = in_panels(&mut doubles, errors, count);
     *values = convert(doubles);
     pivots
+}
+
+/// Whether an elimination of this size keeps a bound for each entry, and not one for each row.
+pub fn follows_each_entry<T: Real>(values: &Array2<T>, count: usize) -> bool {
+    T::IS_EXTENDED || is_small_job(count.min(values.ncols()) * values.len())
 }
 
 /// Whether the first `count` rows end on the diagonal, with an entry that is over its `error`.

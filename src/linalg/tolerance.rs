@@ -51,7 +51,7 @@ pub const LASTING_CONDITION: f64 = 1e4;
 /// singular matrix: twenty times those of a direction that would count as zero.
 pub const SUPPORT_WIDTH: f64 = 2e-6;
 
-/// In an elimination, LAPACK's order of rows stands if each keeps this many times its rounding error.
+/// In an elimination, the given order of rows stands if each keeps this many times its rounding error.
 pub const CLEAR_OF_ERROR: f64 = 1e5;
 
 /// The most of its relative error that a pivot passes on. The rest tilts all other rows alike, so

@@ -96,3 +96,33 @@ fn a_wide_fit_keeps_a_column_that_is_a_sum() {
     assert_eq!(fitted.covariance().rank(), N - 1);
     assert_near(fitted.covariance().entry(100, 100), sum.var(1.0));
 }
+
+#[test]
+fn a_wide_fit_has_the_rank_and_the_variances_of_its_rows() {
+    let normals = |count: u64, dim: usize| {
+        let standard = Gaussian::new(Array1::zeros(dim), Covariance::spherical(1.0, dim).unwrap()).unwrap();
+        standard.sampler(count).unwrap().rows(0..count)
+    };
+    for (count, rank) in [(9000, 29), (900, N - 3)] {
+        let rows = normals(count, rank).dot(&normals(rank as u64, N));
+        let mut fit = Fit::new(Variables::unnamed(N), Kind::Full).unwrap();
+        fit.push(&rows).unwrap();
+        let fitted = fit.finish(Estimate::default()).unwrap();
+        assert_eq!(fitted.covariance().rank(), rank);
+        (0..N).for_each(|j| assert_near(fitted.covariance().entry(j, j), rows.column(j).var(1.0)));
+    }
+}
+
+/// The second variable is the first plus 1e-9 of its width, and the third is three times the first.
+#[test]
+fn a_multiple_takes_no_weight_on_a_narrow_direction() {
+    let mut factor =
+        Array2::from_shape_fn((N, N - 1), |(i, j)| ((i * i * 31 + j * j * 17 + i * j) % 101) as f64 - 50.0);
+    let first = factor.row(0).mapv(|entry| entry * 1e9);
+    factor.row_mut(1).scaled_add(1.0, &first);
+    factor.row_mut(0).assign(&first);
+    factor.row_mut(2).assign(&(&first * 3.0));
+    let point = factor.sum_axis(ndarray::Axis(1)).insert_axis(ndarray::Axis(0));
+    let gaussian = Gaussian::new(Array1::zeros(N), Covariance::from_factor(factor, None).unwrap()).unwrap();
+    assert!(gaussian.density().mahalanobis_sq(&point)[0] <= N as f64);
+}
