@@ -1,15 +1,15 @@
 //! The one elimination: rotating the columns of a root until chosen rows form a triangle (LQ).
 //!
 //! Rows are variables and columns are independent standard normals, so a rotation changes no
-//! covariance. Each entry carries a bound on its rounding error through the rotations, and becomes
-//! exactly 0 once it is within that. So a dependent row ends with nothing left, while a direction
+//! covariance. Each entry carries a bound on its rounding error through the rotations, and what is
+//! left of a row becomes exactly 0 once it is within that. So a dependent row ends with nothing left, while a direction
 //! that is merely narrow, however narrow, keeps its own column.
 
 use multiversion::multiversion;
 use ndarray::{Array2, Axis, s};
 
 use super::product::{add_multiple, largest_of, rotate};
-use super::tolerance::{CLEAR_OF_ERROR, FAST_RANGE, PASSED_ON, SQUARABLE, TIE};
+use super::tolerance::{CLEAR_OF_ERROR, DROPPING_MARGIN, FAST_RANGE, PASSED_ON, SQUARABLE, TIE};
 use super::{
     Real, block, convert, dot, falling_order, for_each_row, gram, identity, inverse_order, is_small_job, join, lapack,
     largest, largest_size, norm, reciprocal, row, row_mut, scale_rows, select_rows, transposed, unit_scale,
@@ -135,10 +135,10 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
                 let explained = row[0].abs();
                 let mut left = row.iter().zip(&*errors).zip(&*bounds).skip(1);
                 let is_dependent = left.all(|((entry, &error), bound)| entry.abs() <= larger(error, explained * bound));
-                let most = if is_dependent { f64::INFINITY } else { PASSED_ON };
+                let (most, margin) = if is_dependent { (f64::INFINITY, 1.0) } else { (PASSED_ON, DROPPING_MARGIN) };
                 for ((entry, error), &bound) in row.iter_mut().zip(errors).zip(&*bounds) {
                     *error = larger(*error, explained * if bound < most { bound } else { most });
-                    *entry = if entry.abs() <= *error { T::ZERO } else { *entry };
+                    *entry = if margin * entry.abs() <= *error { T::ZERO } else { *entry };
                 }
             }
             if *i < count {

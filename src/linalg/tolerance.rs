@@ -58,6 +58,9 @@ pub const CLEAR_OF_ERROR: f64 = 1e5;
 /// it matters only to one that depends on the pivot altogether. A row with more also waits its turn.
 pub const PASSED_ON: f64 = 1e-12;
 
+/// Dropping one entry of a row that goes on is itself an error, so the entry must be this far within its bound.
+pub const DROPPING_MARGIN: f64 = 32.0;
+
 /// A fast method serves if its error leaves the smallest value that is wanted about nine digits.
 pub const FAST_RANGE: f64 = 1e7;
 

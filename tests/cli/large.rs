@@ -90,26 +90,37 @@ fn a_wide_fit_keeps_a_column_that_is_a_sum() {
     let mut rows = brownian(&times(), |_| 1.0).sampler(1).unwrap().rows(0..1000);
     let sum = &rows.column(5) + &rows.column(200);
     rows.slice_mut(s![.., 100]).assign(&sum);
-    let mut fit = Fit::new(Variables::unnamed(N), Kind::Full).unwrap();
-    fit.push(&rows).unwrap();
-    let fitted = fit.finish(Estimate::default()).unwrap();
-    assert_eq!(fitted.covariance().rank(), N - 1);
-    assert_near(fitted.covariance().entry(100, 100), sum.var(1.0));
+    let covariance = fitted(&rows);
+    assert_eq!(covariance.rank(), N - 1);
+    assert_near(covariance.entry(100, 100), sum.var(1.0));
+}
+
+fn normals(count: usize, dim: usize, seed: u64) -> Array2<f64> {
+    let standard = Gaussian::new(Array1::zeros(dim), Covariance::spherical(1.0, dim).unwrap()).unwrap();
+    standard.sampler(seed).unwrap().rows(0..count as u64)
+}
+
+fn fitted(rows: &Array2<f64>) -> Covariance {
+    let mut fit = Fit::new(Variables::unnamed(rows.ncols()), Kind::Full).unwrap();
+    fit.push(rows).unwrap();
+    fit.finish(Estimate::default()).unwrap().covariance().clone()
 }
 
 #[test]
 fn a_wide_fit_has_the_rank_and_the_variances_of_its_rows() {
-    let normals = |count: u64, dim: usize| {
-        let standard = Gaussian::new(Array1::zeros(dim), Covariance::spherical(1.0, dim).unwrap()).unwrap();
-        standard.sampler(count).unwrap().rows(0..count)
-    };
-    for (count, rank) in [(9000, 29), (900, N - 3)] {
-        let rows = normals(count, rank).dot(&normals(rank as u64, N));
-        let mut fit = Fit::new(Variables::unnamed(N), Kind::Full).unwrap();
-        fit.push(&rows).unwrap();
-        let fitted = fit.finish(Estimate::default()).unwrap();
-        assert_eq!(fitted.covariance().rank(), rank);
-        (0..N).for_each(|j| assert_near(fitted.covariance().entry(j, j), rows.column(j).var(1.0)));
+    for (count, rank, dim) in [(9000, 29, N), (900, N - 3, N), (3900, 3, 177), (600, 64, 194), (2000, 100, 150)] {
+        let rows = normals(count, rank, 1).dot(&normals(rank, dim, 2));
+        let covariance = fitted(&rows);
+        assert_eq!(covariance.rank(), rank);
+        (0..dim).for_each(|j| assert_near(covariance.entry(j, j), rows.column(j).var(1.0)));
+    }
+}
+
+#[test]
+fn a_sum_stays_exact_around_any_mean_and_at_fifteen_digits() {
+    for (seed, mean, digits) in (0..40).flat_map(|seed| [(seed, 0.0, 17), (seed, 0.0, 15), (seed, 100.0, 15)]) {
+        let rows = (normals(30, 2, seed) + mean).dot(&ndarray::array![[1.0, 0.0, 1.0], [0.0, 1.0, 1.0]]);
+        assert_eq!(fitted(&rows.mapv(|value| format!("{value:.*e}", digits - 1).parse().unwrap())).rank(), 2);
     }
 }
 
