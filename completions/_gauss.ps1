@@ -22,7 +22,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
     $completions = @(switch ($command) {
         'gauss' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -54,7 +54,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;new' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--mean', '--mean', [CompletionResultType]::ParameterName, 'The mean. A number fills it [default: 0]')
             [CompletionResult]::new('--dim', '--dim', [CompletionResultType]::ParameterName, 'The number of variables')
             [CompletionResult]::new('--cov', '--cov', [CompletionResultType]::ParameterName, 'Variances: a number, a list or a matrix [default: 1]')
@@ -73,7 +73,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;fit' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--keep', '--keep', [CompletionResultType]::ParameterName, 'The columns to use, in this order: names, positions from 0, ranges (2:5) or globs (''px*''). May repeat')
             [CompletionResult]::new('--drop', '--drop', [CompletionResultType]::ParameterName, 'The columns to leave out. May repeat')
             [CompletionResult]::new('--by', '--by', [CompletionResultType]::ParameterName, 'Write one spec for each value of this column')
@@ -96,7 +96,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;marginal' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--keep', '--keep', [CompletionResultType]::ParameterName, 'The variables to keep, in this order. May repeat')
             [CompletionResult]::new('--drop', '--drop', [CompletionResultType]::ParameterName, 'The variables to leave out. May repeat')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
@@ -107,7 +107,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;condition' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--given', '--given', [CompletionResultType]::ParameterName, 'What was observed: x=1,y=-2, a JSON object or a file. May repeat')
             [CompletionResult]::new('--points', '--points', [CompletionResultType]::ParameterName, 'A table of observations, in which blanks and absent columns are unknown')
             [CompletionResult]::new('--noise-var', '--noise-var', [CompletionResultType]::ParameterName, 'Variances of independent noise: one number for all, or one for each')
@@ -139,7 +139,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;product' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`')
             [CompletionResult]::new('--union', '--union', [CompletionResultType]::ParameterName, 'Give the joint over all names, even if no spec holds them all')
@@ -149,7 +149,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;add' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`')
             [CompletionResult]::new('--union', '--union', [CompletionResultType]::ParameterName, 'Give the joint over all names, even if no spec holds them all')
@@ -159,7 +159,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;transform' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--matrix', '--matrix', [CompletionResultType]::ParameterName, 'A, with a row for each output, such as ''1,0;0,1''. A number scales')
             [CompletionResult]::new('--offset', '--offset', [CompletionResultType]::ParameterName, 'b. A number shifts every output [default: 0]')
             [CompletionResult]::new('--names', '--names', [CompletionResultType]::ParameterName, 'Names for the outputs')
@@ -190,7 +190,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;filter' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--points', '--points', [CompletionResultType]::ParameterName, 'A table with the readings of one step in each row. - is standard input')
             [CompletionResult]::new('--step', '--step', [CompletionResultType]::ParameterName, 'How the state moves before each row [default: it stays]')
             [CompletionResult]::new('--observe', '--observe', [CompletionResultType]::ParameterName, 'What the columns measure [default: the variables themselves]')
@@ -218,7 +218,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;solve' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--matrix', '--matrix', [CompletionResultType]::ParameterName, 'A, with a row for each measurement and a column for each unknown')
             [CompletionResult]::new('--offset', '--offset', [CompletionResultType]::ParameterName, 'b. A number is the same for every measurement [default: 0]')
             [CompletionResult]::new('--names', '--names', [CompletionResultType]::ParameterName, 'Names for the columns of A [default: the file''s header]')
@@ -233,7 +233,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;regress' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--on', '--on', [CompletionResultType]::ParameterName, 'The inputs x: names, positions from 0, ranges (2:5) or globs (''px*'')')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`')
@@ -243,7 +243,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;pdf' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--at', '--at', [CompletionResultType]::ParameterName, 'One point: 1,2 or x=1,y=2. May repeat')
             [CompletionResult]::new('--points', '--points', [CompletionResultType]::ParameterName, 'A table with a point in each row: CSV or the like, JSON or npy. - is standard input')
             [CompletionResult]::new('--by', '--by', [CompletionResultType]::ParameterName, 'Score each row under the group that this column names')
@@ -270,7 +270,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;cdf' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--lower', '--lower', [CompletionResultType]::ParameterName, 'Lower bounds: x=1,y=-2, or 1,2,-inf for all variables. May repeat')
             [CompletionResult]::new('--upper', '--upper', [CompletionResultType]::ParameterName, 'Upper bounds, in the same way')
             [CompletionResult]::new('--rtol', '--rtol', [CompletionResultType]::ParameterName, 'The relative error to reach, or else exit 4')
@@ -282,7 +282,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;quantile' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'The probabilities, such as 0.025,0.975')
             [CompletionResult]::new('--probability', '--probability', [CompletionResultType]::ParameterName, 'The probabilities, such as 0.025,0.975')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
@@ -294,7 +294,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;sample' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The number of rows, such as 1000 or 1e6')
             [CompletionResult]::new('--rows', '--rows', [CompletionResultType]::ParameterName, 'The number of rows, such as 1000 or 1e6')
             [CompletionResult]::new('--seed', '--seed', [CompletionResultType]::ParameterName, 'Draw the same rows every time [default: the system''s entropy]')
@@ -310,7 +310,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;describe' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--level', '--level', [CompletionResultType]::ParameterName, 'The probability that `interval` and `radius` hold')
             [CompletionResult]::new('--fields', '--fields', [CompletionResultType]::ParameterName, 'The fields to compute, in this order [default: all but precision and factor]')
             [CompletionResult]::new('--top', '--top', [CompletionResultType]::ParameterName, 'Give only the first K axes, each with its share of the variance')
@@ -323,7 +323,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;compare' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--max', '--max', [CompletionResultType]::ParameterName, 'Exit 1 if a field is over its limit, such as kl=0.1. May repeat')
             [CompletionResult]::new('--alpha', '--alpha', [CompletionResultType]::ParameterName, 'Exit 1 if the p-value is below P, and say what moved')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
@@ -334,7 +334,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;plot' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--keep', '--keep', [CompletionResultType]::ParameterName, 'The variables to draw: names, positions from 0, ranges (2:5) or globs (''px*''). May repeat')
             [CompletionResult]::new('--points', '--points', [CompletionResultType]::ParameterName, 'A table of points to draw too. A large one is thinned evenly')
             [CompletionResult]::new('--level', '--level', [CompletionResultType]::ParameterName, 'The probabilities that the ellipses or bands hold')
@@ -360,7 +360,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;completions' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -369,7 +369,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;man' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--dir', '--dir', [CompletionResultType]::ParameterName, 'Write every page into this folder')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`')
@@ -379,7 +379,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
         }
         'gauss;schema' {
             [CompletionResult]::new('--decimal', '--decimal', [CompletionResultType]::ParameterName, 'The decimal mark, for a file in which 1,234 could mean either')
-            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]')
+            [CompletionResult]::new('--threads', '--threads', [CompletionResultType]::ParameterName, 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]')
             [CompletionResult]::new('--pretty', '--pretty', [CompletionResultType]::ParameterName, 'Write one matrix row on each line, as on a terminal')
             [CompletionResult]::new('--structured', '--structured', [CompletionResultType]::ParameterName, 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')

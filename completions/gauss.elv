@@ -19,7 +19,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
     var completions = [
         &'gauss'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --pretty 'Write one matrix row on each line, as on a terminal'
             cand --structured 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
             cand -h 'Print help'
@@ -50,7 +50,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;new'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --mean 'The mean. A number fills it [default: 0]'
             cand --dim 'The number of variables'
             cand --cov 'Variances: a number, a list or a matrix [default: 1]'
@@ -68,7 +68,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;fit'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --keep 'The columns to use, in this order: names, positions from 0, ranges (2:5) or globs (''px*''). May repeat'
             cand --drop 'The columns to leave out. May repeat'
             cand --by 'Write one spec for each value of this column'
@@ -90,7 +90,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;marginal'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --keep 'The variables to keep, in this order. May repeat'
             cand --drop 'The variables to leave out. May repeat'
             cand --pretty 'Write one matrix row on each line, as on a terminal'
@@ -100,7 +100,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;condition'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --given 'What was observed: x=1,y=-2, a JSON object or a file. May repeat'
             cand --points 'A table of observations, in which blanks and absent columns are unknown'
             cand --noise-var 'Variances of independent noise: one number for all, or one for each'
@@ -131,7 +131,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;product'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --pretty 'Write one matrix row on each line, as on a terminal'
             cand --structured 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
             cand --union 'Give the joint over all names, even if no spec holds them all'
@@ -140,7 +140,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;add'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --pretty 'Write one matrix row on each line, as on a terminal'
             cand --structured 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
             cand --union 'Give the joint over all names, even if no spec holds them all'
@@ -149,7 +149,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;transform'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --matrix 'A, with a row for each output, such as ''1,0;0,1''. A number scales'
             cand --offset 'b. A number shifts every output [default: 0]'
             cand --names 'Names for the outputs'
@@ -179,7 +179,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;filter'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --points 'A table with the readings of one step in each row. - is standard input'
             cand --step 'How the state moves before each row [default: it stays]'
             cand --observe 'What the columns measure [default: the variables themselves]'
@@ -206,7 +206,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;solve'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --matrix 'A, with a row for each measurement and a column for each unknown'
             cand --offset 'b. A number is the same for every measurement [default: 0]'
             cand --names 'Names for the columns of A [default: the file''s header]'
@@ -220,7 +220,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;regress'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --on 'The inputs x: names, positions from 0, ranges (2:5) or globs (''px*'')'
             cand --pretty 'Write one matrix row on each line, as on a terminal'
             cand --structured 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
@@ -229,7 +229,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;pdf'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --at 'One point: 1,2 or x=1,y=2. May repeat'
             cand --points 'A table with a point in each row: CSV or the like, JSON or npy. - is standard input'
             cand --by 'Score each row under the group that this column names'
@@ -255,7 +255,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;cdf'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --lower 'Lower bounds: x=1,y=-2, or 1,2,-inf for all variables. May repeat'
             cand --upper 'Upper bounds, in the same way'
             cand --rtol 'The relative error to reach, or else exit 4'
@@ -266,7 +266,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;quantile'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand -p 'The probabilities, such as 0.025,0.975'
             cand --probability 'The probabilities, such as 0.025,0.975'
             cand --pretty 'Write one matrix row on each line, as on a terminal'
@@ -277,7 +277,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;sample'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand -n 'The number of rows, such as 1000 or 1e6'
             cand --rows 'The number of rows, such as 1000 or 1e6'
             cand --seed 'Draw the same rows every time [default: the system''s entropy]'
@@ -292,7 +292,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;describe'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --level 'The probability that `interval` and `radius` hold'
             cand --fields 'The fields to compute, in this order [default: all but precision and factor]'
             cand --top 'Give only the first K axes, each with its share of the variance'
@@ -304,7 +304,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;compare'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --max 'Exit 1 if a field is over its limit, such as kl=0.1. May repeat'
             cand --alpha 'Exit 1 if the p-value is below P, and say what moved'
             cand --pretty 'Write one matrix row on each line, as on a terminal'
@@ -314,7 +314,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;plot'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --keep 'The variables to draw: names, positions from 0, ranges (2:5) or globs (''px*''). May repeat'
             cand --points 'A table of points to draw too. A large one is thinned evenly'
             cand --level 'The probabilities that the ellipses or bands hold'
@@ -339,7 +339,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;completions'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --pretty 'Write one matrix row on each line, as on a terminal'
             cand --structured 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
             cand -h 'Print help'
@@ -347,7 +347,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;man'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --dir 'Write every page into this folder'
             cand --pretty 'Write one matrix row on each line, as on a terminal'
             cand --structured 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
@@ -356,7 +356,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
         }
         &'gauss;schema'= {
             cand --decimal 'The decimal mark, for a file in which 1,234 could mean either'
-            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]'
+            cand --threads 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]'
             cand --pretty 'Write one matrix row on each line, as on a terminal'
             cand --structured 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
             cand -h 'Print help'

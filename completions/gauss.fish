@@ -26,7 +26,7 @@ end
 
 complete -c gauss -n "__fish_gauss_needs_command" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_needs_command" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_needs_command" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_needs_command" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_needs_command" -l structured -d 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
 complete -c gauss -n "__fish_gauss_needs_command" -s h -l help -d 'Print help'
@@ -54,7 +54,7 @@ complete -c gauss -n "__fish_gauss_needs_command" -f -a "schema" -d 'Print the J
 complete -c gauss -n "__fish_gauss_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c gauss -n "__fish_gauss_using_subcommand new" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand new" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand new" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand new" -l mean -d 'The mean. A number fills it [default: 0]' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand new" -l dim -d 'The number of variables' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand new" -l cov -d 'Variances: a number, a list or a matrix [default: 1]' -r -F
@@ -70,7 +70,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand new" -l repair -d 'Take the 
 complete -c gauss -n "__fish_gauss_using_subcommand new" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand fit" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand fit" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l keep -d 'The columns to use, in this order: names, positions from 0, ranges (2:5) or globs (\'px*\'). May repeat' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l drop -d 'The columns to leave out. May repeat' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l by -d 'Write one spec for each value of this column' -r -f
@@ -93,7 +93,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand fit" -l keep-last -d 'A row 
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l keep -d 'The variables to keep, in this order. May repeat' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l drop -d 'The variables to leave out. May repeat' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l pretty -d 'Write one matrix row on each line, as on a terminal'
@@ -101,7 +101,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand marginal" -l structured -d '
 complete -c gauss -n "__fish_gauss_using_subcommand marginal" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand condition" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand condition" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -l given -d 'What was observed: x=1,y=-2, a JSON object or a file. May repeat' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -l points -d 'A table of observations, in which blanks and absent columns are unknown' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -l noise-var -d 'Variances of independent noise: one number for all, or one for each' -r -F
@@ -133,21 +133,21 @@ complete -c gauss -n "__fish_gauss_using_subcommand condition" -l keep-last -d '
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand product" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand product" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand product" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand product" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand product" -l structured -d 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
 complete -c gauss -n "__fish_gauss_using_subcommand product" -l union -d 'Give the joint over all names, even if no spec holds them all'
 complete -c gauss -n "__fish_gauss_using_subcommand product" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand add" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand add" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand add" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand add" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand add" -l structured -d 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
 complete -c gauss -n "__fish_gauss_using_subcommand add" -l union -d 'Give the joint over all names, even if no spec holds them all'
 complete -c gauss -n "__fish_gauss_using_subcommand add" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand transform" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand transform" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l matrix -d 'A, with a row for each output, such as \'1,0;0,1\'. A number scales' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l offset -d 'b. A number shifts every output [default: 0]' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l names -d 'Names for the outputs' -r -f
@@ -178,7 +178,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand transform" -l keep-last -d '
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand filter" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand filter" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand filter" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand filter" -l points -d 'A table with the readings of one step in each row. - is standard input' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand filter" -l step -d 'How the state moves before each row [default: it stays]' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand filter" -l observe -d 'What the columns measure [default: the variables themselves]' -r -F
@@ -207,7 +207,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand filter" -l keep-last -d 'A r
 complete -c gauss -n "__fish_gauss_using_subcommand filter" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand solve" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand solve" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand solve" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand solve" -l matrix -d 'A, with a row for each measurement and a column for each unknown' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand solve" -l offset -d 'b. A number is the same for every measurement [default: 0]' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand solve" -l names -d 'Names for the columns of A [default: the file\'s header]' -r -f
@@ -219,14 +219,14 @@ complete -c gauss -n "__fish_gauss_using_subcommand solve" -l as-map -d 'Write A
 complete -c gauss -n "__fish_gauss_using_subcommand solve" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand regress" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand regress" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand regress" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand regress" -l on -d 'The inputs x: names, positions from 0, ranges (2:5) or globs (\'px*\')' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand regress" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand regress" -l structured -d 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
 complete -c gauss -n "__fish_gauss_using_subcommand regress" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l at -d 'One point: 1,2 or x=1,y=2. May repeat' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l points -d 'A table with a point in each row: CSV or the like, JSON or npy. - is standard input' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l by -d 'Score each row under the group that this column names' -r -f
@@ -260,7 +260,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l keep-last -d 'A row 
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l lower -d 'Lower bounds: x=1,y=-2, or 1,2,-inf for all variables. May repeat' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l upper -d 'Upper bounds, in the same way' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l rtol -d 'The relative error to reach, or else exit 4' -r -f
@@ -269,7 +269,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand cdf" -l structured -d 'Write
 complete -c gauss -n "__fish_gauss_using_subcommand cdf" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand quantile" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand quantile" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand quantile" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand quantile" -s p -l probability -d 'The probabilities, such as 0.025,0.975' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand quantile" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand quantile" -l structured -d 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
@@ -277,7 +277,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand quantile" -l joint -d 'Hold 
 complete -c gauss -n "__fish_gauss_using_subcommand quantile" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand sample" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand sample" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand sample" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand sample" -s n -l rows -d 'The number of rows, such as 1000 or 1e6' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand sample" -l seed -d 'Draw the same rows every time [default: the system\'s entropy]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand sample" -l skip -d 'Start after this many rows' -r -f
@@ -292,7 +292,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand sample" -l structured -d 'Wr
 complete -c gauss -n "__fish_gauss_using_subcommand sample" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand describe" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand describe" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand describe" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand describe" -l level -d 'The probability that `interval` and `radius` hold' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand describe" -l fields -d 'The fields to compute, in this order [default: all but precision and factor]' -r -f -a "dim\t''
 rank\t''
@@ -320,7 +320,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand describe" -l structured -d '
 complete -c gauss -n "__fish_gauss_using_subcommand describe" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand compare" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand compare" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand compare" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand compare" -l max -d 'Exit 1 if a field is over its limit, such as kl=0.1. May repeat' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand compare" -l alpha -d 'Exit 1 if the p-value is below P, and say what moved' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand compare" -l pretty -d 'Write one matrix row on each line, as on a terminal'
@@ -328,7 +328,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand compare" -l structured -d 'W
 complete -c gauss -n "__fish_gauss_using_subcommand compare" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand plot" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand plot" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l keep -d 'The variables to draw: names, positions from 0, ranges (2:5) or globs (\'px*\'). May repeat' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l points -d 'A table of points to draw too. A large one is thinned evenly' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l level -d 'The probabilities that the ellipses or bands hold' -r -f
@@ -351,20 +351,20 @@ complete -c gauss -n "__fish_gauss_using_subcommand plot" -l keep-last -d 'A row
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand completions" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand completions" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand completions" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand completions" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand completions" -l structured -d 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
 complete -c gauss -n "__fish_gauss_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand man" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand man" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand man" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand man" -l dir -d 'Write every page into this folder' -r -f -a "(__fish_complete_directories)"
 complete -c gauss -n "__fish_gauss_using_subcommand man" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand man" -l structured -d 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
 complete -c gauss -n "__fish_gauss_using_subcommand man" -s h -l help -d 'Print help'
 complete -c gauss -n "__fish_gauss_using_subcommand schema" -l decimal -d 'The decimal mark, for a file in which 1,234 could mean either' -r -f -a "point\t''
 comma\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand schema" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand schema" -l threads -d 'Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand schema" -l pretty -d 'Write one matrix row on each line, as on a terminal'
 complete -c gauss -n "__fish_gauss_using_subcommand schema" -l structured -d 'Write a diagonal `cov` as a number or a list, and a low rank as `factor` and `residual`'
 complete -c gauss -n "__fish_gauss_using_subcommand schema" -s h -l help -d 'Print help'

@@ -16,19 +16,6 @@
 //! Points are rows, and positions start at 0. A *root* of a covariance Σ is any L with L Lᵀ = Σ, so
 //! that x = μ + L z for independent standard normals z; files call it a *factor*. Nothing is
 //! broadcast or transposed to fit.
-//!
-//! # Layout
-//!
-//! Each layer uses only those below it.
-//!
-//! | module | job |
-//! |---|---|
-//! | [`format`](mod@format), [`plot`] | JSON, tables and npy; pictures |
-//! | `formula`, `probability`, `filter`, `checks` | formulas as maps; the probability of a box; the Kalman filter; tests of rows and fits |
-//! | `gaussian` | [`Gaussian`], with one file per operation |
-//! | `covariance`, `special` | two storages behind a few verbs; tail functions |
-//! | `linalg` | matrices in double-double or through OpenBLAS, the one elimination, and every threshold |
-//! | `variables` with `error`, `parallel`, `wording` | names and faults; threads; words for messages |
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]

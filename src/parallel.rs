@@ -164,7 +164,7 @@ pub fn in_order<Block: Default, Output, E: Send>(
 
     let source = Mutex::new(Source { fetch, next: Some(1) });
     let sink = Mutex::new(Sink { deliver, turn: 0, failure: None });
-    let turn_changed = Condvar::new();
+    let (turn_changed, is_nested) = (Condvar::new(), IS_WORKER.get());
     let run = |mut block: Block, mut fetched: Option<(u64, Result<(), E>)>| {
         while let Some((number, status)) = fetched.take().or_else(|| lock(&source).take(&mut block)) {
             let output = status.and_then(|()| work(&mut block));
@@ -172,7 +172,7 @@ pub fn in_order<Block: Default, Output, E: Send>(
             let mut sink = turn_changed.wait_while(lock(&sink), waiting).unwrap_or_else(PoisonError::into_inner);
             if sink.failure.is_none() {
                 // The others soon wait for their turn, so a long delivery may use their processors.
-                IS_WORKER.set(false);
+                IS_WORKER.set(is_nested);
                 sink.failure = output.and_then(|output| (sink.deliver)(&mut block, output)).err();
                 IS_WORKER.set(true);
                 sink.turn += 1;
@@ -184,7 +184,7 @@ pub fn in_order<Block: Default, Output, E: Send>(
         }
     };
     // These wait for each other, which the threads of the pool must not.
-    let (helpers, taken) = (if IS_WORKER.get() { 0 } else { threads() - 1 }, processor::current());
+    let (helpers, taken) = (if is_nested { 0 } else { threads() - 1 }, processor::current());
     thread::scope(|scope| {
         for _ in 0..helpers {
             // If the system refuses a thread, the others do its share.

@@ -6,10 +6,10 @@
 use ndarray::{Array1, Array2, ArrayRef2, Axis};
 
 use super::factor::Factor;
-use super::{Covariance, Root, check_entries, dense, validate};
+use super::{Covariance, Root, dense, validate};
+use crate::Result;
 use crate::linalg::tolerance::{self, COARSEST, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, DoubleDouble, Real};
-use crate::{MAX_MATRIX_VARIABLES, Result};
 
 /// The sum is `matrix` + `rows`ᵀ `rows`.
 pub struct Scatter<T> {
@@ -84,28 +84,24 @@ impl<T: Real> Scatter<T> {
                 return Ok(Covariance::of_matrix(total));
             }
         }
-        let mut root = Root::new(self.root(scale)?, 0.0);
+        let mut root = Root::new(self.root(scale), 0.0);
         for (i, sd) in linalg::row_norms(&root.values).into_iter().enumerate() {
             linalg::row_mut(&mut root.errors, i).fill(self.error * sd + error(i, sd).min(COARSEST * sd));
         }
         root.finish()
     }
 
-    fn root(&mut self, scale: T) -> Result<Array2<T>> {
+    fn root(&mut self, scale: T) -> Array2<T> {
         let mut root = linalg::transposed(&std::mem::take(&mut self.rows));
         if let Some(matrix) = self.matrix.take() {
             root = linalg::join(Axis(1), [&Covariance::of_matrix(linalg::convert(matrix)).root().values, &root]);
         }
-        if root.nrows() > MAX_MATRIX_VARIABLES {
-            check_entries(root.nrows(), root.ncols())?;
-        }
-        let scale = scale.sqrt();
-        Ok(root.mapv_into(|entry| entry * scale))
+        linalg::scale_rows(root, |_| scale.sqrt())
     }
 
     /// Probabilistic PCA: the first `rank` axes, over the mean of the variances along all others.
     pub fn principal_part(mut self, scale: T, rank: usize) -> Result<Covariance> {
-        let root = self.root(scale)?;
+        let root = self.root(scale);
         let root = if root.ncols() > root.nrows() { linalg::lower_triangle(root) } else { root };
         let (dim, kept) = (root.nrows(), rank.min(root.ncols()));
         validate::finite(Array1::from(linalg::row_norms(&root)).pow2().view(), "variance")?;
@@ -124,7 +120,7 @@ impl<T: Real> Scatter<T> {
                 DoubleDouble::ZERO
             })
         };
-        let axes = linalg::scale_rows(linalg::select_rows(&svd.left, &Vec::from_iter(0..kept)), length);
+        let axes = linalg::scale_rows(linalg::block(&svd.left, 0..kept, 0..dim), length);
         let columns = linalg::convert(linalg::transposed(&axes));
         Ok(Covariance::of_factor(Factor { columns, residual: vec![residual.to_f64(); dim], matrix: None }))
     }

@@ -44,12 +44,8 @@ impl Link {
     /// those of the readings with the state and then with the old z.
     pub fn of_matrices<T: Real>(matrix: &Array2<T>, carried: &Arc<Array2<T>>, whitened: &Array2<T>) -> Self {
         let (dim, (count, width)) = (matrix.nrows(), whitened.dim());
-        let seen = Some(linalg::by_rows((count, dim), |k, row| {
-            row.iter_mut().zip(linalg::row(whitened, k)).for_each(|(to, from)| *to = from.to_f64())
-        }));
-        let lost = linalg::by_rows((width - dim, count), |i, row| {
-            (0..count).for_each(|k| row[k] = whitened[[k, dim + i]].to_f64())
-        });
+        let part = |columns| linalg::convert(linalg::block(whitened, 0..count, columns));
+        let (seen, lost) = (Some(part(0..dim)), linalg::transposed(&part(dim..width)));
         Self { root: linalg::convert(matrix.clone()), onward: linalg::shared(carried), lost, seen }
     }
 

@@ -153,7 +153,7 @@ impl Text {
         Self { pending, has_ended: true, ..Self::of(Box::new(io::empty()), 0) }
     }
 
-    /// The same with only a block pending, so that taking one does not move all the others.
+    /// Bytes in memory with only a block of them pending, so that taking one does not move all the others.
     pub fn in_blocks(bytes: Vec<u8>) -> Result<Self> {
         let mut text = Self::of(Box::new(Cursor::new(bytes)), 0);
         text.fill(BLOCK_BYTES).map(|()| text)

@@ -11,7 +11,8 @@ mod grid;
 mod input;
 mod json;
 mod number;
-mod rows_out;
+mod row_encoder;
+mod row_writer;
 mod spec;
 mod table;
 mod text;
@@ -21,7 +22,8 @@ pub use fault::{Cause, Fault};
 pub use grid::{Grid, GridOptions};
 pub use input::Input;
 pub use json::{Layout, Value};
-pub use rows_out::{Content, Field, RowEncoder, RowFormat, RowWriter};
+pub use row_encoder::{Content, Field, RowEncoder, RowFormat};
+pub use row_writer::RowWriter;
 pub use spec::{Mend, Part, Parts, SCHEMA, Spec, Specs, Spread, Structure, map_value, read_map, spec_value};
 pub use table::{
     Blanks, Columns, DecimalMark, Header, Orientation, RowCount, Rows, Selection, Table, TableOptions, TextCell,

@@ -24,14 +24,8 @@ pub struct Centred<T> {
     pub squared_weight: DoubleDouble,
 }
 
-impl Block {
-    pub fn centred<T: Real>(self, dim: usize, kind: Kind) -> Centred<T> {
-        centre(self, dim, kind)
-    }
-}
-
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
-fn centre<T: Real>(block: Block, dim: usize, kind: Kind) -> Centred<T> {
+pub fn centre<T: Real>(block: Block, dim: usize, kind: Kind) -> Centred<T> {
     let Block { values, weights } = block;
     let rows = linalg::from_rows((values.len() / dim, dim), values);
     let weight_of = |i: usize| weights.get(i).copied().unwrap_or(1.0);

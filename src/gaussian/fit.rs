@@ -5,7 +5,7 @@
 
 use ndarray::{Array1, ArrayRef2};
 
-use super::centring::{Block, Centred};
+use super::centring::{Block, Centred, centre};
 use super::columns::Columns;
 use super::{Fitted, Gaussian};
 use crate::covariance::{Products, Scatter, check_entries, finite};
@@ -48,7 +48,7 @@ pub struct Fit {
     kind: Kind,
     full: Vec<Block>,
     pending: Block,
-    /// The first weight. All are divided by it, which keeps their squares in range.
+    /// The first weight. All are scaled by a power of two near it, which keeps their squares in range.
     unit_weight: Option<f64>,
     count: u64,
     weight: DoubleDouble,
@@ -145,7 +145,7 @@ impl Fit {
     fn merge_full(&mut self) {
         let (dim, kind) = (self.mean.len(), self.kind);
         let work = self.full.len() * self.block_rows() * dim * dim;
-        let centred = parallel::map(work, std::mem::take(&mut self.full), |block| block.centred::<f64>(dim, kind));
+        let centred = parallel::map(work, std::mem::take(&mut self.full), |block| centre::<f64>(block, dim, kind));
         centred.into_iter().for_each(|centred| self.merge(centred));
     }
 
@@ -192,7 +192,7 @@ impl Fit {
         let is_small = self.pending.values.len() * width <= 8_000_000 && !matches!(self.sums, Sums::Double(_));
         self.merge_full();
         let last = std::mem::take(&mut self.pending);
-        linalg::in_precision!(is_small, T => self.merge(last.centred::<T>(dim, self.kind)));
+        linalg::in_precision!(is_small, T => self.merge(centre::<T>(last, dim, self.kind)));
 
         // With weights, these are numpy's `aweights` and Kish's effective count.
         let effective = self.weight * self.weight / self.squared_weight;

@@ -21,11 +21,6 @@ impl Information {
         Self(with_precision)
     }
 
-    /// The variables, the mean and the evidence, with P in place of the covariance.
-    pub fn with_precision(&self) -> &Gaussian {
-        &self.0
-    }
-
     /// Why it cannot stand for a Gaussian.
     pub fn flatness(&self) -> Error {
         let all = Vec::from_iter(0..self.0.dim());

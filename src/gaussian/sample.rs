@@ -100,13 +100,10 @@ impl Sampler {
         let bounded = self.within.as_ref().map(|within| within.truncated.draw(&mut generators));
         let (mut draws, mut done) = (Vec::with_capacity(count * self.dim), 0);
         while let Some(colouring) = self.colouring.as_ref().filter(|_| done < count) {
-            let before = if colouring.mixes_rows() || bounded.is_some() {
-                (rows.start + done as u64) as usize % group
-            } else {
-                0
-            };
+            let needs_group = colouring.mixes_rows() || bounded.is_some();
+            let before = if needs_group { (rows.start + done as u64) as usize % group } else { 0 };
             let used = before..group.min(before + count - done);
-            let height = if colouring.mixes_rows() || bounded.is_some() { group } else { used.end };
+            let height = if needs_group { group } else { used.end };
             let mut normals = Array2::zeros((height, colouring.normals()));
             for (row, generator) in used.clone().zip(&mut generators[done..]) {
                 linalg::row_mut(&mut normals, row).fill_with(|| StandardNormal.sample(generator));

@@ -103,7 +103,7 @@ impl Gaussian {
         expected: &[T],
         values: impl Iterator<Item = f64>,
     ) -> Result<(Array1<f64>, Evidence), Violation> {
-        let values = linalg::from_rows((expected.len(), 1), values.map(T::from).collect());
+        let values = linalg::column(values.map(T::from));
         let updated = update.apply(&Vec::from_iter(before.map(T::from)), expected, &values);
         updated.violation.map_or(Ok(()), Err)?;
         let chi2: DoubleDouble = updated.chi2[0].into();

@@ -1,4 +1,4 @@
-//! Every threshold that decides what counts as zero, valid or equal.
+//! Every threshold that decides what in a covariance counts as zero, valid or equal.
 //!
 //! All are relative, and those on matrices are on the correlation scale, so units never matter.
 
@@ -76,8 +76,10 @@ pub const CONVERGED: f64 = 1e-10;
 /// A recursion that changes by less than this is moved only by its own rounding.
 pub const SETTLED: f64 = 2e-15;
 
-/// Sums of squares stay in range for numbers up to this; and rotations do for all that are divided by the next.
+/// Sums of squares stay in range for numbers up to this.
 pub const SQUARABLE: f64 = 1e100;
+
+/// A row of numbers next to the largest double can be rotated once it is divided by this.
 pub const HEADROOM: f64 = (1_u64 << 32) as f64;
 
 /// Whether two triangular roots differ only by rounding: of each row's size, and of its narrowest direction.

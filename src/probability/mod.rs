@@ -73,6 +73,14 @@ struct Estimate {
 }
 
 impl Gaussian {
+    /// The independent blocks of the variables with bounds, as indices into them.
+    fn bounded_blocks(&self, bounded: &[usize]) -> Result<Vec<Vec<usize>>> {
+        let blocks = self.covariance().blocks(bounded);
+        let most = blocks.iter().map(Vec::len).max().unwrap_or(0);
+        require!(most <= MOST_IN_BLOCK, "{most} correlated variables have bounds, which is over the limit of 2,000");
+        Ok(blocks)
+    }
+
     /// The probability that every variable lies between its bounds, which may be infinite.
     ///
     /// The same call gives the same answer. Check [`Probability::relative_error`]: the work is
@@ -94,16 +102,11 @@ impl Gaussian {
         };
         let (mut log, mut sampled) = (DoubleDouble::ZERO, Vec::new());
         let mut exact_error = 0.0;
-        for block in self.covariance().blocks(&bounded) {
+        for block in self.bounded_blocks(&bounded)? {
             let own: Vec<Bounds> = block.iter().map(|&k| bounds[k]).collect();
             let exact = if let [only] = own[..] {
                 only.interval().log_probability()
             } else {
-                require!(
-                    block.len() <= MOST_IN_BLOCK,
-                    "{} correlated variables have bounds, which is over the limit of 2,000",
-                    block.len()
-                );
                 let root = self.unit_root(&Vec::from_iter(block.iter().map(|&k| bounded[k])))?;
                 match (root.ncols(), &own[..]) {
                     (1, _) => log_probability_on_line(&root, &own),

@@ -46,7 +46,7 @@ impl Separation {
             let chances =
                 open.iter().map(|&(i, left)| (i, constraint(&root, i, left).given(&typical).log_probability()));
             let pivot = chances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(i, _)| i);
-            rotate_onto(&mut root, pivot, step);
+            reflect_onto(&mut root, pivot, step);
             for (i, left) in &mut open {
                 *left = length(root.slice(s![*i, step + 1..]));
             }
@@ -102,7 +102,7 @@ fn length(vector: ArrayView1<f64>) -> f64 {
 }
 
 /// Reflects the columns from `step` on, so that the pivot's row has nothing after `step`.
-fn rotate_onto(root: &mut Array2<f64>, pivot: usize, step: usize) {
+fn reflect_onto(root: &mut Array2<f64>, pivot: usize, step: usize) {
     let mut normal = root.slice(s![pivot, step..]).to_owned();
     let reach = length(normal.view()).copysign(normal[0]);
     normal[0] += reach;

@@ -6,8 +6,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::integrand::{BATCH, log_weights};
 use super::separation::Separation;
-use super::{Bounds, MOST_IN_BLOCK, tilt};
-use crate::error::require;
+use super::{Bounds, tilt};
 use crate::linalg;
 use crate::{Error, Gaussian, Result};
 
@@ -37,11 +36,6 @@ impl Truncated {
     pub fn new(gaussian: &Gaussian, lower: &Array1<f64>, upper: &Array1<f64>, rows: u64) -> Result<Self> {
         let (bounded, bounds) = gaussian.standardise(lower, upper)?.ok_or(Error::EmptyBox)?;
         let block = |members: Vec<usize>| {
-            require!(
-                members.len() <= MOST_IN_BLOCK,
-                "{} correlated variables have bounds, which is over the limit of 2,000",
-                members.len()
-            );
             let root = match members[..] {
                 [_] => Array2::ones((1, 1)),
                 _ => linalg::convert(gaussian.unit_root(&Vec::from_iter(members.iter().map(|&k| bounded[k])))?),
@@ -51,7 +45,7 @@ impl Truncated {
             let block = Block { members, separation, shifts, ceiling };
             block.check_in_reach(rows).map(|()| block)
         };
-        let blocks = gaussian.covariance().blocks(&bounded).into_iter().map(block).collect::<Result<_>>()?;
+        let blocks = gaussian.bounded_blocks(&bounded)?.into_iter().map(block).collect::<Result<_>>()?;
         let (mean, sd) = (gaussian.mean(), gaussian.covariance().sd());
         Ok(Self { scales: bounded.iter().map(|&i| [mean[i], sd[i], lower[i], upper[i]]).collect(), bounded, blocks })
     }

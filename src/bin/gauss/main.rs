@@ -44,7 +44,7 @@ struct Cli {
     #[arg(long, global = true, value_name = "MARK", help_heading = "Common options")]
     #[arg(value_parser = arguments::choice(&[("point", DecimalMark::Point), ("comma", DecimalMark::Comma)]))]
     decimal: Option<DecimalMark>,
-    /// Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or all processors]
+    /// Use at most N threads [default: OPENBLAS_NUM_THREADS, OMP_NUM_THREADS, or the processors, up to 16]
     #[arg(long, global = true, value_name = "N", help_heading = "Common options")]
     threads: Option<NonZero<usize>>,
 }

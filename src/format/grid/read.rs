@@ -167,10 +167,7 @@ fn series<'a>(entries: &[(Cow<str>, &'a RawValue)]) -> Option<(Vec<String>, &'a 
     let labels = serde_json::from_str::<Vec<&RawValue>>(index?.get())
         .ok()
         .filter(|_| entries.iter().all(|(key, _)| key != "columns"))?;
-    Some((
-        labels.into_iter().map(|label| json::string(label).unwrap_or_else(|| label.get().to_owned())).collect(),
-        data?,
-    ))
+    Some((labels.into_iter().map(json::label).collect(), data?))
 }
 
 /// The matrix, if each row is a list of as many numbers. Threads share the rows.

@@ -87,6 +87,11 @@ pub fn string(raw: &RawValue) -> Option<String> {
     raw.get().starts_with('"').then(|| serde_json::from_str(raw.get()).ok())?
 }
 
+/// A string, or any other value as it is written.
+pub fn label(raw: &RawValue) -> String {
+    string(raw).unwrap_or_else(|| raw.get().to_owned())
+}
+
 /// The value without the list that R puts around single ones.
 pub fn boxed(raw: &RawValue) -> &RawValue {
     serde_json::from_str::<[&RawValue; 1]>(raw.get()).map_or(raw, |[only]| only)

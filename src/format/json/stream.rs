@@ -5,8 +5,8 @@ use std::fmt;
 use anyhow::{Result, anyhow, ensure};
 use memchr::{memchr_iter, memchr3, memrchr};
 
-use crate::format::Cause;
 use crate::format::input::{BLOCK_BYTES, Text, check_is_text};
+use crate::format::{Cause, Input};
 use crate::wording::excerpt;
 
 /// A place in a text, counted from 1.
@@ -81,8 +81,12 @@ impl Documents {
     /// Room for the largest matrix, with its factor.
     pub const LIMIT: u64 = 8 << 30;
 
+    /// For specs and maps, each of which is held whole.
+    pub fn of_whole(input: Input) -> Result<Self> {
+        Ok(Self::new(input.into_text()?.mapped(Self::LIMIT), Self::LIMIT))
+    }
+
     pub fn new(text: Text, limit: u64) -> Self {
-        let text = if limit == Self::LIMIT { text.mapped(limit) } else { text };
         Self { text, used: 0, released: 0, position: Position::START, state: State::Outside, progress: None, limit }
     }
 

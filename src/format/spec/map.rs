@@ -15,7 +15,7 @@ const MAP_KEYS: &[&str] =
 pub fn read_map(input: Input) -> Result<Map> {
     let name = input.name.clone();
     let read = || {
-        let mut documents = Documents::new(input.into_text()?, Documents::LIMIT);
+        let mut documents = Documents::of_whole(input)?;
         let (bytes, position) = documents.wait()?.context("expected a map, but the input is empty")?;
         let text = json::quote_non_finite(bytes)?;
         let map = from_keys(&Keys::new(

@@ -124,7 +124,7 @@ impl Specs {
     fn read(&mut self) -> Result<Option<Spec>> {
         self.count += 1;
         if let Some(input) = self.input.take() {
-            self.documents = Documents::new(input.into_text()?, Documents::LIMIT);
+            self.documents = Documents::of_whole(input)?;
         }
         match self.documents.wait()? {
             Some((bytes, position)) if bytes != b"[]" => read_spec(bytes, position).map(Some),

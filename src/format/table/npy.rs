@@ -11,7 +11,7 @@ use super::{Block, Columns, Cutter, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection,
 use crate::Variables;
 use crate::format::Input;
 use crate::format::input::{BLOCK_BYTES, NPY_MAGIC, Text};
-use crate::format::rows_out::temporary_file_error;
+use crate::format::row_writer::temporary_file_error;
 use crate::wording::excerpt;
 
 /// The start of a file of doubles in row-major order.

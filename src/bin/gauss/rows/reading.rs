@@ -61,9 +61,10 @@ impl TableFlags {
         Ok(Opened { size: input.size(), table: Table::open(input, options, expected)? })
     }
 
-    /// Whether a text cell says that there is no value.
+    /// Whether a text cell says that there is no value. Fewer words do than for a number, since `none` may name a group.
     pub fn is_missing(&self, text: &str) -> bool {
-        ["", "null", "NA", "NaN"].into_iter().chain(self.na.iter().map(String::as_str)).any(|word| word == text)
+        ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "<NA>", "#N/A"].contains(&text)
+            || self.na.iter().any(|word| word == text)
     }
 }
 

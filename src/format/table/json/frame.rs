@@ -159,8 +159,5 @@ fn cells(raw: &RawValue) -> Result<Entries<'_>> {
 }
 
 fn labels(raw: &RawValue) -> Result<Vec<String>> {
-    Ok(cells(raw)?
-        .into_iter()
-        .map(|(_, label)| json::string(label).unwrap_or_else(|| label.get().to_owned()))
-        .collect())
+    Ok(cells(raw)?.into_iter().map(|(_, label)| json::label(label)).collect())
 }

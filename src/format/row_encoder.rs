@@ -1,10 +1,7 @@
-//! Writing rows: JSON Lines, CSV, TSV and npy.
-
-use std::io::{self, Seek, Write};
+//! Rows as bytes: JSON Lines, CSV, TSV and npy.
 
 use anyhow::{Context, Result};
 use ndarray::ArrayRef2;
-use tempfile::SpooledTempFile;
 
 use super::json::write_string;
 use super::number::{self, for_json, is_missing, leading_json, parse, without_negative_zero};
@@ -71,21 +68,11 @@ impl Field {
 
 /// Turns rows into bytes. Threads can share one.
 pub struct RowEncoder {
-    format: RowFormat,
+    pub(super) format: RowFormat,
     fields: Vec<Field>,
     labels: Vec<String>,
     /// What stands before each field, and after the last.
     joints: Vec<Vec<u8>>,
-}
-
-/// Writes encoded rows in order, after the header.
-pub struct RowWriter<'a, W> {
-    encoder: &'a RowEncoder,
-    out: W,
-    expected: Option<u64>,
-    written: u64,
-    /// The header of npy states the number of rows, so they wait here while that is unknown.
-    waiting: Option<SpooledTempFile>,
 }
 
 enum Cell<'a> {
@@ -106,18 +93,6 @@ impl RowEncoder {
             _ => (0..fields.len()).map(separator).chain([b"\n".to_vec()]).collect(),
         };
         Self { format, fields, labels, joints }
-    }
-
-    /// The format.
-    pub fn format(&self) -> RowFormat {
-        self.format
-    }
-
-    /// A writer for `count` rows, if that is known.
-    pub fn writer<W: Write>(&self, out: W, count: Option<u64>) -> RowWriter<'_, W> {
-        let must_wait = self.format == RowFormat::Npy && count.is_none();
-        let waiting = must_wait.then(|| tempfile::spooled_tempfile(16 << 20));
-        RowWriter { encoder: self, out, expected: count, written: 0, waiting }
     }
 
     /// Replaces `out` by the bytes of these rows of the `answers`, each beside that row of the `input`.
@@ -213,12 +188,12 @@ impl RowEncoder {
         }
     }
 
-    /// At most, and without any key.
+    /// The most bytes that a number takes, without its key.
     pub(super) fn bytes_per_number(&self) -> usize {
         if self.format == RowFormat::Npy { 8 } else { 25 }
     }
 
-    fn header(&self, rows: u64) -> Vec<u8> {
+    pub(super) fn header(&self, rows: u64) -> Vec<u8> {
         let mut out = Vec::new();
         if self.format == RowFormat::Npy {
             return npy_header(rows, self.fields.len());
@@ -293,45 +268,5 @@ fn write_cell(out: &mut Vec<u8>, text: &str, must_quote: bool) {
         out.extend(format!("\"{guard}{}\"", text.replace('"', "\"\"")).as_bytes());
     } else {
         out.extend(guard.bytes().chain(text.bytes()));
-    }
-}
-
-pub(super) fn temporary_file_error(error: io::Error) -> io::Error {
-    io::Error::other(format!(
-        "cannot use the temporary folder {} (set by TMPDIR): {}",
-        std::env::temp_dir().display(),
-        error.kind()
-    ))
-}
-
-impl<W: Write> RowWriter<'_, W> {
-    /// Writes the bytes of `count` rows.
-    pub fn write(&mut self, encoded: &[u8], count: usize) -> io::Result<()> {
-        let is_first = self.written == 0 && count > 0;
-        self.written += count as u64;
-        if let Some(waiting) = &mut self.waiting {
-            return waiting.write_all(encoded).map_err(temporary_file_error);
-        }
-        if is_first {
-            self.out.write_all(&self.encoder.header(self.expected.unwrap_or(0)))?;
-        }
-        self.out.write_all(encoded)
-    }
-
-    /// Writes whatever had to wait for the end.
-    pub fn finish(mut self) -> io::Result<()> {
-        if self.written == 0 || self.waiting.is_some() {
-            self.out.write_all(&self.encoder.header(self.written))?;
-        }
-        if let Some(waiting) = &mut self.waiting {
-            waiting.rewind()?;
-            io::copy(&mut io::BufReader::with_capacity(1 << 20, waiting), &mut self.out)?;
-        }
-        self.out.flush()
-    }
-
-    /// Whether any row has been written.
-    pub fn has_rows(&self) -> bool {
-        self.written > 0
     }
 }
