@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 use ndarray::Array2;
 
 use super::decomposition::Decomposition;
+use super::doubt::Doubt;
 use super::{Covariance, Storage, validate};
 use crate::Result;
-use crate::linalg::tolerance::{self, ROUNDING, WELL_CONDITIONED};
+use crate::linalg::tolerance::{self, WELL_CONDITIONED};
 use crate::linalg::{self, Real, Stored, in_precision};
 
 #[derive(Debug)]
@@ -43,43 +44,18 @@ impl Covariance {
         Self(Storage::Dense(Arc::new(Dense { matrix, cholesky: OnceLock::new(), decomposition: OnceLock::new() })))
     }
 
-    /// The result of a verb on matrices. Unless these were well conditioned, `errors` has the
-    /// rounding error of each variance: a variance is never less, and never claims a correlation
-    /// that only this error could have made.
-    pub(super) fn of_computed_matrix<T: Real>(computed: Array2<T>, errors: Option<Vec<f64>>) -> Result<Self> {
+    /// The result of a verb on matrices, with its `doubt` unless those were well conditioned.
+    pub(super) fn of_computed_matrix<T: Real>(computed: Array2<T>, doubt: Option<Doubt>) -> Result<Self> {
         validate::finite(computed.diag(), "variance")?;
         let mut matrix = rounded(computed);
+        doubt.iter().for_each(|doubt| doubt.raise_false_zeros(&mut matrix));
         for i in 0..matrix.nrows() {
-            matrix[[i, i]] = matrix[[i, i]].max(errors.as_ref().map_or(0.0, |errors| errors[i]));
             if matrix[[i, i]] < f64::MIN_POSITIVE {
                 matrix.row_mut(i).fill(0.0);
                 matrix.column_mut(i).fill(0.0);
             }
         }
-        let variances = matrix.diag().to_owned();
-        let mut doubt = 1.0;
-        while let Some(errors) = errors.as_ref().filter(|_| !validate::is_valid(&matrix, tolerance::VALIDITY / 2.0)) {
-            let share = |i: usize| (errors[i] * linalg::reciprocal(variances[i])).max(f64::EPSILON);
-            let trust = Vec::from_iter((0..variances.len()).map(|i| (1.0 + doubt * share(i)).sqrt().recip()));
-            matrix = linalg::mapped(&matrix, |i, j, entry| if i == j { entry } else { entry * (trust[i] * trust[j]) });
-            doubt *= 4.0;
-        }
-        Ok(Self::of_matrix(matrix))
-    }
-
-    /// The share of a variance that may be rounding, unless all these operands are well conditioned.
-    pub(super) fn doubt(operands: &[&Self]) -> Option<f64> {
-        let doubt = |operand: &&Self| match &operand.0 {
-            Storage::Dense(dense) => {
-                Some(dense.decomposition()).filter(|own| own.condition > WELL_CONDITIONED).map(|own| own.rounding)
-            }
-            Storage::Factor(_) => None,
-        };
-        operands
-            .iter()
-            .filter_map(doubt)
-            .reduce(f64::max)
-            .map(|rounding| if rounding > ROUNDING { rounding } else { f64::EPSILON / 2.0 })
+        Ok(Self::of_matrix(doubt.iter().fold(matrix, |matrix, doubt| doubt.mend(matrix))))
     }
 }
 

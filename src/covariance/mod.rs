@@ -19,6 +19,7 @@ mod colouring;
 mod decomposition;
 mod dense;
 mod distance;
+mod doubt;
 mod factor;
 mod finish;
 mod forms;

@@ -2,6 +2,7 @@
 
 use ndarray::{Array1, Array2, Axis};
 
+use super::doubt::Doubt;
 use super::{Covariance, Root, Storage, check_entries, check_matrix_size, dense, root};
 use crate::Result;
 use crate::linalg::{self, Real, Stored, in_precision};
@@ -57,8 +58,9 @@ impl Covariance {
             let is_padded = !T::IS_EXTENDED && noise.is_some_and(|noise| self.has_padded_sum(factor, noise));
             if is_padded || Self::prefer_matrices::<T>(&operands) {
                 let scaled = linalg::mapped(&*self.matrix()?, |_, _, entry| T::from(entry) * factor * factor);
-                let errors = (!is_padded && Self::doubt(&operands).is_some()).then(|| vec![0.0; self.dim()]);
-                return Self::of_computed_matrix(with_noise(scaled, noise)?, errors);
+                let doubt = |share| Doubt { share, own: vec![0.0; self.dim()], through: Array2::zeros((0, 0)), positions: Vec::new() };
+                let doubt = (!is_padded).then(|| Doubt::share(&operands)).flatten().map(doubt);
+                return Self::of_computed_matrix(with_noise(scaled, noise)?, doubt);
             }
             let scaled = self.root::<T>().scaled(T::from(factor));
             noise.into_iter().fold(scaled, |sum, noise| sum.plus(noise.root())).finish()
@@ -104,16 +106,14 @@ impl Covariance {
         check_matrix_size(matrix.nrows() + if append { self.dim() } else { 0 })?;
         let cross = linalg::multiply(matrix, &own);
         let mut outputs = with_noise(linalg::symmetric_product(&cross, matrix), noise)?;
-        let doubt = Self::doubt(&[self]).unwrap_or(0.0);
-        let error =
-            |row: ndarray::ArrayView1<T>| doubt * linalg::norm(linalg::slice(&(row.mapv(Real::abs) * &sd))).powi(2);
-        let mut errors = Vec::from_iter(matrix.rows().into_iter().map(error));
         if append {
             let above = linalg::join(Axis(1), [&own, &linalg::transposed(&cross)]);
             outputs = linalg::join(Axis(0), [&above, &linalg::join(Axis(1), [&cross, &outputs])]);
-            errors.splice(..0, vec![0.0; self.dim()]);
         }
-        Self::of_computed_matrix(outputs, Some(errors))
+        let (dim, through) = (outputs.nrows(), linalg::mapped(matrix, |_, j, weight| weight.to_f64() * sd[j]));
+        let doubt =
+            |share| Doubt { share, own: vec![0.0; dim], through, positions: (dim - matrix.nrows()..dim).collect() };
+        Self::of_computed_matrix(outputs, Doubt::share(&[self]).map(doubt))
     }
 
     /// Whether this is a matrix whose spectrum slides into rounding, so that no root holds all of it.

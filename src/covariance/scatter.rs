@@ -8,7 +8,7 @@ use ndarray::{Array1, Array2, ArrayRef2, Axis};
 use super::factor::Factor;
 use super::{Covariance, Root, dense, validate};
 use crate::Result;
-use crate::linalg::tolerance::{self, COARSEST, ROUNDING, WELL_CONDITIONED};
+use crate::linalg::tolerance::{self, NULL_VARIANCE, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, DoubleDouble, Real};
 
 /// The sum is `matrix` + `rows`ᵀ `rows`.
@@ -86,7 +86,8 @@ impl<T: Real> Scatter<T> {
         }
         let mut root = Root::new(self.root(scale), 0.0);
         for (i, sd) in linalg::row_norms(&root.values).into_iter().enumerate() {
-            linalg::row_mut(&mut root.errors, i).fill(self.error * sd + error(i, sd).min(COARSEST * sd));
+            // However coarse a column is, no more of it is dropped than a matrix would count as zero.
+            linalg::row_mut(&mut root.errors, i).fill(self.error * sd + error(i, sd).min(NULL_VARIANCE.sqrt() * sd));
         }
         root.finish()
     }

@@ -1,12 +1,13 @@
 //! Fusing on the matrices as they stand: Σxx − Σxy Σyy⁻¹ Σyx, where y are the differences of the shared variables.
 
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 
 use super::decomposition::Decomposition;
+use super::doubt::Doubt;
 use super::update::Blend;
 use super::{Covariance, Overlap, Storage, Update, Whitener, check_matrix_size, validate};
 use crate::Result;
-use crate::linalg::tolerance::{self, CANCELLED};
+use crate::linalg::tolerance::{self, CANCELLED, HARMLESS};
 use crate::linalg::{self, DoubleDouble, Real};
 
 /// Each is a matrix or a diagonal.
@@ -33,28 +34,22 @@ impl Covariance {
             row.iter_mut().zip(&kept).for_each(|(entry, place)| *entry = prior(place) - *entry);
         });
 
-        let doubt = Self::doubt(&operands.0);
-        let mut errors = doubt.map(|doubt| Vec::from_iter(before.iter().map(|variance| doubt * variance)));
-        let least_share =
-            doubt.map_or(0.0, |doubt| doubt * condition).max(if T::IS_EXTENDED { 0.0 } else { CANCELLED });
-        let small = Vec::from_iter((0..kept.len()).filter(|&i| rest[[i, i]].to_f64() < least_share * before[i]));
-        if !small.is_empty() {
-            let gains: Array2<f64> = linalg::convert(innovation.coefficients(&linalg::select_rows(&explained, &small)));
-            if !T::IS_EXTENDED {
-                let variances = operands.variances_after(&Vec::from_iter(small.iter().map(|&i| kept[i])), &gains);
-                small.iter().zip(variances).for_each(|(&i, variance)| rest[[i, i]] = variance.into());
-            }
-            if let Some((errors, doubt)) = errors.as_mut().zip(doubt) {
-                // The rounding of the observed variables reaches the others through their gains.
-                let sd = operands.variances().mapv(|variance| variance.to_f64().sqrt());
-                let reaches = (gains * sd).pow2().sum_axis(Axis(1));
-                small
-                    .iter()
-                    .zip(reaches)
-                    .for_each(|(&i, reach)| errors[i] = (errors[i] + doubt * reach).min(before[i]));
-            }
+        let doubt = Doubt::share(&operands.0);
+        // The rounding of the observed variables reaches the others through their gains, which the condition number bounds.
+        let in_doubt = doubt.map_or(0.0, |doubt| doubt * condition / HARMLESS);
+        let below = |share: f64| Vec::from_iter((0..kept.len()).filter(|&i| rest[[i, i]].to_f64() < share * before[i]));
+        let cancelled_share = if T::IS_EXTENDED { 0.0 } else { CANCELLED };
+        let (small, cancelled) = (below(in_doubt.max(cancelled_share)), below(cancelled_share));
+        let gains: Array2<f64> = linalg::convert(innovation.coefficients(&linalg::select_rows(&explained, &small)));
+        if !T::IS_EXTENDED && !cancelled.is_empty() {
+            let (places, rows): (Vec<_>, Vec<_>) =
+                cancelled.iter().map(|&i| (kept[i], small.partition_point(|&other| other < i))).unzip();
+            let variances = operands.variances_after(&places, &linalg::select_rows(&gains, &rows));
+            cancelled.iter().zip(variances).for_each(|(&i, variance)| rest[[i, i]] = variance.into());
         }
-        Ok((Update { blends, ..Update::new(innovation, explained) }, Self::of_computed_matrix(rest, errors)?))
+        let sd = operands.variances().mapv(|variance| variance.to_f64().sqrt());
+        let doubt = doubt.map(|share| Doubt { share, own: before, through: gains * sd, positions: small });
+        Ok((Update { blends, ..Update::new(innovation, explained) }, Self::of_computed_matrix(rest, doubt)?))
     }
 }
 

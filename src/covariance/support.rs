@@ -89,7 +89,13 @@ impl<T: Real> Support<T> {
     }
 
     /// For each point with an `excess` that its `errors` and its `whitened` place do not explain, the first variable that has one.
-    pub fn violations(&self, excess: &Array2<T>, errors: &Array2<f64>, whitened: &Array2<T>) -> Vec<Violation> {
+    pub fn violations(
+        &self,
+        excess: &Array2<T>,
+        errors: &Array2<f64>,
+        whitened: &Array2<T>,
+        centre: &[T],
+    ) -> Vec<Violation> {
         let beyond = |bounds: Array2<f64>| {
             let stray = |point: usize| {
                 let is_within = |k: usize| excess[[k, point]].abs() <= bounds[[k, point]] + self.slack[k];
@@ -100,7 +106,20 @@ impl<T: Real> Support<T> {
         };
         // A variable's own error is mostly enough, and costs no product.
         let suspects = beyond(linalg::select_rows(errors, &self.dependent));
-        if suspects.is_empty() { suspects } else { beyond(self.excess_bound(errors, whitened)) }
+        if suspects.is_empty() {
+            return suspects;
+        }
+        let mut bounds = self.excess_bound(errors, whitened);
+        for (k, &i) in self
+            .dependent
+            .iter()
+            .enumerate()
+            .filter(|&(k, _)| linalg::largest_size(linalg::row(&self.weights, k)) == 0.0)
+        {
+            let least = tolerance::constant_error(centre[i].to_f64());
+            bounds.row_mut(k).mapv_inplace(|bound| bound.max(least));
+        }
+        beyond(bounds)
     }
 
     /// Turns rows of coefficients on the excesses into coefficients on all `count` variables.

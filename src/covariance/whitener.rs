@@ -136,7 +136,8 @@ impl<T: Real> Whitener<T> {
         }
         let excess = self.support.as_ref().map(|support| (support, support.excess(&points)));
         let (z, leftover) = self.reduce(points);
-        let violations = excess.zip(errors).map(|((support, excess), errors)| support.violations(&excess, &errors, &z));
+        let violations =
+            excess.zip(errors).map(|((support, excess), errors)| support.violations(&excess, &errors, &z, centre));
         Whitened { distances: linalg::column_squares(&[&z, &leftover]), z, violations: violations.unwrap_or_default() }
     }
 

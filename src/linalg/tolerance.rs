@@ -18,11 +18,11 @@ pub const BUILT_UP: f64 = 100.0;
 /// Where a matrix shows its own rounding, as variances that are left over, what it hides may be this many times that.
 pub const EVIDENT_MARGIN: f64 = 8.0;
 
-/// However coarsely a column was rounded, that is at most this share of its standard deviation. The rest is real.
-pub const COARSEST: f64 = 0.01;
-
 /// Asymmetry or negativity up to this is rounding. It covers float32 and six printed digits.
 pub const VALIDITY: f64 = 1e-5;
+
+/// Errors of this share in the variances of thousands of variables do not add up to that.
+pub const HARMLESS: f64 = 1e-9;
 
 /// In a matrix, a direction with less than this share of the largest variance may be rounding.
 /// Matrices of 15 digits reach 3e-15.
@@ -113,6 +113,13 @@ pub fn is_exact(value: f64) -> bool {
 /// How far a typed number may be from its double.
 pub fn input_error(value: f64) -> f64 {
     if is_exact(value) { 0.0 } else { f64::EPSILON * value.abs() }
+}
+
+/// How far a value may be from this constant. Digits past the thirteenth show that it was computed, from terms that are gone.
+pub fn constant_error(constant: f64) -> f64 {
+    ROUNDING
+        * constant.abs()
+        * if crate::wording::to_digits(constant, 13) == constant || is_exact(constant) { 1.0 } else { BUILT_UP }
 }
 
 /// 0 if the value is within its error.

@@ -18,8 +18,7 @@ mod unseen;
 use ndarray::{Array1, Array2};
 
 use crate::error::require;
-use crate::linalg::tolerance::ROUNDING;
-use crate::linalg::{self, DoubleDouble, Real, in_precision};
+use crate::linalg::{self, DoubleDouble, Real, in_precision, tolerance};
 use crate::special::normal::{FAR, Interval};
 use crate::wording::plural;
 use crate::{Gaussian, Result};
@@ -155,7 +154,7 @@ impl Gaussian {
             );
             if sd == DoubleDouble::ZERO {
                 // A constant is at a bound wherever its density would say that it is.
-                is_possible &= (mean - mean.clamp(lower, upper)).abs() <= ROUNDING * mean.abs();
+                is_possible &= (mean - mean.clamp(lower, upper)).abs() <= tolerance::constant_error(mean);
                 continue;
             }
             let standard = |bound: f64| match (DoubleDouble::from(bound) - mean) / sd {

@@ -54,3 +54,11 @@ fn repair_takes_the_nearest_correlations_and_keeps_the_variances() {
     let run = shell(&format!("gauss new {flags} --repair"));
     run.exits(0, &["0.239"]).is_near(r#"{"cov":[[4,1.5214,0.3146],[1.5214,1,0.7607],[0.3146,0.7607,1]]}"#, 1e-4);
 }
+
+#[test]
+fn a_lower_triangle_may_be_longer_than_the_rows_that_show_its_layout() {
+    let row = |i: usize| Vec::from_iter((1..=i).map(|j| format!("{j}.5"))).join(",");
+    let triangle = Vec::from_iter((1..=400).map(row)).join("\n");
+    let spec = crate::harness::gauss(&["new", "--cov", "-"], triangle).json();
+    assert_eq!((spec["cov"][7][399].as_f64(), spec["cov"][399][399].as_f64()), (Some(8.5), Some(400.5)));
+}

@@ -101,3 +101,41 @@ fn a_rank_keeps_the_first_axes_over_the_mean_of_the_rest() {
         .is_near(r#"{"axes":{"variances":[9],"share":[0.6428571428571429]}}"#, 1e-15);
     gauss(&["describe"], fit.text()).is_near(r#"{"sd":[3,1.5811388300841898,1.5811388300841898]}"#, 1e-15);
 }
+
+/// The exact posterior of the rounded kernel is not valid, and mending it must not blur what the second half says.
+#[test]
+fn two_batches_of_precise_readings_say_what_one_does() {
+    for size in [100, 240] {
+        let places = Vec::from_iter((0..size).map(|i| f64::from(i) / f64::from(size)));
+        let spec = json!({"mean": vec![0; places.len()], "cov": kernel(&places, 0.5, 0.0)}).to_string();
+        let observe = |spec: &str, first: i32, step: usize| {
+            let given = Vec::from_iter((first..size).step_by(step).map(|i| format!("{i}=0"))).join(",");
+            gauss(&["condition", "--given", &given, "--noise-var", "1e-11"], spec).json()
+        };
+        let [once, twice] =
+            [observe(&spec, 0, 2), observe(&observe(&spec, 0, 4).to_string(), 2, 4)].map(|spec| matrix(&spec["cov"]));
+        (0..places.len()).for_each(|i| assert!((twice[i][i] / once[i][i] - 1.0).abs() < 0.02, "{size}, {i}"));
+    }
+}
+
+#[test]
+fn a_fit_of_coarse_columns_keeps_their_variances() {
+    let cell = |i: usize, j: usize| 170_000_000_000_000 + ((i * i * 31 + j * j * 17 + i * j * j) % 307) as i64;
+    let text = |value: i64| format!("{}.{:05}", value / 100_000, value % 100_000);
+    let table = Vec::from_iter((0..40).map(|i| Vec::from_iter((0..40).map(|j| text(cell(i, j)))).join(","))).join("\n");
+    let cov = matrix(&gauss(&["fit"], &table).json()["cov"]);
+    for (j, row) in cov.iter().enumerate() {
+        let deviations = ndarray::Array1::from_iter((0..40).map(|i| text(cell(i, j)).parse::<f64>().unwrap() - 1.7e9));
+        assert!((row[j] / deviations.var(1.0) - 1.0).abs() < 1e-9, "{j}");
+    }
+}
+
+#[test]
+fn a_computed_constant_allows_for_its_terms_and_a_typed_one_does_not() {
+    let observe = |mean: &str, value: &str| {
+        gauss(&["condition", &format!(r#"{{"mean":[{mean},0],"cov":[0,1]}}"#), "--given", &format!("0={value}")], "")
+    };
+    observe("-0.3183593749999911", "-0.318359375").text();
+    observe("1700000000.123", "1700000000.124").exits(4, &["impossible"]);
+    observe("1700000000000123", "1700000000000223").exits(4, &["impossible"]);
+}

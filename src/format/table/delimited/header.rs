@@ -43,7 +43,12 @@ pub fn columns(
     let width = names.as_ref().map_or_else(|| data[0].cells.len(), Vec::len);
     // Without a header, blanks may just as well be values that are missing.
     let is_whole = names.is_none() && !is_matrix && expected.is_some_and(|expected| expected.count() == width);
-    let is_unused = |column: usize| !is_whole && is_unused(column);
+    // The later rows of a lower triangle fill the other columns.
+    let is_rising = is_matrix
+        && sample.is_cut
+        && data.len() > 1
+        && data.windows(2).all(|rows| rows[1].used() == rows[0].used() + 1);
+    let is_unused = |column: usize| !is_whole && !is_rising && is_unused(column);
     let end = (0..width).rev().find(|&column| !is_unused(column)).map_or(width, |last| last + 1);
     let margin = (0..end).find(|&column| !is_unused(column)).filter(|_| names.is_some() || !is_early).unwrap_or(0);
     names = names.map(|names| names[margin..end].to_vec());

@@ -30,6 +30,8 @@ pub struct Sample<'a> {
     pub comments: Vec<&'a [u8]>,
     /// The usual number of cells in a row with numbers.
     pub width: usize,
+    /// Whether the text has more rows.
+    pub is_cut: bool,
 }
 
 impl Row<'_> {
@@ -102,7 +104,7 @@ impl<'a> Sample<'a> {
                 cells,
             });
         }
-        let mut sample = Self { dialect, rows, comments, width: 0 };
+        let mut sample = Self { dialect, rows, comments, width: 0, is_cut: !cursor.rest.is_empty() };
         sample.width = sample.usual_width();
         sample
     }
