@@ -126,7 +126,7 @@ impl Decomposition {
                 self.unresolved[i] = left[place - rank].max(f64::EPSILON) * self.sd[i].powi(2);
             }
             for (entry, error) in linalg::row_mut(&mut lower, place).iter_mut().zip(&errors).take(place) {
-                *entry = if entry.abs() <= error * self.sd[i] { T::ZERO } else { *entry };
+                *entry = tolerance::beyond(error * self.sd[i], *entry);
             }
         }
         self.condition = self.condition.max(if is_singular { widest / shares[rank - 1] } else { f64::INFINITY });

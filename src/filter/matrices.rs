@@ -33,12 +33,12 @@ pub struct Matrices<T> {
 impl<T: Real> Matrices<T> {
     pub(super) fn of(Model { step, sensor, .. }: &Model) -> Option<Self> {
         let step = step.as_ref().filter(|_| !T::IS_EXTENDED)?;
-        let (noise, dim) = (step.noise()?, step.outputs.count());
+        let (noise, dim, matrix) = (step.noise()?, step.outputs.count(), step.matrix_in());
         let (observed, positions) = sensor.rows(&Vec::from_iter(0..sensor.noise.dim()), dim);
         Some(Self {
             sensor_condition: sensor.noise.variances().dot(&sensor.noise.precision().ok()??.diag()),
-            step: step.matrix_in(),
-            step_transposed: Arc::new(linalg::transposed(&step.matrix_in())),
+            step_transposed: Arc::new(linalg::transposed(&matrix)),
+            step: matrix,
             step_noise: linalg::copied(&*noise.matrix().ok()?),
             observed: observed.unwrap_or_else(|| linalg::select_rows(&linalg::identity(dim), &positions)),
             sensor_noise: linalg::copied(&*sensor.noise.matrix().ok()?),

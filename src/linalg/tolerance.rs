@@ -136,7 +136,7 @@ pub fn without_residue<T: Real>(value: T, scale: f64) -> T {
 /// A constant that is computed from inputs with this much `error`. A later step holds it to its
 /// last digits, so where its terms cancel it drops their rounding: 100.1 − 100 is 0.1.
 pub fn constant<T: Real>(value: T, error: f64) -> T {
-    if value.abs() <= error && error.is_finite() {
+    if beyond(error, value) == T::ZERO {
         return T::ZERO;
     }
     let has_cancelled = error > ROUNDING * value.abs();

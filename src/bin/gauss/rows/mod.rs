@@ -60,7 +60,9 @@ impl Encoding<'_> {
 
     fn write(&self, writer: &mut RowWriter<Stdout>, (bytes, count, status): Encoded) -> Result<()> {
         writer.write(&bytes, count)?;
-        self.spare.lock().into_iter().zip([bytes]).for_each(|(mut spare, bytes)| spare.push(bytes));
+        if let Ok(mut spare) = self.spare.lock() {
+            spare.push(bytes);
+        }
         status
     }
 }
