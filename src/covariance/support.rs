@@ -15,6 +15,8 @@ pub struct Support<T> {
     /// How far each may be off: by its slack, and by its errors for each unit of z.
     pub slack: Vec<f64>,
     pub errors: Array2<f64>,
+    /// The same errors of the independent ones, which reach it through the weights.
+    pivot_errors: Array2<f64>,
 }
 
 /// A dependent variable that is not where the independent ones put it.
@@ -58,12 +60,13 @@ impl<T: Real> Support<T> {
         for (slack, weights) in slack.iter_mut().zip(weights.rows()) {
             *slack += weights.iter().zip(pivots).map(|(weight, &i)| weight.abs() * root.slack[i]).sum::<f64>();
         }
-        Self { independent: pivots.to_vec(), dependent, weights, slack, errors }
+        let pivot_errors = linalg::rows_of(&root.errors, pivots, 0..pivots.len());
+        Self { independent: pivots.to_vec(), dependent, weights, slack, errors, pivot_errors }
     }
 
     pub fn in_doubles(&self) -> Support<f64> {
-        let Self { independent, dependent, weights, slack, errors } = self.clone();
-        Support { independent, dependent, weights: linalg::convert(weights), slack, errors }
+        let Self { independent, dependent, weights, slack, errors, pivot_errors } = self.clone();
+        Support { independent, dependent, weights: linalg::convert(weights), slack, errors, pivot_errors }
     }
 
     fn independent_rows<A: Real>(&self, columns: &Array2<A>) -> Array2<A> {
@@ -83,8 +86,9 @@ impl<T: Real> Support<T> {
     /// relations themselves at the `whitened` points.
     pub fn excess_bound(&self, errors: &Array2<f64>, whitened: &Array2<T>) -> Array2<f64> {
         let z = whitened.slice(s![..self.independent.len(), ..]).mapv(Real::abs);
+        let independent = self.independent_rows(errors) + linalg::multiply(&self.pivot_errors, &z);
         linalg::select_rows(errors, &self.dependent)
-            + linalg::multiply(&self.weights.mapv(Real::abs), &self.independent_rows(errors))
+            + linalg::multiply(&self.weights.mapv(Real::abs), &independent)
             + linalg::multiply(&self.errors, &z)
     }
 

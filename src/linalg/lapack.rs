@@ -1,16 +1,15 @@
 //! LAPACK in doubles, through ndarray-linalg where that has the routine.
 //!
-//! LAPACK reads a row-major matrix as its transpose, so its upper triangles are our lower ones and
-//! its QR is our LQ. No input may be empty.
+//! LAPACK reads a row-major matrix as its transpose, so its upper triangles are our lower ones.
+//! No input may be empty.
 
 use std::ffi::c_char;
-use std::ops::Range;
 
-use ndarray::{Array1, Array2, ArrayRef2, Axis, s};
+use ndarray::{Array1, Array2, ArrayRef2, Axis};
 use ndarray_linalg::{CholeskyInto, DeterminantInto, JobSvd, SVDDCInto, Solve, UPLO};
 
 use super::openblas::{guarded, int};
-use super::{by_rows, for_each_row, row, slice, slice_mut, transposed};
+use super::{by_rows, row, slice, slice_mut, transposed};
 use crate::parallel;
 
 /// The iterations converge on all finite input, and callers check that it is finite.
@@ -59,42 +58,6 @@ pub(super) fn pivoted_cholesky(mut matrix: Array2<f64>, least: f64) -> (Vec<usiz
     let lower =
         by_rows((size, rank), |i, own| own[..rank.min(i + 1)].copy_from_slice(&row(&matrix, i)[..rank.min(i + 1)]));
     (from_one_based(pivots), lower)
-}
-
-/// Rotates the columns until the rows of `steps` continue a triangle, with a diagonal that is not negative.
-pub(super) fn lq(rows: &mut Array2<f64>, steps: Range<usize>) {
-    const PANEL: usize = 64;
-    let (width, rank) = (rows.ncols(), steps.end);
-    assert!(rank <= width.min(rows.nrows()));
-    for start in steps.step_by(PANEL) {
-        let count = PANEL.min(rank - start);
-        let (mut panel, mut below) = rows.slice_mut(s![start.., start..]).split_at(Axis(0), count);
-        let (m, k, stride, mut info) = (int(width - start), int(count), int(width), 0);
-        let mut triangle = vec![0.0; count * count];
-        // SAFETY: the panel is m × k to LAPACK, with m ≥ k, and the triangle k × k.
-        guarded(|| unsafe {
-            lapack_sys::dgeqrt3_(&m, &k, panel.as_mut_ptr(), &stride, triangle.as_mut_ptr(), &k, &mut info)
-        });
-        assert!(succeeded(info));
-        let (reflections, work) = (panel.view(), 2 * count * below.len());
-        let height = super::tile(below.nrows());
-        let tiles = below.axis_chunks_iter_mut(Axis(0), height);
-        parallel::for_each(work, tiles, |mut tile| {
-            let (n, mut workspace) = (int(tile.nrows()), vec![0.0; tile.nrows() * count]);
-            let [side, transpose, direction, storage] = b"LTFC".map(flag);
-            // SAFETY: the tile is m × n to LAPACK, and the workspace n × k.
-            guarded(|| unsafe {
-                let (v, t, c, work) =
-                    (reflections.as_ptr(), triangle.as_ptr(), tile.as_mut_ptr(), workspace.as_mut_ptr());
-                lapack_sys::dlarfb_(
-                    &side, &transpose, &direction, &storage, &m, &n, &k, v, &stride, t, &k, c, &stride, work, &n,
-                );
-            });
-        });
-        (0..count).for_each(|i| panel.slice_mut(s![i, i + 1..]).fill(0.0));
-    }
-    let signs = Vec::from_iter(rows.diag().iter().take(rank).map(|pivot| pivot.signum()));
-    for_each_row(rows, |_, row| row.iter_mut().zip(&signs).for_each(|(entry, sign)| *entry *= sign));
 }
 
 /// The eigenvalues of a symmetric matrix, falling.

@@ -5,15 +5,18 @@
 //! left of a row becomes exactly 0 once it is within that. So a dependent row ends with nothing left, while a direction
 //! that is merely narrow, however narrow, keeps its own column.
 
+use std::ops::Range;
+
 use multiversion::multiversion;
 use ndarray::{Array2, Axis, s};
 
-use super::product::{add_multiple, largest_of, rotate};
-use super::tolerance::{CLEAR_OF_ERROR, DROPPING_MARGIN, FAST_RANGE, PASSED_ON, SQUARABLE, TIE};
+use super::product::{add_multiple, add_product, largest_of, rotate, used_columns};
+use super::tolerance::{CLEAR_OF_ERROR, DROPPING_MARGIN, FAST_RANGE, PASSED_ON, ROUNDING, TIE};
 use super::{
-    Real, block, convert, dot, falling_order, for_each_row, gram, identity, inverse_order, is_small_job, join, lapack,
-    largest, largest_size, norm, reciprocal, row, row_mut, scale_rows, select_rows, transposed, unit_scale,
+    Real, block, convert, dot, gram, identity, inverse_order, is_small_job, join, lapack, largest, largest_size,
+    multiply, norm, reciprocal, row, row_mut, scale_rows, select_rows, solve_lower, transposed, unit_scale,
 };
+use crate::parallel;
 
 pub(super) fn is_clearly_larger(a: f64, b: f64) -> bool {
     a > b * (1.0 + TIE)
@@ -30,7 +33,7 @@ pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: usiz
         return (0..steps).collect();
     }
     if follows_each_entry(values, count) {
-        return in_loops(values, errors, count);
+        return in_loops(values, errors, count, &mut |_, _, _| ());
     }
     let mut doubles = convert(std::mem::take(values));
     let pivots = in_panels(&mut doubles, errors, count);
@@ -68,8 +71,12 @@ fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
+/// Is told of each step: how far on the column was that went first, the normal of the reflection, and
+/// the sign that then multiplied that column.
+type Observer<'a, T> = &'a mut dyn FnMut(usize, &[T], T);
+
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
-fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: usize) -> Vec<usize> {
+fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: usize, note: Observer<T>) -> Vec<usize> {
     let ((height, width), tracked) = (values.dim(), errors.nrows());
     let (values, errors) = (super::slice_mut(values), super::slice_mut(errors));
     let size = |row: &[T]| largest_of(row.iter().map(|entry| entry.to_f64()));
@@ -116,6 +123,7 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
             bounds[1..].iter_mut().zip(&own[1..]).for_each(|(bound, error)| *bound = error * inverse_length);
             own[1..].fill(0.0);
         }
+        note(first, normal, -sign);
         let sign = if used == 1 { sign } else { -sign };
 
         for (i, scale, share) in &mut open {
@@ -141,7 +149,7 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
                     *entry = if margin * entry.abs() <= *error { T::ZERO } else { *entry };
                 }
             }
-            if *i < count {
+            if *i < count && tracked >= count {
                 *share = size(&row[1..]) * *scale;
             }
         }
@@ -149,16 +157,15 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
     pivots
 }
 
-/// Here an error is known only for a whole row.
+/// Here an error is known only for a whole row, and arithmetic adds one in proportion to its length.
 fn in_panels(values: &mut Array2<f64>, errors: &mut Array2<f64>, count: usize) -> Vec<usize> {
     let ((height, width), tracked) = (values.dim(), errors.nrows());
-    let bounds = Vec::from_iter((0..tracked).map(|i| largest_size(row(errors, i))));
-    let scales = Vec::from_iter((0..count).map(|i| reciprocal(norm(row(values, i)))));
-    largest_columns_first(values, &scales);
+    let bounds =
+        Vec::from_iter((0..tracked).map(|i| largest_size(row(errors, i)).max(ROUNDING * norm(row(values, i)))));
     let (mut order, mut rank) = (Vec::from_iter(0..height), count.min(width));
-    lapack::lq(values, 0..rank);
+    reflect(values, 0..rank);
     if tracked >= count && (0..rank).any(|i| values[[i, i]] <= CLEAR_OF_ERROR * bounds[i]) {
-        let to_errors = Vec::from_iter((0..count).map(|i| bounds[i].recip().min(SQUARABLE * scales[i])));
+        let to_errors = Vec::from_iter(bounds[..count].iter().copied().map(reciprocal));
         rank = reveal_rank(values, &mut order, &to_errors);
     }
     let shares = Vec::from_iter((0..rank.min(tracked)).map(|j| bounds[order[j]] * reciprocal(values[[j, j]])));
@@ -180,17 +187,38 @@ fn in_panels(values: &mut Array2<f64>, errors: &mut Array2<f64>, count: usize) -
     order
 }
 
-/// So that a column of 1e50 does not wipe out one of 1. Only the rows that have `scales` decide.
-fn largest_columns_first(values: &mut Array2<f64>, scales: &[f64]) {
-    let mut sizes = vec![0.0; values.ncols()];
-    for (i, scale) in scales.iter().enumerate() {
-        sizes.iter_mut().zip(row(values, i)).for_each(|(size, entry)| *size = larger(*size, entry.abs() * scale));
+/// Continues a triangle by the rows of `steps`, in order. The reflections of a panel of them reach the rows below as two products.
+fn reflect(values: &mut Array2<f64>, steps: Range<usize>) {
+    const PANEL: usize = 48;
+    for start in steps.clone().step_by(PANEL) {
+        let count = PANEL.min(steps.end - start);
+        let (mut target, mut below) = values.slice_mut(s![start.., start..]).split_at(Axis(0), count);
+        let (mut panel, mut normals, mut moves) = (target.to_owned(), Array2::zeros(target.dim()), Vec::new());
+        in_loops(&mut panel, &mut Array2::zeros((0, 0)), count, &mut |first, normal, sign| {
+            let step = moves.len();
+            (0..step).for_each(|earlier| normals.swap((earlier, step), (earlier, step + first)));
+            row_mut(&mut normals, step)[step..][..normal.len()].copy_from_slice(normal);
+            moves.push((step + first, sign));
+        });
+        target.assign(&panel);
+        let width = used_columns(normals.view()).end;
+        let normals = block(&normals, 0..count, 0..width);
+        // Together they are I − (C⁻¹ V)ᵀ V, where C is the lower half of V Vᵀ (Joffrain et al. 2006).
+        let mut overlaps = gram(&normals);
+        overlaps.diag_mut().mapv_inplace(|square| square / 2.0);
+        let weights = solve_lower(&overlaps, normals.clone());
+        let (work, height) = (2 * count * below.len(), super::tile(below.nrows()));
+        parallel::for_each(work, below.axis_chunks_iter_mut(Axis(0), height), |mut tile| {
+            for mut row in tile.rows_mut() {
+                moves.iter().enumerate().for_each(|(step, &(first, _))| row.swap(step, first));
+            }
+            let moved = tile.slice_mut(s![.., ..width]);
+            add_product(-1.0, multiply(&moved, &weights.t()).view(), normals.view(), moved);
+            for mut row in tile.rows_mut() {
+                row.iter_mut().zip(&moves).for_each(|(entry, (_, sign))| *entry *= sign);
+            }
+        });
     }
-    let columns = falling_order(&sizes);
-    for_each_row(values, |_, row| {
-        let unsorted = row.to_vec();
-        row.iter_mut().zip(&columns).for_each(|(entry, &j)| *entry = unsorted[j]);
-    });
 }
 
 /// Makes the triangle anew, from the rows that stand out most above their errors, and says how many do.
@@ -208,7 +236,7 @@ fn reveal_rank(values: &mut Array2<f64>, order: &mut Vec<usize>, to_errors: &[f6
         let places = Vec::from_iter((0..rank).chain(pivots.iter().map(|k| rank + k)).chain(count..order.len()));
         (*values, *order) = (select_rows(values, &places), places.iter().map(|&place| order[place]).collect());
         let found = lower.ncols().clamp(1, width - rank);
-        lapack::lq(values, rank..rank + found);
+        reflect(values, rank..rank + found);
         rank += found;
     }
     rank

@@ -113,7 +113,7 @@ pub fn multiply<T: Real>(left: &ArrayRef2<T>, right: &ArrayRef2<T>) -> Array2<T>
         return product;
     };
     let mut product = Array2::zeros((a.nrows(), b.ncols()));
-    add_product(1.0, a, b, product.view_mut());
+    combine_product(1.0, a, b, 0.0, product.view_mut());
     convert(product)
 }
 
@@ -152,12 +152,17 @@ pub fn add_image<T: Real>(target: &mut [T], matrix: &Array2<T>, vector: &[T]) {
 }
 
 /// target += factor · a b
-pub(super) fn add_product(factor: f64, a: ArrayView2<f64>, b: ArrayView2<f64>, mut target: ArrayViewMut2<f64>) {
+pub(super) fn add_product(factor: f64, a: ArrayView2<f64>, b: ArrayView2<f64>, target: ArrayViewMut2<f64>) {
+    combine_product(factor, a, b, 1.0, target);
+}
+
+/// target = factor · a b + kept · target. Reading new memory before writing it would fault each page in twice.
+fn combine_product(factor: f64, a: ArrayView2<f64>, b: ArrayView2<f64>, kept: f64, mut target: ArrayViewMut2<f64>) {
     let (work, height) = (a.len() * b.ncols(), tile(a.nrows()));
     let tiles = a.axis_chunks_iter(Axis(0), height).zip(target.axis_chunks_iter_mut(Axis(0), height)).rev();
     parallel::for_each(work, tiles, |(a, mut target)| {
         let used = used_columns(a);
-        guarded(|| general_mat_mul(factor, &a.slice(s![.., used.clone()]), &b.slice(s![used, ..]), 1.0, &mut target));
+        guarded(|| general_mat_mul(factor, &a.slice(s![.., used.clone()]), &b.slice(s![used, ..]), kept, &mut target));
     });
 }
 
@@ -175,10 +180,13 @@ pub fn exact_residual(target: Array2<f64>, a: &Array2<f64>, b: &Array2<f64>) -> 
 }
 
 /// The rows of a triangle start or end in zeros, which need no multiplying.
-fn used_columns(tile: ArrayView2<f64>) -> Range<usize> {
-    let is_used = |&j: &usize| tile.column(j).iter().any(|&entry| entry != 0.0);
-    let end = (0..tile.ncols()).rfind(is_used).map_or(0, |last| last + 1);
-    (0..end).find(is_used).unwrap_or(0)..end
+pub(super) fn used_columns(tile: ArrayView2<f64>) -> Range<usize> {
+    let (mut start, mut end) = (tile.ncols(), 0);
+    for row in tile.rows() {
+        start = (0..start).find(|&j| row[j] != 0.0).unwrap_or(start);
+        end = (end..row.len()).rfind(|&j| row[j] != 0.0).map_or(end, |last| last + 1);
+    }
+    start.min(end)..end
 }
 
 /// The inner products of all rows, F Fᵀ. It is exactly symmetric.
@@ -208,12 +216,12 @@ fn lower_product(a: ArrayView2<f64>, b: ArrayView2<f64>) -> Array2<f64> {
         let used = used_columns(a.slice(s![first..end, ..]));
         let (own, columns) = (a.slice(s![first..end, used.clone()]), if is_gram { first } else { end });
         let (mut before, mut corner) = target.split_at(Axis(1), columns);
-        guarded(|| general_mat_mul(1.0, &own, &b.slice(s![..columns, used]).t(), 1.0, &mut before));
+        guarded(|| general_mat_mul(1.0, &own, &b.slice(s![..columns, used]).t(), 0.0, &mut before));
         if is_gram {
             let (n, k, a, c) = (int(own.nrows()), int(own.ncols()), own.as_ptr(), corner.as_mut_ptr());
             // SAFETY: `own` is n × k at that stride, and `corner` starts a square of its size.
             guarded(|| unsafe {
-                cblas_dsyrk(CblasRowMajor, CblasLower, transpose, n, k, 1.0, a, int(stride), 1.0, c, int(count))
+                cblas_dsyrk(CblasRowMajor, CblasLower, transpose, n, k, 1.0, a, int(stride), 0.0, c, int(count))
             });
         }
     });

@@ -137,3 +137,17 @@ fn a_multiple_takes_no_weight_on_a_narrow_direction() {
     let gaussian = Gaussian::new(Array1::zeros(N), Covariance::from_factor(factor, None).unwrap()).unwrap();
     assert!(gaussian.density().mahalanobis_sq(&point)[0] <= N as f64);
 }
+
+/// Half of the variables share a vague direction, and the point lies at its middle.
+#[test]
+fn a_vague_direction_does_not_tilt_the_support_of_the_others() {
+    for seed in 0..8 {
+        let (mut factor, mut z) = (normals(N, 160, seed), normals(1, 160, seed + 8));
+        factor.column_mut(3).indexed_iter_mut().for_each(|(i, entry)| *entry *= (i % 2) as f64 * 1e6);
+        z[[0, 3]] = 0.0;
+        let doubled = Map::linear(&(Array2::eye(N) * 2.0)).unwrap();
+        let gaussian = Gaussian::new(Array1::zeros(N), Covariance::from_factor(factor.clone(), None).unwrap()).unwrap();
+        let distance = gaussian.transform(&doubled).unwrap().density().mahalanobis_sq(&(z.dot(&factor.t()) * 2.0))[0];
+        assert_near(distance, z.pow2().sum());
+    }
+}

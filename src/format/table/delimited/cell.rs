@@ -100,8 +100,8 @@ impl DecimalMark {
 
 fn with_decimal_comma(text: &[u8]) -> Option<f64> {
     let comma = text.iter().position(|&byte| byte == b',')?;
-    let mut buffer = [0; 128];
-    let copy = buffer.get_mut(..text.len())?;
+    let mut buffer = [0; 32];
+    let copy = if text.len() <= buffer.len() { &mut buffer[..text.len()] } else { &mut vec![0; text.len()] };
     copy.copy_from_slice(text);
     copy[comma] = b'.';
     let is_between_digits = text[..comma].last()?.is_ascii_digit() && text.get(comma + 1)?.is_ascii_digit();
@@ -133,8 +133,7 @@ fn are_groups<'a>(mut groups: impl Iterator<Item = &'a [u8]>) -> bool {
 
 /// A number with a typographic minus or padding, or with its thousands grouped.
 fn decorated(text: &[u8]) -> Option<Reading> {
-    let original =
-        str::from_utf8(text).ok().filter(|text| text.len() < 128 && !text.starts_with(char::is_alphabetic))?;
+    let original = str::from_utf8(text).ok().filter(|text| !text.starts_with(char::is_alphabetic))?;
     let plain = original.trim().replace('−', "-").replace(['\u{a0}', '\u{202f}', '\u{2009}'], " ").replace('’', "'");
     if plain != original {
         return Some(Cell { text: plain.as_bytes().into(), is_quoted: false }.reading());
