@@ -11,22 +11,31 @@ const PLACES: usize = 24;
 const RECIPROCALS: [u128; 2] = [(1 << 81) / 5_u128.pow(8), (1 << 119) / 5_u128.pow(24)];
 /// From the right place on, this keeps just so many bytes.
 static MASK: [[i8; 32]; 2] = [[-1; 32], [0; 32]];
+/// How far short of a number its first 64 bits may be.
+const SHORTFALL: u64 = 8;
 
-/// The nearest double and the length of its text. It declines all that is unusual or too close to call.
+/// The nearest double and the length of its text. It declines all that JSON forbids, or that is unusual or too close to call.
 #[inline(always)]
 pub fn leading(text: &[u8]) -> Option<(f64, usize)> {
-    let window: &[u8; 40] = text.first_chunk().filter(|_| cfg!(target_endian = "little"))?;
-    let (mut whole, mut point) = (0_u64, 0);
-    while point < 7 && window[point].is_ascii_digit() {
-        (whole, point) = (10 * whole + u64::from(window[point] - b'0'), point + 1);
-    }
-    let fraction: &[u8; 32] = window[point + 1..].first_chunk()?;
-    let digits = cast::<_, [i8x16; 2]>(*fraction).map(|bytes| bytes - i8x16::splat(b'0' as i8));
+    let window: &[u8; 48] = text.first_chunk().filter(|_| cfg!(target_endian = "little"))?;
+    let digits_from = |start: usize| {
+        Some(cast::<_, [i8x16; 2]>(*window[start..].first_chunk::<32>()?).map(|bytes| bytes - i8x16::splat(b'0' as i8)))
+    };
     let others = |digits: i8x16| (digits ^ i8x16::splat(i8::MIN)).simd_gt(i8x16::splat(i8::MIN + 9)).to_bitmask();
-    let places = (others(digits[0]) | others(digits[1]) << 16).trailing_zeros() as usize;
-    if window[point] != b'.' || !(1..=PLACES).contains(&places) || fraction[places] | 0x20 == b'e' {
+    // In real data the sign is a coin toss, so it too is taken off without a branch.
+    let (first, [front, back]) = (usize::from(window[0] == b'-'), digits_from(0)?);
+    let stops = (others(front) | others(back) << 16) ^ first as u32;
+    let (point, end) = (stops.trailing_zeros() as usize, (stops & stops.wrapping_sub(1)).trailing_zeros() as usize);
+    let places = end.wrapping_sub(point + 1);
+    let fits = (first + 1..8).contains(&point) && (1..=PLACES).contains(&places) && end < 32;
+    if !fits || window[point] != b'.' || window[end] | 0x20 == b'e' {
         return None;
     }
+    let mut whole = u64::from(window[first] - b'0');
+    for digit in &window[first + 1..point] {
+        whole = (whole > 0).then_some(10 * whole + u64::from(digit - b'0'))?;
+    }
+    let digits = digits_from(point + 1)?;
     let kept: [i8x16; 2] = cast(*MASK.as_flattened()[32 - places..].first_chunk::<32>()?);
     let fours = |half: usize| {
         let pairs = (cast::<_, u16x8>(digits[half] & kept[half]) * u16x8::splat(2561)) >> 8;
@@ -36,15 +45,16 @@ pub fn leading(text: &[u8]) -> Option<(f64, usize)> {
     let eights: [u32; 4] = cast(fours.dot(i16x8::from_array([10_000, 1, 10_000, 1, 10_000, 1, 0, 0])));
     let (head, tail) =
         (whole * 100_000_000 + u64::from(eights[0]), u64::from(eights[1]) * 100_000_000 + u64::from(eights[2]));
-    // The number in units of 2⁻⁸⁹, and then as two doubles.
+    // The number in units of 2⁻⁸⁹.
     let units = u128::from(head) * RECIPROCALS[0] + ((u128::from(tail << 10) * RECIPROCALS[1]) >> 64);
-    let (high, low) = ((units >> 60) as i64 as f64 * power(-29), (units as i64 & ((1 << 60) - 1)) as f64 * power(-89));
-    let doubt = high * power(-61) + power(-81);
-    (high + (low + doubt) == high + (low - doubt) || units == 0).then_some((high + low, point + 1 + places))
-}
-
-const fn power(exponent: i64) -> f64 {
-    f64::from_bits(((1023 + exponent) as u64) << 52)
+    let (sign, shift) = ((first as u64) << 63, units.leading_zeros());
+    if shift >= 64 {
+        return (units == 0).then_some((f64::from_bits(sign), end));
+    }
+    // The first 53 bits are the double's, and the next 11 round them.
+    let top = (units << shift >> 64) as u64;
+    let bits = (top >> 10).div_ceil(2) + (u64::from(1023 + 37 - shift) << 52);
+    (!(0x400 - SHORTFALL..=0x400).contains(&(top & 0x7ff))).then_some((f64::from_bits(sign | bits), end))
 }
 
 #[cfg(test)]
@@ -62,6 +72,7 @@ mod tests {
                 1 => format!("{size:.*}", round % 25),
                 _ => format!("{}.{}", random.next_u64() % 1000, random.next_u64() >> (round % 64)),
             };
+            let text = if round % 2 == 0 { text } else { format!("-{text}") };
             let found = super::leading(format!("{text},{:é<40}", "").as_bytes());
             assert!(found.is_none_or(|found| found == (text.parse().unwrap(), text.len())), "{text}");
             answered += usize::from(found.is_some());

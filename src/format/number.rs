@@ -11,21 +11,32 @@ pub fn parse(text: &[u8]) -> Option<f64> {
 /// The finite number that `text` starts with, as programs write one, and the rest of the text.
 #[inline(always)]
 pub fn leading(text: &[u8]) -> Option<(f64, &[u8])> {
-    // In real data the sign is a coin toss, so it is taken off without a branch.
+    usual(text).or_else(|| unusual(text))
+}
+
+#[inline(always)]
+fn usual(text: &[u8]) -> Option<(f64, &[u8])> {
+    super::decimal::leading(text).map(|(value, length)| (value, &text[length..]))
+}
+
+#[inline]
+fn unusual(text: &[u8]) -> Option<(f64, &[u8])> {
     let is_negative = *text.first()? == b'-';
     let digits = &text[usize::from(is_negative)..];
     digits.first().filter(|first| first.is_ascii_digit())?;
-    let (size, length) = match super::decimal::leading(digits) {
-        Some(usual) => usual,
-        None => fast_float2::parse_partial(digits).ok()?,
-    };
+    let (size, length) = fast_float2::parse_partial::<f64, _>(digits).ok()?;
     size.is_finite().then(|| (f64::from_bits(size.to_bits() | u64::from(is_negative) << 63), &digits[length..]))
 }
 
 /// The same, without the `01` and `1.` that JSON forbids.
 #[inline(always)]
 pub fn leading_json(text: &[u8]) -> Option<(f64, &[u8])> {
-    let (value, rest) = leading(text)?;
+    usual(text).or_else(|| unusual_json(text))
+}
+
+#[inline(never)]
+fn unusual_json(text: &[u8]) -> Option<(f64, &[u8])> {
+    let (value, rest) = unusual(text)?;
     let is_valid = match &text[usize::from(text[0] == b'-')..text.len() - rest.len()] {
         [_, b'.', fraction, ..] => fraction.is_ascii_digit(),
         [b'0', b'0'..=b'9', ..] => false,

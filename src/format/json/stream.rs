@@ -171,7 +171,11 @@ impl Documents {
     }
 
     fn pass(&mut self, length: usize) {
-        self.position.advance(&self.text.held()[self.used..][..length]);
+        let (passed, rest) = self.text.held()[self.used..].split_at(length);
+        // No message names a place after the last document.
+        if self.state != State::Outside || !self.text.has_ended || !rest.trim_ascii_start().is_empty() {
+            self.position.advance(passed);
+        }
         self.used += length;
     }
 
@@ -181,11 +185,13 @@ impl Documents {
         let (all, (mut length, mut depth, mut in_string)) = (&self.text.held()[self.used..], self.progress.take()?);
         let (open, close) = if all[0] == b'{' { (b'{', b'}') } else { (b'[', b']') };
         while depth > 0 {
-            let rest = all.get(length..).unwrap_or_default();
+            // A piece of this length is still in the cache when its quotes are counted.
+            let rest = all.get(length..all.len().min(length + BLOCK_BYTES / 8)).unwrap_or_default();
             let passed = &rest[..memchr3(b'\\', open, close, rest).unwrap_or(rest.len())];
             in_string ^= memchr_iter(b'"', passed).count() % 2 == 1;
             length += passed.len();
             match rest.get(passed.len()) {
+                None if length < all.len() => continue,
                 None if self.text.has_ended => return Some(all.len()),
                 None => {
                     self.progress = Some((length, depth, in_string));
