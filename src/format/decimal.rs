@@ -11,13 +11,15 @@ const PLACES: usize = 24;
 const RECIPROCALS: [u128; 2] = [(1 << 81) / 5_u128.pow(8), (1 << 119) / 5_u128.pow(24)];
 /// From the right place on, this keeps just so many bytes.
 static MASK: [[i8; 32]; 2] = [[-1; 32], [0; 32]];
+/// By its count of digits. Anything less starts with a needless 0.
+const LEAST_WHOLE: [u32; 8] = [0, 0, 10, 100, 1000, 10_000, 100_000, 1_000_000];
 /// How far short of a number its first 64 bits may be.
 const SHORTFALL: u64 = 8;
 
 /// The nearest double and the length of its text. It declines all that JSON forbids, or that is unusual or too close to call.
 #[inline(always)]
 pub fn leading(text: &[u8]) -> Option<(f64, usize)> {
-    let window: &[u8; 48] = text.first_chunk().filter(|_| cfg!(target_endian = "little"))?;
+    let window: &[u8; 40] = text.first_chunk().filter(|_| cfg!(target_endian = "little"))?;
     let digits_from = |start: usize| {
         Some(cast::<_, [i8x16; 2]>(*window[start..].first_chunk::<32>()?).map(|bytes| bytes - i8x16::splat(b'0' as i8)))
     };
@@ -26,14 +28,19 @@ pub fn leading(text: &[u8]) -> Option<(f64, usize)> {
     let (first, [front, back]) = (usize::from(window[0] == b'-'), digits_from(0)?);
     let stops = (others(front) | others(back) << 16) ^ first as u32;
     let (point, end) = (stops.trailing_zeros() as usize, (stops & stops.wrapping_sub(1)).trailing_zeros() as usize);
-    let places = end.wrapping_sub(point + 1);
-    let fits = (first + 1..8).contains(&point) && (1..=PLACES).contains(&places) && end < 32;
-    if !fits || window[point] != b'.' || window[end] | 0x20 == b'e' {
+    if !(first + 1..8).contains(&point) {
         return None;
     }
-    let mut whole = u64::from(window[first] - b'0');
-    for digit in &window[first + 1..point] {
-        whole = (whole > 0).then_some(10 * whole + u64::from(digit - b'0'))?;
+    let (whole, sign) = (whole_number(*window[first..].first_chunk()?, point - first), (first as u64) << 63);
+    if whole < LEAST_WHOLE[point - first] {
+        return None;
+    }
+    if window[point] != b'.' {
+        return (window[point] | 0x20 != b'e').then_some((f64::from_bits(sign | f64::from(whole).to_bits()), point));
+    }
+    let places = end - point - 1;
+    if !(1..=PLACES).contains(&places) || end == 32 || window[end] | 0x20 == b'e' {
+        return None;
     }
     let digits = digits_from(point + 1)?;
     let kept: [i8x16; 2] = cast(*MASK.as_flattened()[32 - places..].first_chunk::<32>()?);
@@ -43,18 +50,30 @@ pub fn leading(text: &[u8]) -> Option<(f64, usize)> {
     };
     let fours = i16x8::from_i32x8_saturate(cast::<_, i32x8>([fours(0), fours(1)]));
     let eights: [u32; 4] = cast(fours.dot(i16x8::from_array([10_000, 1, 10_000, 1, 10_000, 1, 0, 0])));
-    let (head, tail) =
-        (whole * 100_000_000 + u64::from(eights[0]), u64::from(eights[1]) * 100_000_000 + u64::from(eights[2]));
+    let (head, tail) = (
+        u64::from(whole) * 100_000_000 + u64::from(eights[0]),
+        u64::from(eights[1]) * 100_000_000 + u64::from(eights[2]),
+    );
     // The number in units of 2⁻⁸⁹.
     let units = u128::from(head) * RECIPROCALS[0] + ((u128::from(tail << 10) * RECIPROCALS[1]) >> 64);
-    let (sign, shift) = ((first as u64) << 63, units.leading_zeros());
-    if shift >= 64 {
-        return (units == 0).then_some((f64::from_bits(sign), end));
+    let (high, low) = ((units >> 64) as u64, units as u64);
+    if high == 0 {
+        return (low == 0).then_some((f64::from_bits(sign), end));
     }
     // The first 53 bits are the double's, and the next 11 round them.
-    let top = (units << shift >> 64) as u64;
-    let bits = (top >> 10).div_ceil(2) + (u64::from(1023 + 37 - shift) << 52);
-    (!(0x400 - SHORTFALL..=0x400).contains(&(top & 0x7ff))).then_some((f64::from_bits(sign | bits), end))
+    let shift = high.leading_zeros();
+    let top = high << shift | low >> (64 - shift);
+    let bits = (((top >> 10) + 1) >> 1) + (u64::from(1023 + 37 - shift) << 52);
+    let to_halfway = 0x400_u64.wrapping_sub(top) % 0x800;
+    (to_halfway > SHORTFALL).then_some((f64::from_bits(sign | bits), end))
+}
+
+/// The number that the first `count` bytes spell. Neighbours join into pairs of digits, then fours, then eights.
+#[inline(always)]
+fn whole_number(bytes: [u8; 8], count: usize) -> u32 {
+    let join = |parts: u64, mask: u64, base: u64, bits: u32| (parts & mask).wrapping_mul(base << bits | 1) >> bits;
+    let pairs = join(u64::from_le_bytes(bytes) << (64 - 8 * count), 0x0f0f_0f0f_0f0f_0f0f, 10, 8);
+    join(join(pairs, 0x00ff_00ff_00ff_00ff, 100, 16), 0x0000_ffff_0000_ffff, 10_000, 32) as u32
 }
 
 #[cfg(test)]

@@ -11,41 +11,42 @@ pub fn parse(text: &[u8]) -> Option<f64> {
 /// The finite number that `text` starts with, as programs write one, and the rest of the text.
 #[inline(always)]
 pub fn leading(text: &[u8]) -> Option<(f64, &[u8])> {
-    usual(text).or_else(|| unusual(text))
-}
-
-#[inline(always)]
-fn usual(text: &[u8]) -> Option<(f64, &[u8])> {
-    super::decimal::leading(text).map(|(value, length)| (value, &text[length..]))
-}
-
-#[inline]
-fn unusual(text: &[u8]) -> Option<(f64, &[u8])> {
-    let is_negative = *text.first()? == b'-';
-    let digits = &text[usize::from(is_negative)..];
-    digits.first().filter(|first| first.is_ascii_digit())?;
-    let (size, length) = fast_float2::parse_partial::<f64, _>(digits).ok()?;
-    size.is_finite().then(|| (f64::from_bits(size.to_bits() | u64::from(is_negative) << 63), &digits[length..]))
+    usual_or(unusual, text)
 }
 
 /// The same, without the `01` and `1.` that JSON forbids.
 #[inline(always)]
 pub fn leading_json(text: &[u8]) -> Option<(f64, &[u8])> {
-    usual(text).or_else(|| unusual_json(text))
+    usual_or(unusual_json, text)
+}
+
+#[inline(always)]
+fn usual_or(other: fn(&[u8]) -> Option<(f64, usize)>, text: &[u8]) -> Option<(f64, &[u8])> {
+    let (value, length) = match super::decimal::leading(text) {
+        Some(usual) => usual,
+        None => other(text)?,
+    };
+    Some((value, &text[length..]))
 }
 
 #[inline(never)]
-fn unusual_json(text: &[u8]) -> Option<(f64, &[u8])> {
-    let (value, rest) = unusual(text)?;
-    let is_valid = match &text[usize::from(text[0] == b'-')..text.len() - rest.len()] {
+fn unusual(text: &[u8]) -> Option<(f64, usize)> {
+    let start = usize::from(*text.first()? == b'-');
+    text.get(start).filter(|first| first.is_ascii_digit())?;
+    let (size, length) = fast_float2::parse_partial::<f64, _>(&text[start..]).ok()?;
+    size.is_finite().then(|| (f64::from_bits(size.to_bits() | (start as u64) << 63), start + length))
+}
+
+#[inline(never)]
+fn unusual_json(text: &[u8]) -> Option<(f64, usize)> {
+    unusual(text).filter(|&(_, length)| match &text[usize::from(text[0] == b'-')..length] {
         [_, b'.', fraction, ..] => fraction.is_ascii_digit(),
         [b'0', b'0'..=b'9', ..] => false,
         digits => digits
             .iter()
             .position(|&byte| byte == b'.')
             .is_none_or(|point| digits.get(point + 1).is_some_and(u8::is_ascii_digit)),
-    };
-    is_valid.then_some((value, rest))
+    })
 }
 
 /// Whether this is one of the ways to write that there is no value.

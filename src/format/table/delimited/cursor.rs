@@ -109,10 +109,10 @@ impl<'a> Cursor<'a> {
         if self.rest.first().is_some_and(|&first| first <= b' ') {
             self.skip_padding();
         }
-        let found = leading(self.rest);
         let start = self.rest;
-        self.rest = found.map_or(start, |(_, rest)| rest);
-        Some((found.map(|(value, _)| value), &start[..start.len() - self.rest.len()], self.end_of_cell()?))
+        let Some((value, rest)) = leading(start) else { return Some((None, &[], self.end_of_cell()?)) };
+        self.rest = rest;
+        Some((Some(value), &start[..start.len() - rest.len()], self.end_of_cell()?))
     }
 
     /// Passes a separator or a line end, and says whether it was a separator.
