@@ -82,13 +82,12 @@ pub fn write_each(out: &mut Vec<u8>, values: impl Iterator<Item = f64>, mut befo
         let mut texts: [&[u8]; BATCH] = [&[]; BATCH];
         let slots = texts.iter_mut().zip(&mut buffers).zip(&mut values);
         let count = slots.fold(0, |count, ((slot, buffer), value)| {
-            *slot = if value == 0.0 { &[] } else { buffer.format(value).as_bytes() };
+            *slot = if value == 0.0 { b"0.0" } else { buffer.format(value).as_bytes() };
             count + 1
         });
         for (index, text) in (start..).zip(&texts[..count]) {
             before(out, index);
-            // Diagonal and triangular matrices are mostly zeros.
-            if text.is_empty() { out.extend_from_slice(b"0.0") } else { out.extend_from_slice(text) }
+            out.extend_from_slice(text);
         }
         if values.peek().is_none() {
             return;

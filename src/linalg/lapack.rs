@@ -5,12 +5,12 @@
 
 use std::ffi::c_char;
 
-use ndarray::{Array1, Array2, ArrayRef2, Axis};
+use ndarray::{Array1, Array2, ArrayRef2, s};
 use ndarray_linalg::{CholeskyInto, DeterminantInto, JobSvd, SVDDCInto, Solve, UPLO};
 
+use super::lq::{PANEL, apply_reflections};
 use super::openblas::{guarded, int};
-use super::{by_rows, row, slice, slice_mut, transposed};
-use crate::parallel;
+use super::{by_rows, row, slice_mut, transposed};
 
 /// The iterations converge on all finite input, and callers check that it is finite.
 const CONVERGES: &str = "finite input";
@@ -87,16 +87,15 @@ pub fn eigh(mut matrix: Array2<f64>, wanted: usize) -> (Vec<f64>, Array2<f64>) {
         lapack_sys::dstedc_(&job, &n, d, e, z, &n, work, length, integers.as_mut_ptr(), &count, info);
     });
     let mut vectors = by_rows((wanted, size), |i, own| own.copy_from_slice(&vectors[(size - 1 - i) * size..][..size]));
-    let tiles = vectors.axis_chunks_iter_mut(Axis(0), wanted.div_ceil(4).max(64));
-    parallel::for_each(wanted * size * size, tiles, |mut tile| {
-        // The routine writes to its reflections for a moment.
-        let (own, count, [side, half, plain]) = (matrix.clone(), int(tile.nrows()), b"LLN".map(flag));
-        // SAFETY: the tile is n × count to LAPACK.
-        with_workspace(|work, length, info| unsafe {
-            let (a, tau, c) = (slice(&own).as_ptr(), weights.as_ptr(), tile.as_mut_ptr());
-            lapack_sys::dormtr_(&side, &half, &plain, &n, &count, a, &n, tau, c, &n, work, length, info);
+    for start in (0..size - 1).step_by(PANEL).rev().filter(|_| wanted > 0) {
+        let end = (size - 1).min(start + PANEL);
+        let normals = by_rows((end - start, size - start - 1), |k, normal| {
+            let step = end - 1 - k;
+            normal[step - start] = f64::from(weights[step] != 0.0);
+            normal[step - start + 1..].copy_from_slice(&row(&matrix, step)[step + 2..]);
         });
-    });
+        apply_reflections(&normals, vectors.slice_mut(s![.., start + 1..]));
+    }
     (values.into_iter().rev().map(|value| value / scale).collect(), vectors)
 }
 

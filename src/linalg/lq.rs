@@ -5,10 +5,8 @@
 //! left of a row becomes exactly 0 once it is within that. So a dependent row ends with nothing left, while a direction
 //! that is merely narrow, however narrow, keeps its own column.
 
-use std::ops::Range;
-
 use multiversion::multiversion;
-use ndarray::{Array2, Axis, s};
+use ndarray::{Array2, ArrayViewMut2, Axis, s};
 
 use super::product::{add_multiple, add_product, largest_of, rotate, used_columns};
 use super::tolerance::{CLEAR_OF_ERROR, DROPPING_MARGIN, FAST_RANGE, PASSED_ON, ROUNDING, TIE};
@@ -17,6 +15,10 @@ use super::{
     multiply, norm, reciprocal, row, row_mut, scale_rows, select_rows, solve_lower, transposed, unit_scale,
 };
 use crate::parallel;
+
+/// The rows whose reflections are applied at once, and the fewer that plain loops take at once.
+pub(super) const PANEL: usize = 96;
+const LOOP_PANEL: usize = 16;
 
 pub(super) fn is_clearly_larger(a: f64, b: f64) -> bool {
     a > b * (1.0 + TIE)
@@ -163,7 +165,7 @@ fn in_panels(values: &mut Array2<f64>, errors: &mut Array2<f64>, count: usize) -
     let bounds =
         Vec::from_iter((0..tracked).map(|i| largest_size(row(errors, i)).max(ROUNDING * norm(row(values, i)))));
     let (mut order, mut rank) = (Vec::from_iter(0..height), count.min(width));
-    reflect(values, 0..rank);
+    reflect(values.view_mut(), rank, PANEL, &mut |_, _, _| ());
     if tracked >= count && (0..rank).any(|i| values[[i, i]] <= CLEAR_OF_ERROR * bounds[i]) {
         let to_errors = Vec::from_iter(bounds[..count].iter().copied().map(reciprocal));
         rank = reveal_rank(values, &mut order, &to_errors);
@@ -187,38 +189,50 @@ fn in_panels(values: &mut Array2<f64>, errors: &mut Array2<f64>, count: usize) -
     order
 }
 
-/// Continues a triangle by the rows of `steps`, in order. The reflections of a panel of them reach the rows below as two products.
-fn reflect(values: &mut Array2<f64>, steps: Range<usize>) {
-    const PANEL: usize = 48;
-    for start in steps.clone().step_by(PANEL) {
-        let count = PANEL.min(steps.end - start);
-        let (mut target, mut below) = values.slice_mut(s![start.., start..]).split_at(Axis(0), count);
-        let (mut panel, mut normals, mut moves) = (target.to_owned(), Array2::zeros(target.dim()), Vec::new());
-        in_loops(&mut panel, &mut Array2::zeros((0, 0)), count, &mut |first, normal, sign| {
+/// Makes a triangle of the first `count` rows, in order. The reflections of `height` of them reach the rows below at once.
+fn reflect(mut rows: ArrayViewMut2<f64>, count: usize, height: usize, note: Observer<f64>) {
+    for start in (0..count).step_by(height) {
+        let height = height.min(count - start);
+        let (mut panel, mut below) = rows.slice_mut(s![start.., start..]).split_at(Axis(0), height);
+        let (mut normals, mut moves) = (Array2::zeros(panel.dim()), Vec::new());
+        let mut record = |first: usize, normal: &[f64], sign: f64| {
             let step = moves.len();
             (0..step).for_each(|earlier| normals.swap((earlier, step), (earlier, step + first)));
             row_mut(&mut normals, step)[step..][..normal.len()].copy_from_slice(normal);
             moves.push((step + first, sign));
-        });
-        target.assign(&panel);
-        let width = used_columns(normals.view()).end;
-        let normals = block(&normals, 0..count, 0..width);
-        // Together they are I − (C⁻¹ V)ᵀ V, where C is the lower half of V Vᵀ (Joffrain et al. 2006).
-        let mut overlaps = gram(&normals);
-        overlaps.diag_mut().mapv_inplace(|square| square / 2.0);
-        let weights = solve_lower(&overlaps, normals.clone());
-        let (work, height) = (2 * count * below.len(), super::tile(below.nrows()));
-        parallel::for_each(work, below.axis_chunks_iter_mut(Axis(0), height), |mut tile| {
-            for mut row in tile.rows_mut() {
-                moves.iter().enumerate().for_each(|(step, &(first, _))| row.swap(step, first));
-            }
-            let moved = tile.slice_mut(s![.., ..width]);
-            add_product(-1.0, multiply(&moved, &weights.t()).view(), normals.view(), moved);
-            for mut row in tile.rows_mut() {
-                row.iter_mut().zip(&moves).for_each(|(entry, (_, sign))| *entry *= sign);
-            }
-        });
+            note(first, normal, sign);
+        };
+        if height > LOOP_PANEL {
+            reflect(panel, height, LOOP_PANEL, &mut record);
+        } else {
+            let mut own = panel.to_owned();
+            in_loops(&mut own, &mut Array2::zeros((0, 0)), height, &mut record);
+            panel.assign(&own);
+        }
+        for mut row in below.rows_mut() {
+            moves.iter().enumerate().for_each(|(step, &(first, _))| row.swap(step, first));
+        }
+        apply_reflections(&normals, below.view_mut());
+        for mut row in below.rows_mut() {
+            row.iter_mut().zip(&moves).for_each(|(entry, (_, sign))| *entry *= sign);
+        }
     }
+}
+
+/// Reflects the rows along each of the `normals` in turn, passing over those that are 0. Together they
+/// are I − (C⁻¹ V)ᵀ V, where C is the lower half of V Vᵀ (Joffrain et al. 2006).
+pub(super) fn apply_reflections(normals: &Array2<f64>, mut rows: ArrayViewMut2<f64>) {
+    if rows.is_empty() {
+        return;
+    }
+    let width = used_columns(normals.view()).end;
+    let (normals, mut overlaps) = (normals.slice(s![.., ..width]), gram(normals));
+    overlaps.diag_mut().mapv_inplace(|square| if square == 0.0 { 1.0 } else { square / 2.0 });
+    let (work, height) = (2 * rows.nrows() * normals.len(), super::tile(rows.nrows()));
+    parallel::for_each(work, rows.slice_mut(s![.., ..width]).axis_chunks_iter_mut(Axis(0), height), |tile| {
+        let along = solve_lower(&overlaps, multiply(&tile, &normals.t()).reversed_axes()).reversed_axes();
+        add_product(-1.0, along.view(), normals, tile);
+    });
 }
 
 /// Makes the triangle anew, from the rows that stand out most above their errors, and says how many do.
@@ -236,7 +250,7 @@ fn reveal_rank(values: &mut Array2<f64>, order: &mut Vec<usize>, to_errors: &[f6
         let places = Vec::from_iter((0..rank).chain(pivots.iter().map(|k| rank + k)).chain(count..order.len()));
         (*values, *order) = (select_rows(values, &places), places.iter().map(|&place| order[place]).collect());
         let found = lower.ncols().clamp(1, width - rank);
-        reflect(values, rank..rank + found);
+        reflect(values.slice_mut(s![rank.., rank..]), found, PANEL, &mut |_, _, _| ());
         rank += found;
     }
     rank

@@ -8,14 +8,16 @@ use serde::Deserialize;
 
 use super::node::Key;
 use super::{Node, Position, Shallow, parse};
-use crate::format::input::BLOCK_BYTES;
+
+/// From this length on, a document is large.
+const LARGE_BYTES: usize = 16 << 10;
 
 /// Parses a document two levels deep.
 ///
 /// In a large one, the rows of a matrix are only cut apart, and are checked later by the threads
 /// that read their numbers. Checking them here would take longer than all the rest.
 pub fn parse_object(text: &str, start: Position) -> Result<Node<'_, Shallow<'_>>> {
-    match (text.len() > BLOCK_BYTES).then(|| entries(text)).flatten() {
+    match (text.len() > LARGE_BYTES).then(|| entries(text)).flatten() {
         Some(entries) => Ok(Node::Object(entries)),
         None => parse(text, start),
     }
@@ -23,7 +25,7 @@ pub fn parse_object(text: &str, start: Position) -> Result<Node<'_, Shallow<'_>>
 
 /// The same for a document that is just a large matrix.
 pub fn parse_rows(mut text: &str) -> Option<Shallow<'_>> {
-    let rows = (text.len() > BLOCK_BYTES).then(|| separated(&mut text, '[', ']', row))??;
+    let rows = (text.len() > LARGE_BYTES).then(|| separated(&mut text, '[', ']', row))??;
     text.trim_ascii().is_empty().then_some(Node::Rows(rows))
 }
 

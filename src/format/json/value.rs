@@ -126,10 +126,17 @@ fn write_vector(text: &mut Vec<u8>, values: ArrayView1<f64>, variables: Option<&
     text.reserve(24 * values.len());
     text.push(open);
     let (values, named) = (values.as_standard_layout(), variables.filter(|variables| variables.is_named()));
-    number::write_each(text, slice(&values).iter().copied().map(for_json), |text, index| {
+    let (all, is_used) = (slice(&values), |value: &f64| *value != 0.0 || named.is_some());
+    // The rows of diagonal and triangular matrices start or end in many zeros.
+    let start = all.iter().position(is_used).unwrap_or(0);
+    let end = all.iter().rposition(is_used).map_or(all.len().min(1), |last| last + 1);
+    let [before, after] = if indent.is_some() { ["0.0, ", ", 0.0"] } else { ["0.0,", ",0.0"] };
+    text.extend(before.repeat(start).as_bytes());
+    number::write_each(text, all[start..end].iter().copied().map(for_json), |text, index| {
         separate(text, index, indent);
         named.inspect(|variables| write_key(text, variables.name(index), indent));
     });
+    text.extend(after.repeat(all.len() - end).as_bytes());
     text.push(close);
 }
 
