@@ -168,6 +168,7 @@ impl RowEncoder {
                     (Some(value), _) if !value.is_nan() && (!is_number || parse(text.as_bytes()) != Some(value)) => {
                         Cell::Number(value)
                     }
+                    (None, _) if let Some(value) = input.local_number(text) => Cell::Number(value),
                     _ if text.is_empty() || (is_json && text == "null") => Cell::Blank,
                     _ => Cell::Text(text, is_json || is_number),
                 }

@@ -197,8 +197,13 @@ impl Map {
             return Ok(self.clone());
         }
         let (names, noise) = (self.outputs.subset(outputs)?, self.noise.as_ref().map(|noise| noise.select(outputs)));
-        check_entries(self.outputs.count(), self.inputs.count())?;
-        let linear = Linear::Matrix(Stored::new(linalg::select_rows(&self.matrix_in::<DoubleDouble>(), outputs)));
+        check_entries(outputs.len(), self.inputs.count())?;
+        let linear = Linear::Matrix(match &self.linear {
+            Linear::Scale(factor) => {
+                Stored::new(linalg::by_rows((outputs.len(), self.inputs.count()), |k, row| row[outputs[k]] = *factor))
+            }
+            Linear::Matrix(matrix) => Stored::new(linalg::select_rows(&matrix.to::<DoubleDouble>(), outputs)),
+        });
         Ok(Self { outputs: names, linear, offset: self.offset.select(Axis(0), outputs), noise, ..self.clone() })
     }
 

@@ -1,13 +1,13 @@
 //! Conditioning on each row of a table: one update for each pattern of blanks, applied to all its rows.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use ndarray::{Array2, ArrayRef2, s};
 
 use super::points::{FEW_MULTIPLICATIONS, in_groups};
-use super::{Gaussian, Sensor};
-use crate::covariance::Update;
+use super::{Gaussian, Sensor, Source};
+use crate::covariance::{Precision, Update};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::parallel::lock;
 use crate::{Error, Result};
@@ -18,6 +18,9 @@ type Patterns = (HashMap<Vec<bool>, Arc<Pattern>>, usize);
 /// About the most numbers in the updates that are kept for later rows.
 const MOST_KEPT: usize = 1 << 21;
 
+/// Up to this many variables, the patterns are too few for their cost to matter.
+const FEW_VARIABLES: usize = 12;
+
 /// A Gaussian made ready to be conditioned on rows, from [`Gaussian::predictor`].
 pub struct Predictor<'a> {
     prior: &'a Gaussian,
@@ -26,6 +29,7 @@ pub struct Predictor<'a> {
     with_sd: bool,
     /// The updates by which readings are present, and the numbers in them.
     patterns: Mutex<Patterns>,
+    precision: OnceLock<Option<Precision>>,
 }
 
 struct Pattern {
@@ -39,6 +43,8 @@ struct Pattern {
 enum Prepared {
     Extended(Update<DoubleDouble>),
     Double(Update<f64>),
+    /// The gains of the unknown variables, and the place of each kept one among the readings and then those.
+    Regression(Array2<f64>, Vec<usize>),
 }
 
 /// The answers for a block of rows. They stop before a row that has none, and the error says why.
@@ -59,7 +65,7 @@ impl Gaussian {
     /// # Ok::<(), gauss::Error>(())
     /// ```
     pub fn predictor<'a>(&'a self, sensor: &'a Sensor, keep: &'a [usize], with_sd: bool) -> Predictor<'a> {
-        Predictor { prior: self, sensor, keep, with_sd, patterns: Mutex::default() }
+        Predictor { prior: self, sensor, keep, with_sd, patterns: Mutex::default(), precision: OnceLock::new() }
     }
 }
 
@@ -92,6 +98,10 @@ impl Predictor<'_> {
                 match &pattern.update {
                     Prepared::Extended(update) => self.apply(update, &pattern, &values, &members, &mut answers),
                     Prepared::Double(update) => self.apply(update, &pattern, &values, &members, &mut answers),
+                    Prepared::Regression(gains, places) => {
+                        self.fill_in((gains, places), &pattern, &values, &members, &mut answers);
+                        Ok(())
+                    }
                 }
             });
             fault = fault.into_iter().chain(answered.err()).min_by_key(|&(row, _)| row);
@@ -132,20 +142,66 @@ impl Predictor<'_> {
         fault.map_or(Ok(()), Err)
     }
 
+    fn fill_in(
+        &self,
+        (gains, places): (&Array2<f64>, &[usize]),
+        pattern: &Pattern,
+        values: &Array2<f64>,
+        members: &[usize],
+        answers: &mut Array2<f64>,
+    ) {
+        let deviations = linalg::mapped(values, |_, k, value| value - pattern.expected[k].to_f64());
+        in_groups::<f64>(&deviations, gains.len(), |taken, points| {
+            let shifts = linalg::multiply(gains, &points);
+            for (point, member) in taken.enumerate() {
+                let means = linalg::row_mut(answers, members[member]).iter_mut().zip(self.keep).zip(places);
+                means.for_each(|((mean, &i), &place)| {
+                    *mean = match place.checked_sub(values.ncols()) {
+                        Some(unknown) => self.prior.mean[i] + shifts[[unknown, point]],
+                        None => values[[member, place]],
+                    }
+                });
+            }
+        });
+    }
+
+    /// For exact readings of most variables, unless the prior is ill conditioned.
+    fn by_precision(&self, present: &[usize]) -> Option<(Prepared, usize, Vec<f64>)> {
+        let (prior, dim) = (&self.prior.covariance, self.prior.dim());
+        let Source::Variables(positions) = &self.sensor.source else { return None };
+        let is_cheaper = 2 * present.len() > dim || (prior.affords_extended() && 4 * present.len() > dim);
+        (dim > FEW_VARIABLES && is_cheaper && self.sensor.noise.is_zero()).then_some(())?;
+        let known = Vec::from_iter(present.iter().map(|&k| positions[k]));
+        let unknown = self.prior.variables.complement(&known);
+        let (gains, sd) = self.precision.get_or_init(|| Precision::of(prior)).as_ref()?.regress(&unknown, &known)?;
+        let places = linalg::inverse_order(&[known, unknown].concat());
+        let places = Vec::from_iter(self.keep.iter().map(|&i| places[i]));
+        let sd = places.iter().map(|place| place.checked_sub(present.len()).map_or(0.0, |own| sd[own])).collect();
+        let cost = gains.len();
+        Some((Prepared::Regression(gains, places), cost, sd))
+    }
+
+    fn by_update(&self, present: &[usize]) -> Result<(Prepared, usize, Vec<f64>)> {
+        let prior = &self.prior.covariance;
+        in_precision!(self.sensor.affords_extended(prior, present.len()), T => {
+            let (update, rest) = self.sensor.update::<T>(prior, present, self.keep)?;
+            let cost = update.innovation.cost() + update.explained.len();
+            let update = match cost <= FEW_MULTIPLICATIONS && T::IS_EXTENDED {
+                true => Prepared::Extended(self.sensor.update(prior, present, self.keep)?.0),
+                false => Prepared::Double(update.for_points()),
+            };
+            Ok((update, cost, rest.sd().to_vec()))
+        })
+    }
+
     fn pattern(&self, presence: &[bool]) -> Result<Arc<Pattern>> {
         if let Some(known) = lock(&self.patterns).0.get(presence) {
             return Ok(known.clone());
         }
-        let (present, prior) = (Vec::from_iter((0..presence.len()).filter(|&k| presence[k])), &self.prior.covariance);
-        let pattern = in_precision!(self.sensor.affords_extended(prior, present.len()), T => {
-            let (update, rest) = self.sensor.update::<T>(prior, &present, self.keep)?;
-            let cost = update.innovation.cost() + update.explained.len();
-            let update = match cost <= FEW_MULTIPLICATIONS && T::IS_EXTENDED {
-                true => Prepared::Extended(self.sensor.update(prior, &present, self.keep)?.0),
-                false => Prepared::Double(update.for_points()),
-            };
-            Arc::new(Pattern { update, cost, expected: self.sensor.expected(&self.prior.mean, &present), sd: rest.sd().to_vec(), present })
-        });
+        let present = Vec::from_iter((0..presence.len()).filter(|&k| presence[k]));
+        let (update, cost, sd) = self.by_precision(&present).map_or_else(|| self.by_update(&present), Ok)?;
+        let expected = self.sensor.expected(&self.prior.mean, &present);
+        let pattern = Arc::new(Pattern { present, update, cost, expected, sd });
         let (known, size) = &mut *lock(&self.patterns);
         *size += 2 * pattern.cost + 8 * self.keep.len() + 200;
         if *size > MOST_KEPT {

@@ -8,6 +8,9 @@ use ndarray::{Array1, Array2, Axis, concatenate, s};
 use super::separation::{Constraint, Separation};
 use crate::linalg;
 
+/// How far off a log weight may be.
+const WEIGHT_ERROR: f64 = 1e-4;
+
 /// The shift of each z. The last is 0, since that z is integrated exactly.
 pub fn shifts(separation: &Separation) -> Vec<f64> {
     let fits = |point: &[f64]| {
@@ -39,7 +42,7 @@ pub fn proposal(separation: &Separation) -> (Vec<f64>, f64) {
         let term = |k: usize| {
             steps[k][0].given(&point).shifted(-shifts[k]).log_probability() + shifts[k] * (0.5 * shifts[k] - point[k])
         };
-        let ceiling = (0..steps.len()).map(term).sum::<f64>() + 1e-4;
+        let ceiling = (0..steps.len()).map(term).sum::<f64>() + WEIGHT_ERROR;
         (shifts, ceiling)
     });
     let at_nearest = (at_saddle.is_none() || steps.iter().any(|step| step.len() > 1)).then(|| {
@@ -73,25 +76,30 @@ fn saddle(separation: &Separation) -> Option<(Vec<f64>, Vec<f64>)> {
             linalg::multiply(&means.view().insert_axis(Axis(0)), &slopes).remove_axis(Axis(0)) - shifts,
             &shifts - &point + means.slice(s![..free])
         ];
-        (gradient, Array1::from(variances) - 1.0, means[free])
+        (gradient, Array1::from(variances), means[free])
     };
-    let size = |vector: &Array1<f64>| vector.dot(vector).sqrt();
     let mut state = Array1::from_iter(separation.typical[..free].iter().copied().chain(vec![0.0; free]));
-    let (mut gradient, mut curvature, mut last) = evaluate(&state);
+    let (mut gradient, mut variances, mut last) = evaluate(&state);
     for _ in 0..200 {
-        if size(&gradient) <= 1e-6 * (1.0 + 1e-3 * size(&state)) {
-            let point = state.iter().take(free).copied().chain([last]).collect();
-            return Some((point, state.slice(s![free..]).to_vec()));
+        let weighted = &slopes * &(1.0 - &variances).insert_axis(Axis(1));
+        let (own, bending) = (variances.slice(s![..free]), linalg::multiply(&slopes.t(), &weighted));
+        // In a thin box, the parts of the gradient differ vastly in scale. Each counts by what it could still gain.
+        let curvatures = concatenate![Axis(0), &bending.diag() + own.recip(), own];
+        let size = |gradient: &Array1<f64>| (gradient.pow2() / &curvatures).sum().sqrt();
+        let rounding = 2.0 * f64::EPSILON * state.dot(&state);
+        if size(&gradient) <= 1e-6 + rounding {
+            let (point, shifts) = state.view().split_at(Axis(0), free);
+            // The square of a shift cancels in a log weight, and leaves its rounding there.
+            let keeps_digits = f64::EPSILON * (shifts.dot(&shifts) - point.dot(&point)) <= WEIGHT_ERROR;
+            return keeps_digits.then(|| (point.iter().copied().chain([last]).collect(), shifts.to_vec()));
         }
-        let weighted = &slopes * &curvature.view().insert_axis(Axis(1));
-        let mixed = &weighted.slice(s![..free, ..]) - &Array2::<f64>::eye(free);
-        let own = Array2::from_diag(&(&curvature.slice(s![..free]) + 1.0));
-        let top = concatenate![Axis(1), linalg::multiply(&slopes.t(), &weighted), mixed.t()];
-        let hessian = concatenate![Axis(0), top, concatenate![Axis(1), mixed, own]];
+        let mixed = -(&weighted.slice(s![..free, ..]) + &Array2::<f64>::eye(free));
+        let top = concatenate![Axis(1), -bending, mixed.t()];
+        let hessian = concatenate![Axis(0), top, concatenate![Axis(1), mixed, Array2::from_diag(&own)]];
         let step = linalg::solve_square(&hessian, &gradient)?;
         let mut tries =
             (0..40).map(|halvings| &state - &(&step * 0.5_f64.powi(halvings))).map(|next| (evaluate(&next), next));
-        ((gradient, curvature, last), state) = tries.find(|((next, ..), _)| size(next) < size(&gradient))?;
+        ((gradient, variances, last), state) = tries.find(|((next, ..), _)| size(next) < size(&gradient))?;
     }
     None
 }

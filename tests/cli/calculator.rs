@@ -94,3 +94,11 @@ fn bounded_draws_keep_the_promises_of_the_seed() {
     shell("gauss new | gauss sample --lower 1 --upper 1").refuses(4, &["probability 0"]);
     shell("gauss new --cov '1,1;1,1' | gauss sample --lower 0=1 --upper 1=0").refuses(4, &["probability 0"]);
 }
+
+/// The start is a million times as wide as the window, so it is uniform over what a duration d leaves: E (60 − d)² / 2 E (60 − d).
+#[test]
+fn bounded_draws_reach_a_thin_window() {
+    let draws = r#"gauss sample '{"names":["s","e"],"mean":[0,10],"factor":[[1e7,0],[1e7,1]]}' --lower s=5e6 --upper e=5000060"#;
+    shell(&format!("{draws} -n 20000 --seed 1 | gauss transform --points - -e t=s-5e6 | gauss fit"))
+        .is_near(r#"{"mean":[25.01]}"#, 0.015);
+}

@@ -129,6 +129,11 @@ fn groups_are_fitted_scored_and_told_apart() {
         .is_near(r#"{"group":"high","posterior":0.7310585786300049}"#, 1e-14);
     shell(&format!("{groups} printf 'kind,x\\nlow,9\\n' | gauss pdf g --points - --by kind"))
         .is(r#"{"group":"low","mahalanobis_sq":81}"#);
+    let rows =
+        "printf 'kind,x\\nhigh,8\\nlow,3\\nhigh,9\\n' | gauss pdf g --points - --by kind --fields mahalanobis_sq";
+    assert_eq!(shell(&format!("{groups} {rows} --format csv")).text(), "mahalanobis_sq\n4.0\n9.0\n1.0\n");
+    shell("printf 'g,x\\nNA,1\\nNA,3\\n' | gauss fit --by g").refuses(3, &["--na ''"]);
+    shell("printf 'g,x\\nNA,1\\nNA,3\\n' | gauss fit --by g --na ''").is(r#"{"group":"NA","mean":[2]}"#);
     shell(&format!("{groups} printf 'kind,x\\nmid,9\\n' | gauss pdf g --points - --by kind"))
         .refuses(3, &["line 2", "'mid'"]);
 }

@@ -145,3 +145,28 @@ fn a_blank_cell_or_a_missing_key_moves_no_column_however_the_rows_arrive() {
         "{\"x\":1.0}\n{\"x\":2.0}\n"
     );
 }
+
+#[test]
+fn append_writes_all_numbers_with_one_decimal_mark() {
+    let appended = |flags: &str, table| on_rows(&format!("transform -e y=2*x --append --format csv{flags}"), table);
+    assert_eq!(appended("", "m;x;n\n1,234;1,5;-\n").text(), "m,x,n,y\n1.234,1.5,-,3.0\n");
+    assert_eq!(appended(" --decimal comma", "m;x\n1.234;1\n").text(), "m,x,y\n1234.0,1,2.0\n");
+    assert_eq!(appended("", "tags,x\n\"1,2\",1\n").text(), "tags,x,y\n\"1,2\",1,2.0\n");
+}
+
+/// Given its neighbours, a point of Brownian motion lies between them with a variance of one half.
+#[test]
+fn scattered_blanks_are_filled_from_their_neighbours_in_any_units() {
+    for (dim, start) in [(20, 1.0), (20, 1e9), (230, 1.0)] {
+        let unit = |i: usize| 2_f64.powi(i as i32 % 7 * 100 - 300);
+        let entry = |i: usize, j: usize| (start + i.min(j) as f64) * unit(i) * unit(j);
+        let cov = Vec::from_iter((0..dim).map(|i| Vec::from_iter((0..dim).map(|j| entry(i, j)))));
+        let row = Vec::from_iter((0..dim).map(|i| (i % 5 != 2).then(|| (i * i) as f64 * unit(i))));
+        let folder = crate::harness::scratch();
+        std::fs::write(folder.path().join("s"), serde_json::json!({"mean": vec![0; dim], "cov": cov}).to_string())
+            .unwrap();
+        let script = format!("echo '{}' | gauss condition s --points - --keep 7,3 --sd", serde_json::json!(row));
+        let wanted = serde_json::json!({"x7": 50.0 * unit(7), "x3": 9.0 * unit(3), "x7_sd": 0.5_f64.sqrt() * unit(7), "x3_sd": 0});
+        crate::harness::shell_in(folder.path(), &script).is_near(&wanted.to_string(), 1e-12);
+    }
+}

@@ -74,3 +74,10 @@ fn each_storage_answers_as_the_dense_matrix_does() {
         }
     }
 }
+
+#[test]
+fn a_low_rank_is_observed_through_a_scale_and_written_as_a_matrix_once_it_is_diagonal() {
+    let spec = format!(r#"{{"mean":{:?},"factor":{:?},"residual":1}}"#, vec![0; 20_000], vec![[1]; 20_000]);
+    let observed = crate::harness::gauss(&["condition", "--matrix", "2", "--given", "0=4"], spec);
+    crate::harness::gauss(&["marginal", "--keep", "1"], observed.text()).is(r#"{"mean":[1],"cov":[[1.5]]}"#);
+}

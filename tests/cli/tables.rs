@@ -285,6 +285,8 @@ fn unusual_json_rows_among_usual_ones_keep_their_columns() {
 fn a_row_that_sums_up_is_refused_in_every_format() {
     for table in [
         ",a\nx,1\ny,2\nAll,3\n",
+        ";a\nx;1\ny;2\nGesamtergebnis;3\n",
+        ";a\nx;1\ny;2\nTotal général;3\n",
         r#"{"columns":["a"],"index":["x","y","Total"],"data":[[1],[2],[3]]}"#,
         r#"[{"a":1,"_row":"x"},{"a":2,"_row":"y"},{"a":3,"_row":"Sum"}]"#,
     ] {

@@ -38,7 +38,11 @@ impl Output {
     }
 
     fn structure(&self, spec: &Spec) -> Structure {
-        if self.structured || spec.has_residual { Structure::Simplest } else { Structure::Matrix }
+        match (self.structured, spec.has_residual) {
+            (true, _) => Structure::Simplest,
+            (_, true) => Structure::LowRank,
+            _ => Structure::Matrix,
+        }
     }
 
     pub fn document(&self, value: &Value, mut out: Stdout) -> Result<()> {

@@ -13,6 +13,8 @@ use crate::{Covariance, Evidence, Kind, MAX_MATRIX_VARIABLES, Variables};
 pub enum Structure {
     /// A full matrix, unless there are too many variables for one.
     Matrix,
+    /// The same, but a low rank stays a factor and a residual.
+    LowRank,
     /// A number, a list, or a factor and a residual, if one of these is short.
     Simplest,
     /// A factor and a residual, however many columns that takes.
@@ -45,6 +47,7 @@ pub fn covariance_entries(covariance: &Covariance, structure: Structure) -> Resu
     let parts = match structure {
         _ if covariance.dim() > MAX_MATRIX_VARIABLES => covariance.factor_and_residual(),
         Structure::Matrix => None,
+        Structure::LowRank => covariance.low_rank().filter(|_| covariance.kind() == Kind::Full),
         Structure::Simplest => covariance.low_rank(),
         Structure::Factor => covariance.factor_and_residual(),
     };

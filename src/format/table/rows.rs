@@ -3,6 +3,7 @@
 use anyhow::{Result, anyhow};
 use ndarray::ArrayView2;
 
+use super::delimited::Marks;
 use super::{Blanks, Selection};
 use crate::format::Cause;
 use crate::format::number::parse;
@@ -22,6 +23,8 @@ pub struct Rows {
     bytes: usize,
     /// Whether the format tells text from numbers, as JSON does.
     pub(in crate::format) has_types: bool,
+    /// How delimited text writes its numbers.
+    pub(super) marks: Option<Marks>,
 }
 
 /// A cell as text.
@@ -65,6 +68,11 @@ impl Rows {
         let (start, (end, is_json)) =
             (index.checked_sub(1).map_or(0, |before| self.cells[before].0), self.cells[index]);
         TextCell { text: str::from_utf8(&self.text[start..end]).unwrap_or_default(), is_json }
+    }
+
+    /// The value of one of these cells, if it is written as only this table's locale does.
+    pub(in crate::format) fn local_number(&self, text: &str) -> Option<f64> {
+        self.marks?.local_number(text)
     }
 
     /// The line or row number of each row, from 1.

@@ -82,6 +82,11 @@ impl Selection {
         Self::new(self.columns, self.chosen, self.takes_all)
     }
 
+    /// Where a column is among the chosen ones, if it is.
+    pub fn number_place(&self, column: usize) -> Option<usize> {
+        self.roles[column].0
+    }
+
     /// Where [`Rows::cell`](super::Rows::cell) has a column that is read as text.
     pub fn text_place(&self, column: usize) -> usize {
         self.texts.partition_point(|&other| other < column)

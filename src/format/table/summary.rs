@@ -6,24 +6,31 @@ use super::Selection;
 use crate::format::Cause;
 use crate::wording::excerpt;
 
-const TOTALS: [&str; 7] = ["total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt"];
+/// With the labels that pivot tables have in some languages.
+#[rustfmt::skip]
+const TOTALS: &[&str] = &[
+    "total", "totals", "grand total", "subtotal", "sub-total", "total result", "sum",
+    "summe", "gesamt", "insgesamt", "gesamtergebnis", "gesamtsumme", "zwischensumme",
+    "total général", "total general", "total geral", "totale", "totale complessivo", "totaal", "eindtotaal", "totalt",
+    "totalsumma", "razem", "suma końcowa", "Итого", "Всего", "Общий итог", "总计", "合计", "總計", "合計", "総計", "총합계",
+];
 /// These are also plausible labels of data, so they count only in the last row.
 const MARGINS: [&str; 10] = ["all", "overall", "mean", "average", "avg", "median", "sd", "std", "stdev", "mittelwert"];
 
 fn is_among(words: &[&str], label: &[u8]) -> bool {
     let word = label.trim_ascii();
     let word = word.strip_suffix(b":").unwrap_or(word);
-    word.len() < 12 && words.iter().any(|own| word.eq_ignore_ascii_case(own.as_bytes()))
+    words.iter().any(|own| word.eq_ignore_ascii_case(own.as_bytes()))
 }
 
 pub fn is_summary(label: &[u8]) -> bool {
-    is_among(&TOTALS, label) || is_among(&MARGINS, label)
+    is_among(TOTALS, label) || is_among(&MARGINS, label)
 }
 
 /// `label` is a row's first text. Where rows are pooled, a total would go unseen at any place.
 pub fn check(selection: &Selection, place: u64, label: &[u8], is_last: bool) -> Result<()> {
     if selection.refuses_summary
-        && ((is_last && is_summary(label)) || (!selection.is_row_by_row && is_among(&TOTALS, label)))
+        && ((is_last && is_summary(label)) || (!selection.is_row_by_row && is_among(TOTALS, label)))
     {
         let (unit, label) = (selection.columns.unit, excerpt(label));
         return Err(

@@ -1,4 +1,4 @@
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueHint};
 use gauss::format::{Blanks, RowCount, Rows, Spec, Structure, excerpt};
 use gauss::{Estimate, Kind};
@@ -74,11 +74,12 @@ impl Fit {
             let group = by.map_or("", |_| rows.cell(row, 0).text);
             if by.is_some() && self.reading.is_missing(group) {
                 count.skipped += 1;
-                return self
-                    .reading
-                    .skip_missing
-                    .then_some(())
-                    .ok_or_else(|| anyhow!("the group is missing; --skip-missing leaves out such rows"));
+                let or_name = if group.is_empty() { "" } else { ", and --na '' takes it as a name" };
+                ensure!(
+                    self.reading.skip_missing,
+                    "the group is missing; --skip-missing leaves out such rows{or_name}"
+                );
+                return Ok(());
             }
             let index = match fits.get_index_of(group) {
                 Some(index) => index,

@@ -53,11 +53,11 @@ impl RowFlags {
     pub fn job(&self, opened: Opened, selection: Selection, mut layout: Layout) -> Result<Job> {
         let (columns, id) = (opened.columns(), self.id_column(opened.columns())?);
         let selection = if layout.append { selection.with_all_text(columns) } else { selection }.with_text(id);
-        let mut fields = Vec::new();
+        let (mut fields, mut filling) = (Vec::new(), HashSet::new());
         for column in columns.all().filter(|_| layout.append) {
-            let value = selection.chosen().iter().position(|&chosen| chosen == column);
+            let value = selection.number_place(column);
             let fill = value.and_then(|slot| *layout.fills.get(slot)?);
-            layout.fields.retain(|field| Some(field.content) != fill.map(Content::Answer));
+            filling.extend(fill);
             let name = match columns.name(column) {
                 None if columns.has_index() && column == 0 => {
                     Some(if self.format() == RowFormat::Json { "index" } else { "" })
@@ -68,6 +68,7 @@ impl RowFlags {
             fields.push(Field::new(name, Content::Input { place: selection.text_place(column), value, fill }));
         }
         let inputs = fields.len();
+        layout.fields.retain(|field| !matches!(field.content, Content::Answer(column) if filling.contains(&column)));
         fields.extend(layout.fields);
         // Either all have a name, or none has.
         if id.is_some() || fields.iter().any(|field| field.name.is_some() || field.nest.is_some()) {

@@ -62,9 +62,11 @@ impl TableFlags {
     }
 
     /// Whether a text cell says that there is no value. Fewer words do than for a number, since `none` may name a group.
+    /// After `--na ''`, so may `NA`.
     pub fn is_missing(&self, text: &str) -> bool {
-        ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "<NA>", "#N/A"].contains(&text)
-            || self.na.iter().any(|word| word == text)
+        let is_given = |text: &str| self.na.iter().any(|word| word == text);
+        is_given(text)
+            || ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "<NA>", "#N/A"].contains(&text) && !is_given("")
     }
 }
 

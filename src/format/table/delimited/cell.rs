@@ -35,11 +35,14 @@ enum Reading {
 pub struct Marks {
     point_is_decimal: Option<bool>,
     comma_is_decimal: Option<bool>,
+    is_between_commas: bool,
 }
 
 /// Whether a spreadsheet would run this text, also once it has lost any leading apostrophes.
 pub fn is_formula(text: &str) -> bool {
-    text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r'])
+    let bare = text.trim_start_matches(['\'', ' ']);
+    bare.starts_with(['=', '+', '-', '@', '\t', '\r'])
+        && !matches!(bare, "-" | "+")
         && !parse(text.as_bytes()).is_some_and(f64::is_finite)
 }
 
@@ -154,7 +157,7 @@ fn decorated(text: &[u8]) -> Option<Reading> {
 impl Marks {
     pub fn given(mark: DecimalMark) -> Self {
         let is_point = mark == DecimalMark::Point;
-        Self { point_is_decimal: Some(is_point), comma_is_decimal: Some(!is_point) }
+        Self { point_is_decimal: Some(is_point), comma_is_decimal: Some(!is_point), is_between_commas: false }
     }
 
     /// Learns from the cells that have only one meaning.
@@ -176,7 +179,21 @@ impl Marks {
             (false, false) if separator == b';' => (None, Some(true)),
             _ => (Some(true), (separator == b';').then_some(true)),
         };
-        Self { point_is_decimal, comma_is_decimal }
+        Self { point_is_decimal, comma_is_decimal, is_between_commas: separator == b',' }
+    }
+
+    /// The value of a cell whose text would mean something else, or nothing, among numbers with decimal points.
+    pub fn local_number(self, text: &str) -> Option<f64> {
+        let cell = Cell { text: text.as_bytes().into(), is_quoted: false };
+        let is_local = self.comma_is_decimal == Some(true)
+            && match cell.reading() {
+                // Between commas, `"1,2"` may as well be a list, and it is read alike anywhere.
+                Reading::Number(_, mark, is_grouped) => {
+                    mark == Some(DecimalMark::Comma) && (is_grouped || !self.is_between_commas)
+                }
+                reading => matches!(reading, Reading::Either(..)),
+            };
+        is_local.then(|| cell.number(self).ok())?.filter(|&value| parse(&cell.text) != Some(value))
     }
 
     /// Whether a number as programs write it means what it seems to.

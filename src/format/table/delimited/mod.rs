@@ -17,7 +17,8 @@ use super::{Blanks, Block, Cutter, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection, 
 use crate::Variables;
 use crate::format::input::Text;
 use crate::wording::{excerpt, plural};
-use cell::{Cell, Marks};
+use cell::Cell;
+pub(super) use cell::Marks;
 pub use cell::{DecimalMark, is_formula};
 use cursor::{Cursor, Dialect, newline_of, whole_rows};
 pub use reshape::{may_be_triangle, padded_triangle};
@@ -147,6 +148,7 @@ impl Parser for RowParser {
     fn parse(&self, block: &Block, selection: &Selection, rows: &mut Rows) -> Result<()> {
         let (mut cursor, mut cells) = (Cursor::new(&block.bytes, block.first, self.dialect), Vec::new());
         let may_be_plain = self.marks.allow_plain_numbers() && selection.columns.margin == 0;
+        rows.marks = Some(self.marks);
         let (mut after_gap, mut has_data_until) = (0, 0);
         while !cursor.rest.is_empty() {
             let line = cursor.line;

@@ -186,7 +186,11 @@ impl Pdf {
         let needs_tail = self.alpha.is_some() || self.fields.contains(&Field::Tail);
         let width = self.fields.iter().map(|&field| if field == Field::Z { points.ncols() } else { 1 }).sum();
         let (mut values, mut low) = (Vec::with_capacity(points.nrows() * width), Vec::new());
-        for (index, Score { group, distance, posterior }) in models.score(points, groups).into_iter().enumerate() {
+        let scores = match groups {
+            Some(own) if !self.fields.contains(&Field::Posterior) => models.score_apart(points, own),
+            _ => models.score(points, groups),
+        };
+        for (index, Score { group, distance, posterior }) in scores.into_iter().enumerate() {
             let density = models.density(group);
             let p_value = if needs_tail { density.p_value(distance) } else { 1.0 };
             for field in &self.fields {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use gauss::format::{Spec, excerpt, listed};
 use gauss::{Density, Gaussian, Variables};
 use indexmap::IndexSet;
-use ndarray::{Array1, ArrayRef2, ArrayView1};
+use ndarray::{Array1, ArrayRef2, ArrayView1, Axis};
 
 use crate::source::Source;
 
@@ -81,6 +81,18 @@ impl Models {
             found.push(group);
         }
         (found, None)
+    }
+
+    /// Each point under its own group alone, which leaves the posterior unknown.
+    pub fn score_apart(&self, points: &ArrayRef2<f64>, own: &[usize]) -> Vec<Score> {
+        let mut scores = Vec::from_iter(own.iter().map(|&group| Score { group, distance: 0.0, posterior: f64::NAN }));
+        let mut order = Vec::from_iter(0..own.len());
+        order.sort_by_key(|&row| own[row]);
+        for rows in order.chunk_by(|&a, &b| own[a] == own[b]) {
+            let distances = self.density(own[rows[0]]).mahalanobis_sq(&points.select(Axis(0), rows));
+            rows.iter().zip(distances).for_each(|(&row, distance)| scores[row].distance = distance);
+        }
+        scores
     }
 
     /// Each point under its own group if those are given, and else under the likeliest.
