@@ -6,7 +6,7 @@ use super::factor::Factor;
 use super::{Covariance, Root, Storage, check_entries, dense, validate};
 use crate::Result;
 use crate::error::require;
-use crate::linalg::tolerance::{self, ROUNDING};
+use crate::linalg::tolerance;
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::variables::check_count;
 use crate::wording::plural;
@@ -108,7 +108,9 @@ impl Covariance {
         let columns = linalg::row_major(factor);
         let sd = matrix.diag().mapv(f64::sqrt);
         let agrees = |products: Array2<f64>| {
-            let is_near = |i: usize, j: usize| (products[[i, j]] - matrix[[i, j]]).abs() <= ROUNDING * sd[i] * sd[j];
+            // Both rows of the factor have such an error, and so do both products.
+            let share = 4.0 * tolerance::sum_error(sd.len().max(columns.ncols()));
+            let is_near = |i: usize, j: usize| (products[[i, j]] - matrix[[i, j]]).abs() <= share * sd[i] * sd[j];
             (0..sd.len()).all(|i| (0..=i).all(|j| is_near(i, j)))
         };
         if columns.nrows() == sd.len() && agrees(linalg::gram(&columns)) {

@@ -72,7 +72,7 @@ impl<T: Real> Root<T> {
         let (joint, blends) = self.with_differences(second, overlap)?;
         let (innovation, explained, rest) = joint.eliminate(overlap.first.len());
         let determined = determined(&innovation, &explained, &rest, overlap.first.len());
-        Ok((Update { innovation, explained, blends, determined }, rest))
+        Ok((Update { innovation, explained: explained.values, blends, determined }, rest))
     }
 
     /// The differences of the shared variables, above the variables to keep.
@@ -132,18 +132,18 @@ impl<T: Real> Root<T> {
     }
 }
 
-/// The variables that `count` differences fix, with the sizes of their gains.
+/// The variables that `count` differences fix, with their gains.
 fn determined<T: Real>(
     innovation: &Whitener<T>,
-    explained: &Array2<T>,
+    Root { values, errors, .. }: &Root<T>,
     rest: &Root<T>,
     count: usize,
-) -> Vec<(usize, Vec<f64>)> {
-    let is_fixed = |&i: &usize| rest.is_constant(i) && linalg::largest_size(linalg::row(explained, i)) > 0.0;
+) -> Vec<(usize, Vec<T>)> {
+    let is_fixed = |&i: &usize| rest.is_constant(i) && linalg::largest_size(linalg::row(values, i)) > 0.0;
     let fixed = Vec::from_iter((0..rest.dim()).filter(is_fixed));
     if fixed.is_empty() || fixed.len() * count > MOST_GAINS {
         return Vec::new();
     }
-    let gains = innovation.coefficients(&linalg::select_rows(explained, &fixed));
-    fixed.into_iter().zip(gains.rows()).map(|(i, gains)| (i, gains.iter().map(|gain| gain.abs()).collect())).collect()
+    let gains = innovation.coefficients_beyond(&linalg::select_rows(values, &fixed), |k, j| errors[[fixed[k], j]]);
+    fixed.into_iter().zip(gains.rows()).map(|(i, gains)| (i, gains.to_vec())).collect()
 }

@@ -19,6 +19,7 @@ pub struct Scatter<T> {
     rows: Array2<T>,
     /// The relative error of the arithmetic so far.
     error: f64,
+    block_rows: usize,
 }
 
 /// The products of each of some rows with itself.
@@ -41,8 +42,9 @@ impl<T: Real> Products<T> {
 }
 
 impl<T: Real> Scatter<T> {
-    pub fn new(dim: usize) -> Self {
+    pub fn new(dim: usize, block_rows: usize) -> Self {
         Self {
+            block_rows,
             matrix: None,
             floor: Array1::zeros(dim),
             rows: Array2::zeros((0, dim)),
@@ -51,7 +53,9 @@ impl<T: Real> Scatter<T> {
     }
 
     pub fn add<U: Real>(&mut self, products: Products<U>) {
-        self.error = self.error.max(tolerance::arithmetic::<U>());
+        if !U::IS_EXTENDED {
+            self.error = tolerance::sum_error(self.block_rows);
+        }
         let rows = match products {
             Products::Summed(sum, condition) => {
                 self.floor.scaled_add(condition.recip(), &sum.diag());

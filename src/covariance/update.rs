@@ -14,7 +14,7 @@ pub struct Update<T> {
     pub explained: Array2<T>,
     pub(super) blends: Vec<Blend<T>>,
     /// The variables that the update fixes, and their gains on the differences.
-    pub(super) determined: Vec<(usize, Vec<f64>)>,
+    pub(super) determined: Vec<(usize, Vec<T>)>,
 }
 
 /// A shared variable starts from both operands, with these weights. Either could speak for it, but
@@ -43,7 +43,9 @@ impl<T: Real> Update<T> {
     pub fn for_points(&self) -> Update<f64> {
         let blend =
             |&Blend { row, shared, weights }: &Blend<T>| Blend { row, shared, weights: weights.map(Real::to_f64) };
-        let (blends, determined) = (self.blends.iter().map(blend).collect(), self.determined.clone());
+        let gains = |(i, gains): &(usize, Vec<T>)| (*i, gains.iter().map(|gain| gain.to_f64()).collect());
+        let (blends, determined) =
+            (self.blends.iter().map(blend).collect(), self.determined.iter().map(gains).collect());
         Update {
             innovation: self.innovation.for_points(),
             explained: linalg::copied(&self.explained),
@@ -72,13 +74,18 @@ impl<T: Real> Update<T> {
         }
         for (i, gains) in &self.determined {
             for point in 0..count {
-                let inputs =
-                    gains.iter().zip(expected).zip(values.column(point)).map(|((&gain, &expected), &value)| {
-                        let inputs = input_error(expected.to_f64()) + input_error(value.to_f64());
-                        gain * inputs + input_error(gain) * (value - expected).abs()
-                    });
-                let error = input_error(starts[[*i, point]].to_f64()) + inputs.sum::<f64>();
-                means[[*i, point]] = tolerance::constant(means[[*i, point]], error);
+                let start = starts[[*i, point]];
+                let (mut sum, mut terms, mut error) = (start, start.abs(), input_error(start.to_f64()));
+                for ((&gain, &expected), &value) in gains.iter().zip(expected).zip(values.column(point)) {
+                    let (gap, inputs) =
+                        (value - expected, input_error(expected.to_f64()) + input_error(value.to_f64()));
+                    sum += gain * gap;
+                    terms += gain.abs() * gap.abs();
+                    error += gain.abs() * inputs + input_error(gain.to_f64()) * gap.abs();
+                }
+                // The gains show a zero more clearly, since the other readings leave no rounding in them.
+                let is_zero = tolerance::beyond(tolerance::last_digit::<T>() * terms, sum) == T::ZERO;
+                means[[*i, point]] = if is_zero { T::ZERO } else { tolerance::constant(means[[*i, point]], error) };
             }
         }
         Updated { means, chi2: whitened.distances, violation: whitened.violations.first().copied() }

@@ -45,7 +45,7 @@ pub struct Whitened<T> {
 
 impl<T: Real> Root<T> {
     /// Splits at the first `count` variables. Gives their whitener, then `explained` and `rest`.
-    pub fn eliminate(mut self, count: usize) -> (Whitener<T>, Array2<T>, Self) {
+    pub fn eliminate(mut self, count: usize) -> (Whitener<T>, Self, Self) {
         let (members, exact): (Vec<usize>, Vec<usize>) = (0..count).partition(|&i| self.residual[i] != T::ZERO);
         let (mut pool, mut observed) = (None, count);
         if !members.is_empty() {
@@ -61,7 +61,7 @@ impl<T: Real> Root<T> {
         for position in whitener.independent.iter_mut().chain(related) {
             *position = exact.get(*position).copied().unwrap_or_else(|| count + *position - exact.len());
         }
-        (whitener, linalg::rows_of(&self.values, &others, 0..rank), self.part(&others, rank..self.width()))
+        (whitener, self.part(&others, 0..rank), self.part(&others, rank..self.width()))
     }
 }
 
@@ -143,7 +143,12 @@ impl<T: Real> Whitener<T> {
 
     /// Turns rows of coefficients on z into coefficients on the variables.
     pub fn coefficients(&self, rows: &Array2<T>) -> Array2<T> {
-        let weights = support::weights(rows, |k, j| ROUNDING * rows[[k, j]].abs(), &self.lower);
+        self.coefficients_beyond(rows, |k, j| ROUNDING * rows[[k, j]].abs())
+    }
+
+    /// The same without those that only the `error` of an entry causes.
+    pub fn coefficients_beyond(&self, rows: &Array2<T>, error: impl Fn(usize, usize) -> f64 + Sync) -> Array2<T> {
+        let weights = support::weights(rows, error, &self.lower);
         let on = |positions: Range<usize>| {
             linalg::by_rows((weights.nrows(), positions.len()), |row, all| {
                 let terms =

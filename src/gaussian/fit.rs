@@ -71,8 +71,10 @@ impl Fit {
         require!(dim > 0, "there is no column to fit");
         crate::variables::check_count(dim)?;
         let sums = match kind {
-            Kind::Full if linalg::affords_extended(dim, dim) => Sums::Extended(Scatter::new(dim)),
-            Kind::Full => Sums::Double(Scatter::new(dim)),
+            Kind::Full if linalg::affords_extended(dim, dim) => {
+                Sums::Extended(Scatter::new(dim, block_rows(dim, kind)))
+            }
+            Kind::Full => Sums::Double(Scatter::new(dim, block_rows(dim, kind))),
             _ => Sums::Squares(vec![DoubleDouble::ZERO; dim]),
         };
         Ok(Self {
@@ -113,7 +115,7 @@ impl Fit {
     }
 
     fn extend(&mut self, mut values: &[f64]) -> Result<()> {
-        let (dim, length) = (self.mean.len(), self.block_rows() * self.mean.len());
+        let (dim, length) = (self.mean.len(), block_rows(self.mean.len(), self.kind) * self.mean.len());
         while !values.is_empty() {
             if self.pending.values.len() == length {
                 let next = Block { values: Vec::with_capacity(length), weights: Vec::new() };
@@ -136,15 +138,9 @@ impl Fit {
         }
     }
 
-    fn block_rows(&self) -> usize {
-        let dim = self.mean.len();
-        // A block needs more rows than columns to be well conditioned.
-        if self.kind == Kind::Full { (16 * dim).clamp(1024, dim + 4096) } else { ((1 << 22) / dim).clamp(1, 1024) }
-    }
-
     fn merge_full(&mut self) {
         let (dim, kind) = (self.mean.len(), self.kind);
-        let work = self.full.len() * self.block_rows() * dim * dim;
+        let work = self.full.len() * block_rows(dim, kind) * dim * dim;
         let centred = parallel::map(work, std::mem::take(&mut self.full), |block| centre::<f64>(block, dim, kind));
         centred.into_iter().for_each(|centred| self.merge(centred));
     }
@@ -222,6 +218,11 @@ impl Fit {
         let fitted = is_plain.then_some(Fitted { rows: self.count, ddof, kind: self.kind });
         Ok(Gaussian::computed(self.variables, mean.collect(), Ok(covariance), None)?.with_fitted(fitted))
     }
+}
+
+fn block_rows(dim: usize, kind: Kind) -> usize {
+    // A block needs more rows than columns to be well conditioned.
+    if kind == Kind::Full { (16 * dim).clamp(1024, dim + 4096) } else { ((1 << 22) / dim).clamp(1, 1024) }
 }
 
 fn independent(variances: Array1<DoubleDouble>, kind: Kind) -> Result<Covariance> {

@@ -6,13 +6,15 @@
 //! that is merely narrow, however narrow, keeps its own column.
 
 use multiversion::multiversion;
-use ndarray::{Array2, ArrayViewMut2, Axis, s};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, s};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::product::{add_multiple, add_product, largest_of, rotate, used_columns};
-use super::tolerance::{CLEAR_OF_ERROR, DROPPING_MARGIN, FAST_RANGE, PASSED_ON, ROUNDING, TIE};
+use super::tolerance::{CANCELLED, CLEAR_OF_ERROR, DROPPING_MARGIN, FAST_RANGE, PASSED_ON, TIE, sum_error};
 use super::{
     Real, block, convert, dot, gram, identity, inverse_order, is_small_job, join, lapack, largest, largest_size,
-    multiply, norm, reciprocal, row, row_mut, scale_rows, select_rows, solve_lower, transposed, unit_scale,
+    multiply, norm, reciprocal, row, row_mut, row_norms, scale_rows, select_rows, solve_lower, transposed, unit_scale,
 };
 use crate::parallel;
 
@@ -31,7 +33,13 @@ pub(super) fn is_clearly_larger(a: f64, b: f64) -> bool {
 /// `count`, the rows are taken in order.
 pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: usize) -> Vec<usize> {
     let steps = count.min(values.ncols());
-    if is_triangle(values, |i| errors.get((i, i)).map_or(0.0, |error| CLEAR_OF_ERROR * error), steps) {
+    let error = |i: usize| match i < errors.nrows() {
+        // Errors past the diagonal would reach the later rows.
+        true if largest_size(&row(errors, i)[i + 1..]) > 0.0 => f64::INFINITY,
+        true => CLEAR_OF_ERROR * errors[[i, i]],
+        false => 0.0,
+    };
+    if is_triangle(values, error, steps) {
         return (0..steps).collect();
     }
     if follows_each_entry(values, count) {
@@ -73,6 +81,12 @@ fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
+/// The first term is the large one. Were many small and equal ones added to it, each would be rounded the same way.
+#[inline(always)]
+fn dot_from_rest<T: Real>(a: &[T], b: &[T]) -> T {
+    dot(&a[1..], &b[1..]).plus_product(a[0], b[0])
+}
+
 /// Is told of each step: how far on the column was that went first, the normal of the reflection, and
 /// the sign that then multiplied that column.
 type Observer<'a, T> = &'a mut dyn FnMut(usize, &[T], T);
@@ -92,8 +106,18 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
     let mut open = Vec::from_iter((0..height).map(start));
     let (mut pivots, mut normal, mut bounds) = (Vec::with_capacity(count), vec![T::ZERO; width], vec![0.0; width]);
     for step in 0..count.min(width) {
-        let better = |best: usize, next: usize| if is_clearly_larger(open[next].2, open[best].2) { next } else { best };
-        let place = if tracked < count { 0 } else { (1..count - step).fold(0, better) };
+        let place = loop {
+            let better =
+                |best: usize, next: usize| if is_clearly_larger(open[next].2, open[best].2) { next } else { best };
+            let place = if tracked < count { 0 } else { (1..count - step).fold(0, better) };
+            if tracked < count
+                || open[place].2 == 0.0
+                || !drop_if_dependent((values, errors, width), open[place].0, &pivots)
+            {
+                break place;
+            }
+            open[place].2 = 0.0;
+        };
         if tracked >= count && open[place].2 == 0.0 {
             break;
         }
@@ -110,7 +134,7 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
         let used = own.iter().rposition(|&entry| entry != T::ZERO).unwrap_or(0) + 1;
         let (normal, bounds) = (&mut normal[..used], &mut bounds[..own.len()]);
         normal.iter_mut().zip(&*own).for_each(|(entry, own)| *entry = own.scaled(scale) * sign);
-        let length = if used == 1 { normal[0] } else { dot(normal, normal).sqrt() };
+        let length = if used == 1 { normal[0] } else { dot_from_rest(normal, normal).sqrt() };
         // Householder's reflection is I − weight · v vᵀ, for the v that starts with 1.
         let (head, inverse_length) = (normal[0] + length, reciprocal(length.to_f64()) * scale);
         let (weight, inverse) = if used == 1 { (T::ZERO, T::ZERO) } else { (head / length, T::ONE / head) };
@@ -119,11 +143,19 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
         own.fill(T::ZERO);
         own[0] = length.scaled(scale.recip());
         bounds.fill(0.0);
+        for errors in errors.chunks_exact_mut(width).map(|errors| &mut errors[step..]) {
+            errors.swap(0, first);
+        }
         if pivot < tracked {
-            let own = &mut errors[part(pivot)];
-            own.swap(0, first);
-            bounds[1..].iter_mut().zip(&own[1..]).for_each(|(bound, error)| *bound = error * inverse_length);
-            own[1..].fill(0.0);
+            bounds
+                .iter_mut()
+                .zip(&errors[part(pivot)])
+                .skip(1)
+                .for_each(|(bound, error)| *bound = error * inverse_length);
+        }
+        for errors in errors.chunks_exact_mut(width).map(|errors| &mut errors[step..]) {
+            let spread = largest_of(errors.iter().zip(&*normal).map(|(error, entry)| error * entry.to_f64()));
+            errors.iter_mut().zip(&*normal).for_each(|(error, entry)| *error = larger(*error, spread * entry.abs()));
         }
         note(first, normal, -sign);
         let sign = if used == 1 { sign } else { -sign };
@@ -131,17 +163,11 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
         for (i, scale, share) in &mut open {
             let row = &mut values[part(*i)];
             row.swap(0, first);
-            let along = dot(&row[..used], normal) * weight;
+            let along = dot_from_rest(&row[..used], normal) * weight;
             add_multiple(row, -along, normal);
             row[0] = row[0] * sign;
             if *i < tracked {
                 let errors = &mut errors[part(*i)];
-                errors.swap(0, first);
-                let spread = largest_of(errors.iter().zip(&*normal).map(|(error, entry)| error * entry.to_f64()));
-                errors
-                    .iter_mut()
-                    .zip(&*normal)
-                    .for_each(|(error, entry)| *error = larger(*error, spread * entry.abs()));
                 let explained = row[0].abs();
                 let mut left = row.iter().zip(&*errors).zip(&*bounds).skip(1);
                 let is_dependent = left.all(|((entry, &error), bound)| entry.abs() <= larger(error, explained * bound));
@@ -156,37 +182,84 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
             }
         }
     }
+    for &(i, ..) in open.iter().filter(|&&(i, ..)| (count..tracked).contains(&i)) {
+        drop_if_dependent((values, errors, width), i, &pivots);
+    }
     pivots
+}
+
+/// Sets to 0 what the `pivots` leave of a row, if that is within its errors and theirs times its weights on them.
+#[inline(always)]
+fn drop_if_dependent<T: Real>(
+    (values, errors, width): (&mut [T], &mut [f64], usize),
+    i: usize,
+    pivots: &[usize],
+) -> bool {
+    let (rank, left) = (pivots.len(), |i: usize| i * width + pivots.len()..(i + 1) * width);
+    let [explained, rest] =
+        [i * width..left(i).start, left(i)].map(|part| largest_of(values[part].iter().map(|entry| entry.to_f64())));
+    if rest == 0.0 || rest > CANCELLED * explained {
+        return rest == 0.0;
+    }
+    let (mut weights, mut bounds) = (values[i * width..][..rank].to_vec(), errors[left(i)].to_vec());
+    for (j, &pivot) in pivots.iter().enumerate().rev() {
+        let weight = weights[j] / values[pivot * width + j];
+        add_multiple(&mut weights[..j], -weight, &values[pivot * width..][..j]);
+        bounds
+            .iter_mut()
+            .zip(&errors[left(pivot)])
+            .for_each(|(bound, error)| *bound = larger(*bound, weight.abs() * error));
+    }
+    let is_dependent = values[left(i)].iter().zip(&bounds).all(|(entry, &bound)| entry.abs() <= bound);
+    if is_dependent {
+        values[left(i)].fill(T::ZERO);
+        errors[left(i)].copy_from_slice(&bounds);
+    }
+    is_dependent
 }
 
 /// Here an error is known only for a whole row, and arithmetic adds one in proportion to its length.
 fn in_panels(values: &mut Array2<f64>, errors: &mut Array2<f64>, count: usize) -> Vec<usize> {
     let ((height, width), tracked) = (values.dim(), errors.nrows());
     let bounds =
-        Vec::from_iter((0..tracked).map(|i| largest_size(row(errors, i)).max(ROUNDING * norm(row(values, i)))));
+        Vec::from_iter((0..tracked).map(|i| largest_size(row(errors, i)).max(sum_error(width) * norm(row(values, i)))));
     let (mut order, mut rank) = (Vec::from_iter(0..height), count.min(width));
     reflect(values.view_mut(), rank, PANEL, &mut |_, _, _| ());
-    if tracked >= count && (0..rank).any(|i| values[[i, i]] <= CLEAR_OF_ERROR * bounds[i]) {
-        let to_errors = Vec::from_iter(bounds[..count].iter().copied().map(reciprocal));
-        rank = reveal_rank(values, &mut order, &to_errors);
+    let mut tilts = Array2::zeros((rank, 0));
+    if tracked >= count {
+        tilts = probe(values, &bounds[..rank]);
+        if row_norms(&tilts).iter().any(|tilt| !(0.0..CLEAR_OF_ERROR.recip()).contains(tilt)) {
+            let to_errors = Vec::from_iter(bounds[..count].iter().copied().map(reciprocal));
+            rank = reveal_rank(values, &mut order, &to_errors);
+            tilts = probe(values, &Vec::from_iter(order[..rank].iter().map(|&i| bounds[i])));
+            rank = row_norms(&tilts).into_iter().take_while(|&tilt| tilt < 1.0).count();
+        }
     }
-    let shares = Vec::from_iter((0..rank.min(tracked)).map(|j| bounds[order[j]] * reciprocal(values[[j, j]])));
     if !order.is_sorted() {
         *values = select_rows(values, &inverse_order(&order));
     }
-    for (i, own) in bounds.into_iter().enumerate() {
+    let inherited = row_norms(&multiply(&values.slice(s![..tracked, ..rank]), &tilts.slice(s![..rank, ..])));
+    for (i, (own, inherited)) in bounds.into_iter().zip(inherited).enumerate() {
         let (explained, left) = row_mut(values, i).split_at_mut(rank);
-        let inherited =
-            |most: f64| largest_of(explained.iter().zip(&shares).map(|(entry, share)| entry * -larger(-share, -most)));
-        let bound = own.max(inherited(f64::INFINITY));
-        let is_dependent = i < count || norm(left) <= bound;
-        row_mut(errors, i).fill(if is_dependent { bound } else { own.max(inherited(PASSED_ON)) });
+        let is_dependent = i < count || norm(left) <= own.max(inherited);
+        let most = if is_dependent { f64::INFINITY } else { PASSED_ON * largest_size(explained) };
+        row_mut(errors, i).fill(own.max(inherited.min(most)));
         if is_dependent {
             left.fill(0.0);
         }
     }
     order.truncate(rank);
     order
+}
+
+/// How the errors of the first rows tilt each direction of their triangle L: some draws of L⁻¹ e. A row of the
+/// result has about the length of that row of L⁻¹ diag(`errors`), which would cost a whole inverse.
+fn probe(values: &Array2<f64>, errors: &[f64]) -> Array2<f64> {
+    const DRAWS: usize = 16;
+    let (rank, mut random) = (errors.len(), Xoshiro256PlusPlus::seed_from_u64(0));
+    let mut sign = || if random.next_u64() >> 63 == 0 { 1.0 } else { -1.0 };
+    let draws = Array2::from_shape_fn((rank, DRAWS), |(i, _)| sign() * errors[i] / (DRAWS as f64).sqrt());
+    solve_lower(&block(values, 0..rank, 0..rank), draws)
 }
 
 /// Makes a triangle of the first `count` rows, in order. The reflections of `height` of them reach the rows below at once.
@@ -226,11 +299,19 @@ pub(super) fn apply_reflections(normals: &Array2<f64>, mut rows: ArrayViewMut2<f
         return;
     }
     let width = used_columns(normals.view()).end;
-    let (normals, mut overlaps) = (normals.slice(s![.., ..width]), gram(normals));
+    let (normals, first) = (normals.slice(s![.., ..width]), normals.nrows().min(width));
+    // As in `dot_from_rest`, the large terms are summed apart.
+    let products = |rows: ArrayView2<f64>| {
+        let ((head, rest), (own_head, own_rest)) = (rows.split_at(Axis(1), first), normals.split_at(Axis(1), first));
+        let mut sums = multiply(&rest, &own_rest.t());
+        add_product(1.0, head, own_head.t(), sums.view_mut());
+        sums
+    };
+    let mut overlaps = products(normals);
     overlaps.diag_mut().mapv_inplace(|square| if square == 0.0 { 1.0 } else { square / 2.0 });
     let (work, height) = (2 * rows.nrows() * normals.len(), super::tile(rows.nrows()));
     parallel::for_each(work, rows.slice_mut(s![.., ..width]).axis_chunks_iter_mut(Axis(0), height), |tile| {
-        let along = solve_lower(&overlaps, multiply(&tile, &normals.t()).reversed_axes()).reversed_axes();
+        let along = solve_lower(&overlaps, products(tile.view()).reversed_axes()).reversed_axes();
         add_product(-1.0, along.view(), normals, tile);
     });
 }
@@ -242,7 +323,7 @@ fn reveal_rank(values: &mut Array2<f64>, order: &mut Vec<usize>, to_errors: &[f6
     let width = count.min(values.ncols());
     while rank < width {
         let left = scale_rows(block(values, rank..count, rank..width), |k| to_errors[order[rank + k]]);
-        let most = largest(super::row_norms(&left));
+        let most = largest(row_norms(&left));
         if most <= 1.0 || !most.is_finite() {
             break;
         }

@@ -105,6 +105,16 @@ pub fn arithmetic<T: Real>() -> f64 {
     if T::IS_EXTENDED { RESIDUE } else { ROUNDING }
 }
 
+/// The same for just one or two steps.
+pub fn last_digit<T: Real>() -> f64 {
+    if T::IS_EXTENDED { RESIDUE } else { 2.0 * f64::EPSILON }
+}
+
+/// The error of a sum of so many doubles. Where the terms are alike, their roundings add up.
+pub fn sum_error(terms: usize) -> f64 {
+    ROUNDING + terms as f64 * f64::EPSILON / 4.0
+}
+
 /// Whole numbers that doubles hold were not rounded on their way in.
 pub fn is_exact(value: f64) -> bool {
     value.abs() <= 2_f64.powi(53) && value as i64 as f64 == value

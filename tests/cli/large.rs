@@ -19,7 +19,7 @@ fn times() -> Vec<usize> {
 }
 
 #[track_caller]
-fn assert_near(found: f64, wanted: f64) {
+pub fn assert_near(found: f64, wanted: f64) {
     assert!((found - wanted).abs() <= 1e-9 * wanted.abs(), "{found} is not {wanted}");
 }
 
@@ -95,12 +95,12 @@ fn a_wide_fit_keeps_a_column_that_is_a_sum() {
     assert_near(covariance.entry(100, 100), sum.var(1.0));
 }
 
-fn normals(count: usize, dim: usize, seed: u64) -> Array2<f64> {
+pub fn normals(count: usize, dim: usize, seed: u64) -> Array2<f64> {
     let standard = Gaussian::new(Array1::zeros(dim), Covariance::spherical(1.0, dim).unwrap()).unwrap();
     standard.sampler(seed).unwrap().rows(0..count as u64)
 }
 
-fn fitted(rows: &Array2<f64>) -> Covariance {
+pub fn fitted(rows: &Array2<f64>) -> Covariance {
     let mut fit = Fit::new(Variables::unnamed(rows.ncols()), Kind::Full).unwrap();
     fit.push(rows).unwrap();
     fit.finish(Estimate::default()).unwrap().covariance().clone()

@@ -20,6 +20,7 @@ mod pictures;
 mod promises;
 mod properties;
 mod references;
+mod relations;
 mod rows;
 mod sampling;
 mod scoring;

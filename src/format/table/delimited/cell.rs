@@ -59,6 +59,13 @@ impl Cell<'_> {
         matches!(self.reading(), Reading::Text)
     }
 
+    /// Such as `9O`, `1..5` or `5%`, but not `O2`, `2nd` or `2024-01`.
+    pub fn is_mistyped_number(&self) -> bool {
+        let text = self.text.strip_prefix(b"-").or(self.text.strip_prefix(b"$")).unwrap_or(&self.text);
+        let is_in_number = |pair: &[u8]| b"0123456789.,; OolI%".contains(&pair[1]) || pair == b";-";
+        text.first().is_some_and(u8::is_ascii_digit) && text.windows(2).all(is_in_number)
+    }
+
     /// The text, without the apostrophe that keeps a spreadsheet from running it.
     pub fn label(&self) -> String {
         let text = String::from_utf8_lossy(&self.text);

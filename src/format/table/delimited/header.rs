@@ -127,14 +127,14 @@ impl Guide<'_> {
         let first = row.cells.iter().position(|cell| !cell.is_blank()).unwrap_or(0);
         let is_numeric_below =
             self.sample.rows.last().and_then(|last| last.cells.get(first)).is_some_and(Cell::is_number);
-        let starts_with_word = row.cells[first].is_text() && !is_mistyped_number(&row.cells[first]);
+        let starts_with_word = row.cells[first].is_text() && !row.cells[first].is_mistyped_number();
         starts_with_word && (!row.has_number || is_numeric_below || row.cells.len() < self.sample.width)
     }
 
     fn is_header(&self, index: usize) -> bool {
         let (row, below) = (&self.sample.rows[index], &self.sample.rows[index + 1..]);
         if row.is_text() {
-            return !row.cells.iter().filter(|cell| cell.is_text()).all(is_mistyped_number);
+            return row.is_words();
         }
         let Some(next) = below.first() else { return false };
         let is_quoted = |row: &Row| row.cells.iter().all(|cell| cell.is_quoted);
@@ -227,7 +227,7 @@ fn counts_from(first: usize, rows: &[Row]) -> bool {
 
 fn is_text_column(rows: &[Row], column: usize) -> bool {
     rows.iter().all(|row| row.cells.get(column).is_some_and(|cell| !cell.is_blank() && !cell.is_number()))
-        && rows.iter().any(|row| row.cells[column].is_text() && !is_mistyped_number(&row.cells[column]))
+        && rows.iter().any(|row| row.cells[column].is_text() && !row.cells[column].is_mistyped_number())
 }
 
 fn is_integer(cell: &Cell) -> bool {
@@ -236,10 +236,4 @@ fn is_integer(cell: &Cell) -> bool {
 
 fn counts_columns(cells: &[Cell]) -> bool {
     !cells.is_empty() && cells.iter().zip(0_usize..).all(|(cell, number)| *cell.text == *number.to_string().as_bytes())
-}
-
-/// Such as `9O`, `1..5` or `5%`, but not `O2`, `2nd` or `2024-01`.
-fn is_mistyped_number(cell: &Cell) -> bool {
-    let text = cell.text.strip_prefix(b"-").or(cell.text.strip_prefix(b"$")).unwrap_or(&cell.text);
-    text.first().is_some_and(u8::is_ascii_digit) && text.iter().all(|byte| b"0123456789.,; OolI%".contains(byte))
 }

@@ -44,6 +44,11 @@ impl Row<'_> {
         self.has_text && !self.has_number
     }
 
+    /// Text that is not just numbers, mistyped or split at the wrong sign.
+    pub fn is_words(&self) -> bool {
+        self.is_text() && !self.cells.iter().filter(|cell| cell.is_text()).all(Cell::is_mistyped_number)
+    }
+
     /// A sentence that happens to hold the separator.
     pub fn is_prose(&self, separator: u8) -> bool {
         let has_words = self.cells.iter().any(|cell| cell.text.contains(&b' '));
@@ -147,7 +152,7 @@ impl<'a> Sample<'a> {
     /// 2 if a row of text has the usual width, and 1 if it lacks only R's row names.
     fn header_fit(&self) -> u8 {
         let first_data = self.rows.iter().position(|row| row.has_number && row.cells.len() == self.width);
-        let above = self.rows[..first_data.unwrap_or(self.rows.len())].iter().filter(|row| row.is_text());
+        let above = self.rows[..first_data.unwrap_or(self.rows.len())].iter().filter(|row| row.is_words());
         let fit = |row: &Row| match self.width.checked_sub(row.cells.len()) {
             Some(0) => 2,
             Some(1) if self.width > 2 => 1,

@@ -1,0 +1,93 @@
+//! Exact relations among many variables, or among variables of very different widths.
+//!
+//! The errors of all their terms add up, and must pass neither for a direction nor for the lack of one.
+
+use gauss::{Covariance, Gaussian, Map, Sensor, Variables};
+use ndarray::{Array1, Array2, Axis, s};
+
+use crate::large::{assert_near, fitted, normals};
+
+fn centred_at_zero(covariance: Covariance) -> Gaussian {
+    Gaussian::new(Array1::zeros(covariance.dim()), covariance).unwrap()
+}
+
+/// The variance of the second variable less the third.
+fn variance_of_gap(gaussian: &Gaussian) -> f64 {
+    let gap = Array2::from_shape_fn((1, gaussian.dim()), |(_, j)| f64::from(j == 1) - f64::from(j == 2));
+    gaussian.transform(&Map::linear(&gap).unwrap()).unwrap().covariance().entry(0, 0)
+}
+
+#[test]
+fn deviations_from_their_mean_sum_to_zero_through_sums_and_products() {
+    for (dim, wide) in [(30, 1e20), (210, 100.0), (240, 100.0), (240, 1e16), (300, 1e4)] {
+        let variances = Array1::from_shape_fn(dim, |i| if i % 5 == 0 { wide } else { 1.0 });
+        let centring = Map::linear(&(Array2::eye(dim) - 1.0 / dim as f64)).unwrap();
+        let centred = centred_at_zero(Covariance::diagonal(variances).unwrap()).transform(&centring).unwrap();
+        let sum = Gaussian::sum(vec![centred.clone(); 2], false).unwrap();
+        let product = Gaussian::product(vec![centred.clone(); 2]).unwrap();
+        assert_eq!(product.evidence().unwrap().dof(), dim as u64 - 1);
+        for (gaussian, variance) in [(centred, 2.0), (sum, 4.0), (product, 1.0)] {
+            assert_eq!(gaussian.covariance().rank(), dim - 1);
+            assert_near(variance_of_gap(&gaussian), variance);
+        }
+    }
+}
+
+#[test]
+fn a_factor_with_equal_terms_is_still_read_beside_its_matrix() {
+    let prior = Covariance::from_factor(Array2::from_elem((240, 1), 1e5), Some(Array1::ones(240))).unwrap();
+    let mixed = centred_at_zero(prior).transform(&Map::linear(&(Array2::eye(240) + 1.0 / 256.0)).unwrap()).unwrap();
+    let (matrix, factor) = mixed.covariance().matrix_with_factor().unwrap();
+    let read = Covariance::with_factor(matrix.into_owned(), factor.unwrap().into_owned()).unwrap();
+    assert_near(variance_of_gap(&centred_at_zero(read)), 2.0);
+}
+
+#[test]
+fn an_end_time_stays_its_start_plus_a_short_duration() {
+    for (count, dim) in [(600, 3), (1500, 3), (20_000, 10), (330, 320), (1500, 210)] {
+        let mut rows = (normals(count, dim, 1) * 30.0).round();
+        let start = (normals(count, 1, 2) * 1e10 + 1.7e12).round().remove_axis(Axis(1));
+        let end = &start + &rows.column(dim - 1);
+        rows.column_mut(0).assign(&start);
+        rows.column_mut(1).assign(&end);
+        assert_eq!(fitted(&rows).rank(), dim - 1);
+    }
+}
+
+#[test]
+fn a_sum_of_rare_flags_holds_each_of_its_rows() {
+    for seed in 0..4 {
+        // Each flag has a row to itself, so that only the sum depends on the others.
+        let mut rows = normals(5000, 100, seed).mapv(|z| f64::from(z > 3.3));
+        rows.slice_mut(s![1000..1100, ..]).assign(&Array2::eye(100));
+        let sum = rows.slice(s![.., ..9]).sum_axis(Axis(1));
+        rows.column_mut(99).assign(&sum);
+        let gaussian = Gaussian::new(rows.sum_axis(Axis(0)) / 5000.0, fitted(&rows)).unwrap();
+        assert_eq!(gaussian.covariance().rank(), 99);
+        assert_near(gaussian.density().mahalanobis_sq(&rows).iter().sum(), 4999.0 * 99.0);
+    }
+}
+
+#[test]
+fn an_intercept_beside_every_group_has_no_solution() {
+    for (count, groups, offset) in [(420, 209, 1.0), (600, 12, 1e4)] {
+        let mut factor = normals(count, 2, 1);
+        factor.column_mut(0).fill(offset);
+        let measured = centred_at_zero(Covariance::from_factor(factor, Some(Array1::ones(count))).unwrap());
+        let design = Array2::from_shape_fn((count, groups + 1), |(i, j)| f64::from(j == 0 || j == i % groups + 1));
+        assert!(measured.solve(&Map::linear(&design).unwrap()).is_err());
+    }
+}
+
+#[test]
+fn a_multiple_that_is_observed_as_zero_is_zero() {
+    for dim in [150, 230] {
+        let cov = Array2::from_shape_fn((dim, dim), |(i, j)| 0.5_f64.powi(i.abs_diff(j) as i32));
+        let triples =
+            Map::linear(&Array2::from_shape_fn((dim / 2, dim), |(k, j)| 3.0 * f64::from(j == 2 * k))).unwrap();
+        let sensor = Sensor::of_map(&Variables::unnamed(dim), &triples).unwrap();
+        let readings = Vec::from_iter((0..dim / 2).map(|k| (k, (k * k % 7 % 3) as f64)));
+        let mean = centred_at_zero(Covariance::full(cov).unwrap()).measure(&sensor, &readings).unwrap().mean();
+        readings.into_iter().for_each(|(k, value)| assert_near(mean[2 * k], value / 3.0));
+    }
+}
