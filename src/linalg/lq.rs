@@ -151,7 +151,7 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
                 .iter_mut()
                 .zip(&errors[part(pivot)])
                 .skip(1)
-                .for_each(|(bound, error)| *bound = error * inverse_length);
+                .for_each(|(bound, error)| *bound = (error * inverse_length).min(PASSED_ON));
         }
         for errors in errors.chunks_exact_mut(width).map(|errors| &mut errors[step..]) {
             let spread = largest_of(errors.iter().zip(&*normal).map(|(error, entry)| error * entry.to_f64()));
@@ -169,12 +169,9 @@ fn in_loops<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: us
             if *i < tracked {
                 let errors = &mut errors[part(*i)];
                 let explained = row[0].abs();
-                let mut left = row.iter().zip(&*errors).zip(&*bounds).skip(1);
-                let is_dependent = left.all(|((entry, &error), bound)| entry.abs() <= larger(error, explained * bound));
-                let (most, margin) = if is_dependent { (f64::INFINITY, 1.0) } else { (PASSED_ON, DROPPING_MARGIN) };
                 for ((entry, error), &bound) in row.iter_mut().zip(errors).zip(&*bounds) {
-                    *error = larger(*error, explained * if bound < most { bound } else { most });
-                    *entry = if margin * entry.abs() <= *error { T::ZERO } else { *entry };
+                    *error = larger(*error, explained * bound);
+                    *entry = if DROPPING_MARGIN * entry.abs() <= *error { T::ZERO } else { *entry };
                 }
             }
             if *i < count && tracked >= count {
