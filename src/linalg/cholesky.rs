@@ -4,6 +4,7 @@ use multiversion::multiversion;
 use ndarray::{Array2, Axis, s};
 
 use super::product::{add_long_multiple, add_product};
+use super::tolerance::is_clearly_larger;
 use super::triangular::{Action, in_tiles};
 use super::{
     ENTRY_WORK, Real, convert, dot, exact_residual, is_for_blas, lapack, mapped, multiply, norm, reciprocal, row,
@@ -75,8 +76,7 @@ fn in_loops<T: Real>(matrix: &Array2<T>, least: Option<f64>) -> (Vec<usize>, Arr
     let (mut order, mut rank) = (Vec::from_iter(0..size), 0);
     while rank < size {
         let share = |place: usize| left[order[place]].to_f64() / entry(order[place], order[place]).to_f64();
-        let larger =
-            |best: usize, next: usize| if super::lq::is_clearly_larger(share(next), share(best)) { next } else { best };
+        let larger = |best: usize, next: usize| if is_clearly_larger(share(next), share(best)) { next } else { best };
         let place = if least.is_some() { (rank..size).fold(rank, larger) } else { rank };
         if share(place).is_nan() || share(place) <= least.unwrap_or(0.0) {
             break;

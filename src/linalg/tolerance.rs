@@ -67,9 +67,6 @@ pub const FAST_RANGE: f64 = 1e7;
 /// Standard deviations within this factor are of one size. Their small axes are then known no better than LAPACK finds them.
 pub const LEVEL: f64 = 100.0;
 
-/// Pivots that differ by less than this keep their given order, whatever the units.
-pub const TIE: f64 = 1e-9;
-
 /// An iteration for principal axes or the nearest correlations ends when it misses by less than this.
 pub const CONVERGED: f64 = 1e-10;
 
@@ -81,6 +78,12 @@ pub const SQUARABLE: f64 = 1e100;
 
 /// A row of numbers next to the largest double can be rotated once it is divided by this.
 pub const HEADROOM: f64 = (1_u64 << 32) as f64;
+
+/// Pivots that differ by less than this keep their given order, whatever the units.
+#[inline(always)]
+pub fn is_clearly_larger(a: f64, b: f64) -> bool {
+    a > b * (1.0 + 1e-9)
+}
 
 /// Whether two triangular roots differ only by rounding: of each row's size, and of its narrowest direction.
 pub fn are_near_roots<T: Real>(a: &Array2<T>, b: &Array2<T>) -> bool {

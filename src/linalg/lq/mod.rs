@@ -1,0 +1,74 @@
+//! The one elimination: rotating the columns of a root until chosen rows form a triangle (LQ).
+//!
+//! Rows are variables and columns are independent standard normals, so a rotation changes no
+//! covariance. A row depends on the pivots if what they leave of it is within the errors of that relation: its
+//! own, and theirs times its weights on them. It then ends with exactly 0, while a direction that is merely narrow,
+//! however narrow, keeps its own column.
+
+mod loops;
+mod panels;
+
+use ndarray::{Array2, Axis, s};
+
+use super::product::rotate;
+use super::tolerance::CLEAR_OF_ERROR;
+use super::{Real, block, convert, identity, is_small_job, join, largest_size, row, transposed};
+pub(super) use panels::{PANEL, apply_reflections};
+
+/// Makes a triangle of the first `count` rows, and takes the others along. Gives the row that has
+/// its positive diagonal entry in each column. Rows stay where they are.
+///
+/// `errors` may end before `values` does; the rows past it are never set to zero. If it ends before
+/// `count`, the rows are taken in order.
+pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: usize) -> Vec<usize> {
+    let steps = count.min(values.ncols());
+    let error = |i: usize| match i < errors.nrows() {
+        // Errors past the diagonal would reach the later rows.
+        true if largest_size(&row(errors, i)[i + 1..]) > 0.0 => f64::INFINITY,
+        true => CLEAR_OF_ERROR * errors[[i, i]],
+        false => 0.0,
+    };
+    if is_triangle(values, error, steps) {
+        return (0..steps).collect();
+    }
+    if follows_each_entry(values, count) {
+        return loops::eliminate(values, errors, count, &mut |_| ());
+    }
+    let mut doubles = convert(std::mem::take(values));
+    let pivots = panels::eliminate(&mut doubles, errors, count);
+    *values = convert(doubles);
+    pivots
+}
+
+/// Whether an elimination of this size keeps a bound for each entry, and not one for each row.
+pub fn follows_each_entry<T: Real>(values: &Array2<T>, count: usize) -> bool {
+    T::IS_EXTENDED || is_small_job(count.min(values.ncols()) * values.len())
+}
+
+/// Whether the first `count` rows end on the diagonal, with an entry that is over its `error`.
+pub fn is_triangle<T: Real>(values: &Array2<T>, error: impl Fn(usize) -> f64, count: usize) -> bool {
+    (0..count).all(|i| values[[i, i]].to_f64() > error(i) && largest_size(&row(values, i)[i + 1..]) == 0.0)
+}
+
+/// The square lower triangle with the same inner products as these independent rows.
+pub fn lower_triangle<T: Real>(mut rows: Array2<T>) -> Array2<T> {
+    let count = rows.nrows();
+    let rank = lq(&mut rows, &mut Array2::zeros((0, 0)), count).len();
+    if rank == rows.ncols() { rows } else { block(&rows, 0..count, 0..rank) }
+}
+
+/// Orthonormal rows that are orthogonal to the independent `rows`, and with them span everything.
+pub fn complete_basis<T: Real>(rows: &Array2<T>) -> Array2<T> {
+    let (count, width) = rows.dim();
+    let mut all = join(Axis(0), [rows, &identity(width)]);
+    lq(&mut all, &mut Array2::zeros((0, 0)), count);
+    transposed(&all.slice(s![count.., count..]))
+}
+
+/// Givens' rotation of two columns, so that the first entry of `other` becomes 0.
+pub fn rotate_onto(pivot: &mut [f64], other: &mut [f64]) {
+    let length = pivot[0].hypot(other[0]);
+    if length > 0.0 {
+        rotate(pivot, other, pivot[0] / length, other[0] / length);
+    }
+}
