@@ -10,7 +10,7 @@
 //! | [`propagate`] | A Σ Aᵀ + noise |
 //! | [`fuse`] | what is left once some variables equal those of another covariance |
 //! | [`whitener`], [`colouring`] | the way to independent standard normals and back; rank, support and determinant |
-//! | [`precision`] | the gains of a few variables on all others |
+//! | [`precision`] | the mean and spread of a few variables, given all others |
 //! | [`axes`], [`distance`] | the principal axes; the divergences between two covariances |
 //!
 //! A verb works on the matrix itself where a root would hold no more, and else on a [`Root`].
@@ -48,7 +48,7 @@ pub(crate) use colouring::Colouring;
 use dense::Dense;
 use factor::Factor;
 pub(crate) use fuse::Overlap;
-pub(crate) use precision::Precision;
+pub(crate) use precision::{Blanks, Precision};
 pub(crate) use root::Root;
 pub(crate) use scatter::{Products, Scatter};
 pub(crate) use support::{Support, Violation};

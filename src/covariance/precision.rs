@@ -1,9 +1,9 @@
-//! Regressing on the inverse, where the cost goes with the variables that are not known.
+//! Filling in blanks through the inverse, at a cost that goes with the blanks and not with the other values.
 
 use ndarray::Array2;
 
 use super::{Covariance, Storage};
-use crate::linalg::tolerance::{LASTING_CONDITION, MAY_BE_SINGULAR};
+use crate::linalg::tolerance::{LASTING_CONDITION, WELL_CONDITIONED};
 use crate::linalg::{self, Real, Stored, in_precision};
 
 /// The inverse P of a covariance whose variables are multiplied by `units`.
@@ -12,32 +12,55 @@ pub struct Precision {
     units: Vec<f64>,
 }
 
+/// Some variables u, given all others k.
+pub struct Blanks {
+    pub positions: Vec<usize>,
+    /// A root of their covariance, Puu⁻¹.
+    root: Stored,
+}
+
 impl Precision {
     /// For a matrix, in the least precision that leaves twelve digits, if one does.
     pub fn of(covariance: &Covariance) -> Option<Self> {
         let Storage::Dense(dense) = &covariance.0 else { return None };
         let (own, is_small) = (dense.decomposition(), covariance.affords_extended());
-        let most = if is_small { MAY_BE_SINGULAR } else { LASTING_CONDITION };
+        let most = if is_small { WELL_CONDITIONED } else { LASTING_CONDITION };
         (own.condition <= most && own.pivots.len() == covariance.dim()).then_some(())?;
         let units = covariance.sd().mapv(linalg::unit_scale).to_vec();
-        let inverse = in_precision!(is_small, T => {
+        let inverse = in_precision!(own.condition > LASTING_CONDITION, T => {
             let lower = linalg::mapped(&*dense.cholesky()?.to::<T>(), |i, _, entry| entry.scaled(units[i]));
-            let inverse = linalg::gram(&linalg::transposed(&linalg::invert_lower(&lower)));
-            if own.condition > LASTING_CONDITION { Stored::new(inverse) } else { Stored::new::<f64>(linalg::convert(inverse)) }
+            Stored::new(linalg::gram(&linalg::transposed(&linalg::invert_lower(&lower))))
         });
         Some(Self { inverse, units })
     }
 
-    /// The gains −Puu⁻¹ Puk of the `unknown` variables on all others, and the standard deviations that are left.
-    pub fn regress(&self, unknown: &[usize], known: &[usize]) -> Option<(Array2<f64>, Vec<f64>)> {
+    pub fn blanks(&self, positions: Vec<usize>) -> Option<Blanks> {
         in_precision!(matches!(self.inverse, Stored::Extended(_)), T => {
-            let inverse = self.inverse.to::<T>();
-            let root = linalg::invert_lower(&linalg::cholesky(linalg::submatrix(&inverse, unknown, unknown))?);
-            let left = linalg::gram(&root.t());
-            let gains = linalg::multiply(&left, &linalg::submatrix(&inverse, unknown, known));
-            let gain = |u: usize, k: usize, gain: T| -gain.to_f64() * self.units[known[k]] / self.units[unknown[u]];
-            let sd = left.diag().into_iter().zip(unknown).map(|(left, &i)| left.sqrt().to_f64() / self.units[i]);
-            Some((linalg::mapped(&gains, gain), sd.collect()))
+            let lower = linalg::cholesky(linalg::submatrix(&self.inverse.to::<T>(), &positions, &positions))?;
+            Some(Blanks { positions, root: Stored::new(linalg::transposed(&linalg::invert_lower(&lower))) })
         })
+    }
+
+    /// Writes their conditional mean into the blanks of a point: `centre` − Puu⁻¹ Puk · (the deviations of the others).
+    pub fn fill(&self, Blanks { positions, root }: &Blanks, point: &mut [f64], centre: &[f64]) {
+        positions.iter().for_each(|&i| point[i] = centre[i]);
+        in_precision!(matches!(self.inverse, Stored::Extended(_)), T => {
+            let (inverse, root, mut z) = (self.inverse.to::<T>(), root.to::<T>(), vec![T::ZERO; positions.len()]);
+            let gaps = point.iter().zip(centre).zip(&self.units).map(|((&value, &centre), &unit)| (T::from(value) - centre).scaled(unit));
+            let gaps = Vec::from_iter(gaps);
+            for (u, &i) in positions.iter().enumerate() {
+                linalg::add_long_multiple(&mut z, linalg::sum_of_products(linalg::row(&inverse, i), &gaps), linalg::row(&root, u));
+            }
+            for (u, &i) in positions.iter().enumerate() {
+                point[i] -= linalg::sum_of_products(linalg::row(&root, u), &z).to_f64() / self.units[i];
+            }
+        })
+    }
+
+    /// The standard deviations that the blanks leave in these combinations of all variables.
+    pub fn sd(&self, Blanks { positions, root }: &Blanks, weights: &Array2<f64>) -> Vec<f64> {
+        let weights = linalg::submatrix(weights, &Vec::from_iter(0..weights.nrows()), positions);
+        let root = linalg::mapped(&root.to::<f64>(), |u, _, entry| entry / self.units[positions[u]]);
+        linalg::row_norms(&linalg::multiply(&weights, &root))
     }
 }

@@ -54,6 +54,11 @@ impl<T: Real> Update<T> {
         }
     }
 
+    /// How the means move with each of the `count` values.
+    pub fn gains(&self, count: usize) -> Array2<T> {
+        self.apply(&vec![T::ZERO; self.explained.nrows()], &vec![T::ZERO; count], &linalg::identity(count)).means
+    }
+
     /// `before` are the means of the kept variables. The shared ones have the means `expected` in
     /// the first operand, and each column of `values` in the second.
     pub fn apply(&self, before: &[T], expected: &[T], values: &Array2<T>) -> Updated<T> {

@@ -18,7 +18,7 @@ const SHORTFALL: u64 = 8;
 
 /// The nearest double and the length of its text. It declines all that JSON forbids, or that is unusual or too close to call.
 #[inline(always)]
-pub fn leading(text: &[u8]) -> Option<(f64, usize)> {
+pub fn leading(text: &[u8], mark: u8) -> Option<(f64, usize)> {
     let window: &[u8; 40] = text.first_chunk().filter(|_| cfg!(target_endian = "little"))?;
     let digits_from = |start: usize| {
         Some(cast::<_, [i8x16; 2]>(*window[start..].first_chunk::<32>()?).map(|bytes| bytes - i8x16::splat(b'0' as i8)))
@@ -35,7 +35,7 @@ pub fn leading(text: &[u8]) -> Option<(f64, usize)> {
     if whole < LEAST_WHOLE[point - first] {
         return None;
     }
-    if window[point] != b'.' {
+    if window[point] != mark {
         return (window[point] | 0x20 != b'e').then_some((f64::from_bits(sign | f64::from(whole).to_bits()), point));
     }
     let places = end - point - 1;
@@ -92,7 +92,7 @@ mod tests {
                 _ => format!("{}.{}", random.next_u64() % 1000, random.next_u64() >> (round % 64)),
             };
             let text = if round % 2 == 0 { text } else { format!("-{text}") };
-            let found = super::leading(format!("{text},{:é<40}", "").as_bytes());
+            let found = super::leading(format!("{text},{:é<40}", "").as_bytes(), b'.');
             assert!(found.is_none_or(|found| found == (text.parse().unwrap(), text.len())), "{text}");
             answered += usize::from(found.is_some());
         }

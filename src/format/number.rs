@@ -22,7 +22,7 @@ pub fn leading_json(text: &[u8]) -> Option<(f64, &[u8])> {
 
 #[inline(always)]
 fn usual_or(other: fn(&[u8]) -> Option<(f64, usize)>, text: &[u8]) -> Option<(f64, &[u8])> {
-    let (value, length) = match super::decimal::leading(text) {
+    let (value, length) = match super::decimal::leading(text, b'.') {
         Some(usual) => usual,
         None => other(text)?,
     };

@@ -59,3 +59,17 @@ fn common_positions(operands: &[&Variables]) -> Result<Variables> {
     }
     Ok(variables.clone())
 }
+
+/// Combines neighbours until one is left. That keeps many small operands beside a large one from costing their product.
+pub fn in_pairs<T>(mut operands: Vec<T>, combine: impl Fn(T, T) -> Result<T>) -> Result<T> {
+    while operands.len() > 1 {
+        let mut rest = std::mem::take(&mut operands).into_iter();
+        while let Some(first) = rest.next() {
+            operands.push(match rest.next() {
+                Some(second) => combine(first, second)?,
+                None => first,
+            });
+        }
+    }
+    Ok(operands.remove(0))
+}

@@ -1,4 +1,7 @@
 //! Conditioning on each row of a table: one update for each pattern of blanks, applied to all its rows.
+//!
+//! Scattered blanks make nearly every row a pattern of its own. Those are first filled with their expected
+//! readings, which changes no mean, so that all such rows share the update for a whole row.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -6,20 +9,20 @@ use std::sync::{Arc, Mutex, OnceLock};
 use ndarray::{Array2, ArrayRef2, s};
 
 use super::points::{FEW_MULTIPLICATIONS, in_groups};
-use super::{Gaussian, Sensor, Source};
-use crate::covariance::{Precision, Update};
+use super::{Gaussian, Sensor};
+use crate::covariance::{Blanks, Precision, Update};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::parallel::lock;
 use crate::{Error, Result};
 
-/// The update for each pattern of blanks.
-type Patterns = (HashMap<Vec<bool>, Arc<Pattern>>, usize);
+/// What is prepared for each pattern of blanks, and about the count of numbers in all that.
+struct Cache<T>(Mutex<(HashMap<Vec<bool>, Arc<T>>, usize)>);
 
 /// About the most numbers in the updates that are kept for later rows.
 const MOST_KEPT: usize = 1 << 21;
 
-/// Up to this many variables, the patterns are too few for their cost to matter.
-const FEW_VARIABLES: usize = 12;
+/// Up to this many readings, the patterns are too few for their cost to matter.
+const FEW_READINGS: usize = 12;
 
 /// A Gaussian made ready to be conditioned on rows, from [`Gaussian::predictor`].
 pub struct Predictor<'a> {
@@ -27,9 +30,18 @@ pub struct Predictor<'a> {
     sensor: &'a Sensor,
     keep: &'a [usize],
     with_sd: bool,
-    /// The updates by which readings are present, and the numbers in them.
-    patterns: Mutex<Patterns>,
-    precision: OnceLock<Option<Precision>>,
+    patterns: Cache<Pattern>,
+    filler: OnceLock<Option<Filler>>,
+}
+
+struct Filler {
+    /// Of all readings.
+    precision: Precision,
+    expected: Vec<f64>,
+    /// Those of the kept variables on a whole row, if standard deviations are wanted.
+    gains: Array2<f64>,
+    /// With what they add to each standard deviation.
+    blanks: Cache<(Blanks, Vec<f64>)>,
 }
 
 struct Pattern {
@@ -43,8 +55,6 @@ struct Pattern {
 enum Prepared {
     Extended(Update<DoubleDouble>),
     Double(Update<f64>),
-    /// The gains of the unknown variables, and the place of each kept one among the readings and then those.
-    Regression(Array2<f64>, Vec<usize>),
 }
 
 /// The answers for a block of rows. They stop before a row that has none, and the error says why.
@@ -65,14 +75,18 @@ impl Gaussian {
     /// # Ok::<(), gauss::Error>(())
     /// ```
     pub fn predictor<'a>(&'a self, sensor: &'a Sensor, keep: &'a [usize], with_sd: bool) -> Predictor<'a> {
-        Predictor { prior: self, sensor, keep, with_sd, patterns: Mutex::default(), precision: OnceLock::new() }
+        Predictor { prior: self, sensor, keep, with_sd, patterns: Cache(Mutex::default()), filler: OnceLock::new() }
     }
 }
 
 impl Predictor<'_> {
     /// The rows have a column for each reading, with NaN where there is none.
     pub fn predict(&self, rows: &ArrayRef2<f64>) -> Answers {
-        let (rows, kept) = (rows.as_standard_layout(), self.keep.len());
+        let (mut rows, kept) = (rows.as_standard_layout(), self.keep.len());
+        let mut filled = Vec::new();
+        if rows.ncols() > FEW_READINGS && rows.iter().any(|value| value.is_nan()) {
+            filled.extend(rows.rows_mut().into_iter().map(|mut row| self.fill(linalg::slice_mut(&mut row))));
+        }
         let (count, width) = rows.dim();
         let presence = Vec::from_iter(linalg::slice(&rows).iter().map(|value| !value.is_nan()));
         let mut groups = indexmap::IndexMap::<&[bool], Vec<usize>, foldhash::fast::FixedState>::default();
@@ -98,13 +112,13 @@ impl Predictor<'_> {
                 match &pattern.update {
                     Prepared::Extended(update) => self.apply(update, &pattern, &values, &members, &mut answers),
                     Prepared::Double(update) => self.apply(update, &pattern, &values, &members, &mut answers),
-                    Prepared::Regression(gains, places) => {
-                        self.fill_in((gains, places), &pattern, &values, &members, &mut answers);
-                        Ok(())
-                    }
                 }
             });
             fault = fault.into_iter().chain(answered.err()).min_by_key(|&(row, _)| row);
+        }
+        for (mut row, blanks) in answers.rows_mut().into_iter().zip(filled) {
+            let added = blanks.iter().flat_map(|blanks| &blanks.1);
+            row.iter_mut().skip(kept).zip(added).for_each(|(sd, &added)| *sd = sd.hypot(added));
         }
         answers.slice_collapse(s![..fault.as_ref().map_or(count, |&(row, _)| row), ..]);
         until_overflow(answers, fault.map(|(_, error)| error), |column| {
@@ -142,73 +156,69 @@ impl Predictor<'_> {
         fault.map_or(Ok(()), Err)
     }
 
-    fn fill_in(
-        &self,
-        (gains, places): (&Array2<f64>, &[usize]),
-        pattern: &Pattern,
-        values: &Array2<f64>,
-        members: &[usize],
-        answers: &mut Array2<f64>,
-    ) {
-        let deviations = linalg::mapped(values, |_, k, value| value - pattern.expected[k].to_f64());
-        in_groups::<f64>(&deviations, gains.len(), |taken, points| {
-            let shifts = linalg::multiply(gains, &points);
-            for (point, member) in taken.enumerate() {
-                let means = linalg::row_mut(answers, members[member]).iter_mut().zip(self.keep).zip(places);
-                means.for_each(|((mean, &i), &place)| {
-                    *mean = match place.checked_sub(values.ncols()) {
-                        Some(unknown) => self.prior.mean[i] + shifts[[unknown, point]],
-                        None => values[[member, place]],
-                    }
-                });
-            }
-        });
+    /// Fills the blanks of a row, unless they are too many or the readings are ill conditioned.
+    fn fill(&self, row: &mut [f64]) -> Option<Arc<(Blanks, Vec<f64>)>> {
+        let (presence, width) = (Vec::from_iter(row.iter().map(|value| !value.is_nan())), row.len());
+        let blanks = Vec::from_iter((0..width).filter(|&k| !presence[k]));
+        let most = if linalg::affords_extended(width, width) { 3 * width / 4 } else { width / 3 };
+        (1..=most).contains(&blanks.len()).then_some(())?;
+        let Filler { precision, expected, gains, blanks: known } =
+            self.filler.get_or_init(|| self.filler()).as_ref()?;
+        let prepare = || {
+            let (size, blanks) = (blanks.len().pow(2) + gains.nrows(), precision.blanks(blanks).ok_or(())?);
+            let added = precision.sd(&blanks, gains);
+            Ok::<_, ()>(((blanks, added), size))
+        };
+        let own = known.get(&presence, prepare).ok()?;
+        precision.fill(&own.0, row, expected);
+        Some(own)
     }
 
-    /// For exact readings of most variables, unless the prior is ill conditioned.
-    fn by_precision(&self, present: &[usize]) -> Option<(Prepared, usize, Vec<f64>)> {
-        let (prior, dim) = (&self.prior.covariance, self.prior.dim());
-        let Source::Variables(positions) = &self.sensor.source else { return None };
-        let is_cheaper = 2 * present.len() > dim || (prior.affords_extended() && 4 * present.len() > dim);
-        (dim > FEW_VARIABLES && is_cheaper && self.sensor.noise.is_zero()).then_some(())?;
-        let known = Vec::from_iter(present.iter().map(|&k| positions[k]));
-        let unknown = self.prior.variables.complement(&known);
-        let (gains, sd) = self.precision.get_or_init(|| Precision::of(prior)).as_ref()?.regress(&unknown, &known)?;
-        let places = linalg::inverse_order(&[known, unknown].concat());
-        let places = Vec::from_iter(self.keep.iter().map(|&i| places[i]));
-        let sd = places.iter().map(|place| place.checked_sub(present.len()).map_or(0.0, |own| sd[own])).collect();
-        let cost = gains.len();
-        Some((Prepared::Regression(gains, places), cost, sd))
-    }
-
-    fn by_update(&self, present: &[usize]) -> Result<(Prepared, usize, Vec<f64>)> {
-        let prior = &self.prior.covariance;
-        in_precision!(self.sensor.affords_extended(prior, present.len()), T => {
-            let (update, rest) = self.sensor.update::<T>(prior, present, self.keep)?;
-            let cost = update.innovation.cost() + update.explained.len();
-            let update = match cost <= FEW_MULTIPLICATIONS && T::IS_EXTENDED {
-                true => Prepared::Extended(self.sensor.update(prior, present, self.keep)?.0),
-                false => Prepared::Double(update.for_points()),
-            };
-            Ok((update, cost, rest.sd().to_vec()))
-        })
+    fn filler(&self) -> Option<Filler> {
+        let precision = Precision::of(&self.sensor.covariance(&self.prior.covariance)?)?;
+        let count = self.sensor.readings().count();
+        let whole = self.pattern(&vec![true; count]).ok()?;
+        let gains = match &whole.update {
+            _ if !self.with_sd => Array2::zeros((0, count)),
+            Prepared::Extended(update) => linalg::convert(update.gains(count)),
+            Prepared::Double(update) => update.gains(count),
+        };
+        let expected = whole.expected.iter().map(|value| value.to_f64()).collect();
+        Some(Filler { precision, expected, gains, blanks: Cache(Mutex::default()) })
     }
 
     fn pattern(&self, presence: &[bool]) -> Result<Arc<Pattern>> {
-        if let Some(known) = lock(&self.patterns).0.get(presence) {
+        self.patterns.get(presence, || {
+            let (present, prior) =
+                (Vec::from_iter((0..presence.len()).filter(|&k| presence[k])), &self.prior.covariance);
+            in_precision!(self.sensor.affords_extended(prior, present.len()), T => {
+                let (update, rest) = self.sensor.update::<T>(prior, &present, self.keep)?;
+                let cost = update.innovation.cost() + update.explained.len();
+                let update = match cost <= FEW_MULTIPLICATIONS && T::IS_EXTENDED {
+                    true => Prepared::Extended(self.sensor.update(prior, &present, self.keep)?.0),
+                    false => Prepared::Double(update.for_points()),
+                };
+                let (expected, sd) = (self.sensor.expected(&self.prior.mean, &present), rest.sd().to_vec());
+                Ok((Pattern { present, update, cost, expected, sd }, 2 * cost + 8 * self.keep.len()))
+            })
+        })
+    }
+}
+
+impl<T> Cache<T> {
+    /// `prepare` also gives about the count of numbers in what it makes.
+    fn get<E>(&self, presence: &[bool], prepare: impl FnOnce() -> Result<(T, usize), E>) -> Result<Arc<T>, E> {
+        if let Some(known) = lock(&self.0).0.get(presence) {
             return Ok(known.clone());
         }
-        let present = Vec::from_iter((0..presence.len()).filter(|&k| presence[k]));
-        let (update, cost, sd) = self.by_precision(&present).map_or_else(|| self.by_update(&present), Ok)?;
-        let expected = self.sensor.expected(&self.prior.mean, &present);
-        let pattern = Arc::new(Pattern { present, update, cost, expected, sd });
-        let (known, size) = &mut *lock(&self.patterns);
-        *size += 2 * pattern.cost + 8 * self.keep.len() + 200;
+        let (made, own_size) = prepare()?;
+        let ((known, size), made) = (&mut *lock(&self.0), Arc::new(made));
+        *size += own_size + 200;
         if *size > MOST_KEPT {
             (*known, *size) = (HashMap::new(), 0);
         }
-        known.insert(presence.to_vec(), pattern.clone());
-        Ok(pattern)
+        known.insert(presence.to_vec(), made.clone());
+        Ok(made)
     }
 }
 

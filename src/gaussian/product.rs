@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Gaussian;
-use super::align::align;
+use super::align::{align, in_pairs};
 use crate::covariance::{self, Overlap};
 use crate::linalg::{self, in_precision};
 use crate::{Error, Result, Variables};
@@ -44,18 +44,8 @@ impl Gaussian {
 pub(super) type Placed = (Gaussian, Vec<usize>);
 
 /// There must be at least one operand.
-pub(super) fn multiply_all(mut operands: Vec<Placed>, all: &Variables) -> Result<Placed> {
-    // Pairing neighbours keeps many small operands beside a large one from costing their product.
-    while operands.len() > 1 {
-        let mut rest = std::mem::take(&mut operands).into_iter();
-        while let Some(first) = rest.next() {
-            operands.push(match rest.next() {
-                Some(second) => multiply(first, &second, all)?,
-                None => first,
-            });
-        }
-    }
-    Ok(operands.remove(0))
+pub(super) fn multiply_all(operands: Vec<Placed>, all: &Variables) -> Result<Placed> {
+    in_pairs(operands, |first, second| multiply(first, &second, all))
 }
 
 pub(super) fn multiply((first, mut positions): Placed, (second, others): &Placed, all: &Variables) -> Result<Placed> {

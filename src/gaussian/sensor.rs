@@ -5,7 +5,7 @@ use ndarray::{Array1, Array2};
 use super::{Evidence, Gaussian, Map};
 use crate::covariance::{Overlap, Update, Violation};
 use crate::error::require;
-use crate::linalg::{self, DoubleDouble, Real};
+use crate::linalg::{self, DoubleDouble, Real, Stored};
 use crate::wording::{plural, to_digits};
 use crate::{Covariance, Error, Result, Variables};
 
@@ -74,6 +74,16 @@ impl Sensor {
         let (matrix, first) = self.rows(present, prior.dim());
         let overlap = Overlap { first: &first, second: &Vec::from_iter(0..present.len()), keep };
         prior.fuse(matrix.as_ref(), &self.noise.select(present), &overlap)
+    }
+
+    /// The covariance of all readings, unless it would lose a low rank.
+    pub(crate) fn covariance(&self, prior: &Covariance) -> Option<Covariance> {
+        let is_thin = prior.low_rank().is_some() && !linalg::affords_extended(prior.dim(), prior.dim());
+        match &self.source {
+            _ if is_thin => None,
+            Source::Variables(positions) => prior.select(positions).scaled_plus(1.0, Some(&self.noise)).ok(),
+            Source::Map(map) => prior.propagate(&Stored::new(map.matrix()), Some(&self.noise), false).ok(),
+        }
     }
 
     /// The readings that are `present`, at this mean.

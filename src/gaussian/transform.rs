@@ -2,13 +2,13 @@
 
 use ndarray::{Array1, Array2};
 
-use super::align::align;
+use super::align::{align, in_pairs};
 use super::map::Linear;
 use super::{Gaussian, Map};
 use crate::covariance::check_matrix_size;
 use crate::linalg::tolerance;
 use crate::linalg::{self, DoubleDouble, Real, Stored};
-use crate::{Axes, Error, Kind, Result, Variables};
+use crate::{Axes, Covariance, Error, Kind, Result, Variables};
 
 impl Gaussian {
     /// The distribution of the map's outputs.
@@ -81,7 +81,7 @@ impl Gaussian {
     /// The distribution of that map's outputs, which are exactly independent.
     pub fn along_axes(&self, count: usize, whiten: bool) -> Result<Self> {
         let (Axes { variances, .. }, names) = self.named_axes(count, whiten)?;
-        let covariance = crate::Covariance::diagonal(if whiten { Array1::ones(count) } else { variances });
+        let covariance = Covariance::diagonal(if whiten { Array1::ones(count) } else { variances });
         Self::computed(names, Array1::zeros(count), covariance, self.evidence)
     }
 
@@ -90,11 +90,19 @@ impl Gaussian {
     pub fn sum(operands: Vec<Self>, union: bool) -> Result<Self> {
         let (variables, positions) = align(&Vec::from_iter(operands.iter().map(Self::variables)), union)?;
         let dim = variables.count();
-        let mut placed = operands.iter().zip(&positions).map(|(operand, own)| operand.covariance.embedded(own, dim));
-        let first = placed.next().expect("at least one operand");
-        let covariance = placed
-            .fold(first, |sum, next| sum?.scaled_plus(1.0, Some(&next?)))
-            .map_err(|error| error.named(&variables))?;
+        let add = |(first, own): (Covariance, Vec<usize>), (second, others): (Covariance, Vec<usize>)| {
+            let mut both = [&own[..], &others].concat();
+            both.sort_unstable();
+            both.dedup();
+            let spread = |covariance: Covariance, own: &[usize]| {
+                covariance
+                    .embedded(&Vec::from_iter(own.iter().map(|i| both.partition_point(|other| other < i))), both.len())
+            };
+            let named = |error: Error| variables.subset(&both).map_or_else(|other| other, |own| error.named(&own));
+            Ok((spread(first, &own)?.scaled_plus(1.0, Some(&spread(second, &others)?)).map_err(named)?, both))
+        };
+        let placed = operands.iter().map(|operand| operand.covariance.clone()).zip(positions.clone());
+        let covariance = in_pairs(placed.collect(), add).and_then(|(sum, own)| sum.embedded(&own, dim))?;
         let (mut sums, mut errors) = (vec![DoubleDouble::ZERO; dim], vec![0.0; dim]);
         for (&value, &i) in operands.iter().zip(&positions).flat_map(|(operand, own)| operand.mean.iter().zip(own)) {
             sums[i] += value;
@@ -116,7 +124,5 @@ fn keeps_fit(map: &Map, kind: Kind, append: bool) -> bool {
         lanes.map(|lane| lane.iter().filter(|&&entry| entry != 0.0).count()).all(|used| used < 2)
     };
     let keeps_independence = || !append && (matches!(map.linear, Linear::Scale(_)) || has_one_each(map.matrix()));
-    map.noise().is_none_or(crate::Covariance::is_zero)
-        && map.origin.is_none()
-        && (kind == Kind::Full || keeps_independence())
+    map.noise().is_none_or(Covariance::is_zero) && map.origin.is_none() && (kind == Kind::Full || keeps_independence())
 }

@@ -203,8 +203,9 @@ impl Marks {
         is_local.then(|| cell.number(self).ok())?.filter(|&value| parse(&cell.text) != Some(value))
     }
 
-    /// Whether a number as programs write it means what it seems to.
-    pub fn allow_plain_numbers(self) -> bool {
-        self.point_is_decimal == Some(true)
+    /// A mark that is always the decimal one.
+    pub fn usual(self) -> Option<u8> {
+        let marks = [(self.point_is_decimal, b'.'), (self.comma_is_decimal, b',')];
+        marks.into_iter().find(|&(is_decimal, _)| is_decimal == Some(true)).map(|(_, mark)| mark)
     }
 }

@@ -9,6 +9,7 @@ use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 use memchr::{memchr, memchr_iter, memchr2};
 
 use super::cell::Cell;
+use crate::format::decimal;
 use crate::format::number::{is_spreadsheet_error, leading, parse};
 
 /// Stands for runs of spaces and tabs.
@@ -105,13 +106,18 @@ impl<'a> Cursor<'a> {
 
     /// The next cell if it is a plain, finite number or empty, with its text. After `None` the cursor is of no further use.
     #[inline(always)]
-    pub fn plain_number(&mut self) -> Option<(Option<f64>, &'a [u8], bool)> {
+    pub fn plain_number<const MARK: u8>(&mut self) -> Option<(Option<f64>, &'a [u8], bool)> {
         if self.rest.first().is_some_and(|&first| first <= b' ') {
             self.skip_padding();
         }
-        let start = self.rest;
-        let Some((value, rest)) = leading(start) else { return Some((None, &[], self.end_of_cell()?)) };
-        self.rest = rest;
+        let quote = usize::from(self.rest.first() == Some(&b'"'));
+        let start = &self.rest[quote..];
+        let found = match MARK {
+            b'.' => leading(start),
+            _ => decimal::leading(start, MARK).map(|(value, length)| (value, &start[length..])),
+        };
+        let Some((value, rest)) = found else { return Some((None, &[], self.end_of_cell()?)) };
+        self.rest = if quote == 0 { rest } else { rest.strip_prefix(b"\"")? };
         Some((Some(value), &start[..start.len() - rest.len()], self.end_of_cell()?))
     }
 

@@ -147,7 +147,7 @@ struct RowParser {
 impl Parser for RowParser {
     fn parse(&self, block: &Block, selection: &Selection, rows: &mut Rows) -> Result<()> {
         let (mut cursor, mut cells) = (Cursor::new(&block.bytes, block.first, self.dialect), Vec::new());
-        let may_be_plain = self.marks.allow_plain_numbers() && selection.columns.margin == 0;
+        let mark = self.marks.usual().filter(|&mark| mark != self.dialect.separator && selection.columns.margin == 0);
         rows.marks = Some(self.marks);
         let (mut after_gap, mut has_data_until) = (0, 0);
         while !cursor.rest.is_empty() {
@@ -157,7 +157,12 @@ impl Parser for RowParser {
                 continue;
             }
             let rest = cursor.rest;
-            if may_be_plain && rows.push_plain(selection, line, |row| plain_row(&mut cursor, selection, row)) {
+            let is_plain = match mark {
+                Some(b'.') => rows.push_plain(selection, line, |row| plain_row::<b'.'>(&mut cursor, selection, row)),
+                Some(_) => rows.push_plain(selection, line, |row| plain_row::<b','>(&mut cursor, selection, row)),
+                None => false,
+            };
+            if is_plain {
                 continue;
             }
             // A # is text, unless the row makes sense only with a comment.
@@ -233,11 +238,11 @@ impl RowParser {
 
 /// The usual row, in one pass. Anything else is left to the careful way, which also explains faults.
 #[inline(always)]
-fn plain_row(cursor: &mut Cursor, selection: &Selection, row: &mut Plain) -> Option<()> {
+fn plain_row<const MARK: u8>(cursor: &mut Cursor, selection: &Selection, row: &mut Plain) -> Option<()> {
     let mut is_empty = true;
     for (column, (slot, _)) in selection.roles.iter().enumerate() {
         let has_more = if slot.is_some() {
-            let (value, text, has_more) = cursor.plain_number()?;
+            let (value, text, has_more) = cursor.plain_number::<MARK>()?;
             is_empty &= value.is_none();
             row.put(column, value, text, false).map(|()| has_more)?
         } else {
@@ -249,8 +254,8 @@ fn plain_row(cursor: &mut Cursor, selection: &Selection, row: &mut Plain) -> Opt
             row.put(column, None, &cell.text, false).map(|()| has_more)?
         };
         // A row may end in a separator.
-        let ends =
-            !has_more || (column + 1 == selection.roles.len() && matches!(cursor.plain_number()?, (None, _, false)));
+        let ends = !has_more
+            || (column + 1 == selection.roles.len() && matches!(cursor.plain_number::<MARK>()?, (None, _, false)));
         if ends != (column + 1 == selection.roles.len()) {
             return None;
         }
