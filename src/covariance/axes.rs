@@ -89,6 +89,15 @@ fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Ax
         let free = linalg::complete_basis(&linalg::block(&rotation, 0..known, 0..count));
         rotation.slice_mut(s![known.., ..count]).assign(&free);
     }
+    if known > 0 && root.is_square() && root.nrows() > linalg::JACOBI_SIZE {
+        // LAPACK knows an axis only to the rounding of its length. Its tiny entries on wide variables follow from the inverse.
+        let finer = linalg::divide_by_lower(linalg::block(&svd.right, 0..known, 0..root.ncols()), root);
+        for ((i, j), &entry) in finer.indexed_iter().filter(|&((i, j), _)| sd[j] > LEVEL * svd.values[i].to_f64()) {
+            if (entry * svd.values[i] - rotation[[i, j]]).abs() <= ROUNDING {
+                rotation[[i, j]] = entry * svd.values[i];
+            }
+        }
+    }
     if T::IS_EXTENDED {
         for ((i, j), entry) in rotation.indexed_iter_mut() {
             // In mixed units a tiny entry still matters, to the wider of variable and axis.

@@ -52,13 +52,16 @@ impl Covariance {
         Self::full(matrix)
     }
 
-    /// The inverse, unless this is singular.
+    /// The inverse, unless this is singular or so nearly that the inverse would be made of its rounding.
     pub fn inverse(&self) -> Result<Option<Self>> {
         if let Some(variances) = self.as_diagonal() {
             let inverses = Array1::from_iter(variances.iter().map(|variance| variance.recip()));
             let checked =
                 || validate::finite(inverses.view(), "inverse").map(|()| Self::of_variances(inverses.to_vec()));
             return (!variances.contains(&0.0)).then(checked).transpose();
+        }
+        if matches!(&self.0, Storage::Dense(dense) if dense.decomposition().condition * tolerance::RESOLUTION > 1.0) {
+            return Ok(None);
         }
         in_precision!(self.affords_extended(), T => {
             self.inverse_root::<T>()?.map(|root| Root::new(root, tolerance::arithmetic::<T>()).finish()).transpose()

@@ -4,7 +4,7 @@ use ndarray::{Array2, Axis};
 
 use super::{check_matrix_size, support};
 use crate::Result;
-use crate::linalg::tolerance::{self, ROUNDING};
+use crate::linalg::tolerance::{self, DROPPING_MARGIN, ROUNDING};
 use crate::linalg::{self, Real};
 
 /// Variables as `values` · z + √`residual` · e, for independent standard normals z and e.
@@ -109,11 +109,16 @@ impl<T: Real> Root<T> {
                 sum(linalg::row(matrix, i))
             })
         };
-        let errors = if T::IS_EXTENDED || linalg::is_small_job(matrix.len() * self.width()) {
+        let errors = if linalg::follows_each_entry(&self.values, &self.errors, matrix.nrows()) {
             let own = input_error(matrix);
             let before = linalg::mapped(&self.values, |i, j, value| self.errors[[i, j]].max(own * value.abs()));
             let errors = linalg::multiply(&matrix.mapv(Real::abs), &before);
-            values.zip_mut_with(&errors, |value, &error| *value = tolerance::beyond(error, *value));
+            linalg::for_each_row(&mut values, |i, row| {
+                let (errors, margin) = (linalg::row(&errors, i), margin(row, |j| errors[[i, j]]));
+                row.iter_mut()
+                    .zip(errors)
+                    .for_each(|(value, error)| *value = tolerance::beyond(error / margin, *value));
+            });
             errors
         } else {
             // For a large matrix, one bound serves a whole row.
@@ -156,7 +161,7 @@ impl<T: Real> Root<T> {
     /// The same for the first `count` variables, with all columns kept. Gives their rank too.
     pub fn triangular_in(mut self, count: usize) -> (Self, usize) {
         let pivots = linalg::lq(&mut self.values, &mut self.errors, count);
-        if pivots.len() < count && linalg::follows_each_entry(&self.values, count) {
+        if pivots.len() < count && linalg::follows_each_entry(&self.values, &self.errors, count.min(self.width())) {
             self.drop_rounded_links(&pivots, &crate::variables::complement(count, &pivots));
         }
         (self, pivots.len())
@@ -168,8 +173,10 @@ impl<T: Real> Root<T> {
         let mut rows = linalg::rows_of(&self.values, dependent, 0..pivots.len());
         let inherited = linalg::multiply(&linalg::divide_by_lower(rows.clone(), &lower).mapv(Real::abs), &errors);
         for (k, &i) in dependent.iter().enumerate() {
+            let error = |j: usize| self.errors[[i, j]].max(inherited[[k, j]]);
+            let margin = margin(linalg::row(&rows, k), error);
             support::substitute(linalg::row_mut(&mut rows, k), &lower, |j, part| {
-                let is_rounding = part.abs() <= self.errors[[i, j]].max(inherited[[k, j]]);
+                let is_rounding = margin * part.abs() <= error(j);
                 if is_rounding && self.values[[i, j]] != T::ZERO {
                     self.values[[i, j]] -= part;
                 }
@@ -217,6 +224,11 @@ impl<T: Real> Root<T> {
         self.slack.iter_mut().zip(&other.slack).for_each(|(own, added)| *own += added);
         Self { is_approximate: self.is_approximate || other.is_approximate, ..self }
     }
+}
+
+/// How far within its error an entry of this row must be to be dropped. A row that is all rounding needs no margin.
+fn margin<T: Real>(row: &[T], error: impl Fn(usize) -> f64) -> f64 {
+    if row.iter().enumerate().all(|(j, value)| value.abs() <= error(j)) { 1.0 } else { DROPPING_MARGIN }
 }
 
 /// The relative error of a matrix that a user gave.

@@ -59,10 +59,13 @@ impl Gaussian {
             {
                 slope = (miss - missed) / (z - before);
             }
+            // Where variables nearly oppose each other the line bends, and a slope from further off would stall.
+            let is_near = miss.abs() <= 20.0 * tolerance + 2.0 * error;
             let next = Some(z - miss / slope)
+                .filter(|_| is_near || last.is_none_or(|(_, missed)| miss.abs() < missed.abs() / 2.0))
                 .filter(|next| (bracket[0]..=bracket[1]).contains(next))
                 .unwrap_or(bracket[0].midpoint(bracket[1]));
-            if (next - z).abs() <= 10.0 * tolerance {
+            if is_near && (next - z).abs() <= 10.0 * tolerance || bracket[1] - bracket[0] <= tolerance {
                 if tolerance <= JOINT_TOLERANCE {
                     return if error <= 10.0 * JOINT_TOLERANCE * slope { Ok(self.at_distance(next)) } else { break };
                 }

@@ -102,3 +102,19 @@ fn bounded_draws_reach_a_thin_window() {
     shell(&format!("{draws} -n 20000 --seed 1 | gauss transform --points - -e t=s-5e6 | gauss fit"))
         .is_near(r#"{"mean":[25.01]}"#, 0.015);
 }
+
+/// They are as good as x, x and −x, so |x| is below the quantile, which for 0.01 is 0.012533.
+#[test]
+fn joint_quantiles_hold_for_variables_that_nearly_oppose_each_other() {
+    let spec = "gauss new --factor '1;1;-1' --residual 1e-12";
+    shell(&format!("{spec} | gauss quantile -p 0.01 --joint"))
+        .is_near(r#"{"value":[0.012533,0.012533,0.012533]}"#, 0.002);
+}
+
+#[test]
+fn a_sum_of_many_small_specs_counts_each_once() {
+    let link = |i: usize| format!(r#"{{"names":["v{i}","v{}"],"mean":[1,2],"cov":[[2,1],[1,3]]}}"#, i + 1);
+    let sum = crate::harness::gauss(&["add", "--union"], String::from_iter((0..300).map(link)));
+    crate::harness::gauss(&["marginal", "--keep", "v0,v1,v255,v256,v300"], sum.text())
+        .is_near(r#"{"mean":[1,3,3,3,2],"cov":[[2,1,0,0,0],[1,5,0,0,0],[0,0,5,1,0],[0,0,1,5,0],[0,0,0,0,3]]}"#, 1e-14);
+}

@@ -151,3 +151,12 @@ fn a_vague_direction_does_not_tilt_the_support_of_the_others() {
         assert_near(distance, z.pow2().sum());
     }
 }
+
+#[test]
+fn the_axes_whiten_variables_in_mixed_units() {
+    let scale = |i: usize| (i * 37 % 53) as f64 - 26.0;
+    let factor = normals(128, 256, 1) * Array2::from_shape_fn((128, 1), |(i, _)| scale(i).exp2());
+    let gaussian = Gaussian::new(Array1::zeros(128), Covariance::full(factor.dot(&factor.t())).unwrap()).unwrap();
+    let white = gaussian.axes_map(128, true).unwrap().matrix().dot(&factor);
+    assert!((white.dot(&white.t()) - Array2::<f64>::eye(128)).iter().all(|error| error.abs() < 1e-10));
+}

@@ -170,3 +170,15 @@ fn scattered_blanks_are_filled_from_their_neighbours_in_any_units() {
         crate::harness::shell_in(folder.path(), &script).is_near(&wanted.to_string(), 1e-12);
     }
 }
+
+/// With equal correlations of one half and noise of one half, k readings of 1 give every other variable k / (k + 2).
+#[test]
+fn blanks_among_many_noisy_readings_are_not_observed() {
+    let row = Vec::from_iter((0..20).map(|i| (i > 1).then_some(1)));
+    let spec = "gauss new --dim 20 --sd 1 --corr 0.5 > s";
+    shell(&format!(
+        "{spec}; echo '{}' | gauss condition s --points - --noise-var 0.5 --keep 0 --sd",
+        serde_json::json!(row)
+    ))
+    .is_near(r#"{"x0":0.9,"x0_sd":0.7416198487095663}"#, 1e-14);
+}

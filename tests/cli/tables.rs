@@ -310,6 +310,9 @@ fn what_could_be_read_in_two_ways_names_its_flag() {
 
 #[test]
 fn more_forms_of_a_table_give_its_rows() {
+    for rows in ["\"1.5\",\"-12\"\n\"2.5\",\"1,012\"\n", "1,500;-12\n\"2,5\";1.012,0\n"] {
+        fit(rows.repeat(20), "--no-header").is(r#"{"mean":[2,500]}"#);
+    }
     fit(format!("a;b\n1,5{};1\n2,5;2\n", "0".repeat(200)), "").is(r#"{"mean":[2,1.5]}"#);
     fit("7;18,25;-21\n-5;0;11,5\n1;2,75;-2\n", "").is_near(r#"{"mean":[1,7,-3.8333333333333335]}"#, 1e-15);
     fit("[1,2,6]", "").is(r#"{"mean":[3]}"#);

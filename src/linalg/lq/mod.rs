@@ -11,8 +11,8 @@ mod panels;
 use ndarray::{Array2, Axis, s};
 
 use super::product::rotate;
-use super::tolerance::CLEAR_OF_ERROR;
-use super::{Real, block, convert, identity, is_small_job, join, largest_size, row, transposed};
+use super::tolerance::{BUILT_UP, CLEAR_OF_ERROR, sum_error};
+use super::{Real, block, convert, identity, is_small_job, join, largest_size, reciprocal, row, transposed};
 pub(super) use panels::{PANEL, apply_reflections};
 
 /// Makes a triangle of the first `count` rows, and takes the others along. Gives the row that has
@@ -31,7 +31,7 @@ pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: usiz
     if is_triangle(values, error, steps) {
         return (0..steps).collect();
     }
-    if follows_each_entry(values, count) {
+    if follows_each_entry(values, errors, steps) {
         return loops::eliminate(values, errors, count, &mut |_| ());
     }
     let mut doubles = convert(std::mem::take(values));
@@ -40,9 +40,22 @@ pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: usiz
     pivots
 }
 
-/// Whether an elimination of this size keeps a bound for each entry, and not one for each row.
-pub fn follows_each_entry<T: Real>(values: &Array2<T>, count: usize) -> bool {
-    T::IS_EXTENDED || is_small_job(count.min(values.ncols()) * values.len())
+/// Whether so many passes over a root keep a bound for each entry, and not one for each row. They do if that costs
+/// little, or if a whole column is real but so narrow that the bounds of the rows would hide it.
+pub fn follows_each_entry<T: Real>(values: &Array2<T>, errors: &Array2<f64>, passes: usize) -> bool {
+    let has_hidden_column = || {
+        let mut shares = vec![0.0; values.ncols()];
+        for i in 0..errors.nrows() {
+            let (scale, entries) =
+                (reciprocal(largest_size(row(values, i))), row(values, i).iter().zip(row(errors, i)));
+            for (share, (value, &error)) in shares.iter_mut().zip(entries) {
+                let own = if value.abs() > CLEAR_OF_ERROR * error { value.abs() * scale } else { 0.0 };
+                *share = if own > *share { own } else { *share };
+            }
+        }
+        shares.into_iter().any(|share| share > 0.0 && share < BUILT_UP * sum_error(values.ncols()))
+    };
+    T::IS_EXTENDED || is_small_job(passes * values.len()) || has_hidden_column()
 }
 
 /// Whether the first `count` rows end on the diagonal, with an entry that is over its `error`.
