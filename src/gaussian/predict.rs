@@ -16,7 +16,8 @@ use crate::parallel::lock;
 use crate::{Error, Result};
 
 /// What is prepared for each pattern of blanks, and about the count of numbers in all that.
-struct Cache<T>(Mutex<(HashMap<Vec<bool>, Arc<T>>, usize)>);
+struct Cache<T>(Mutex<(ByPattern<T>, usize)>);
+type ByPattern<T> = HashMap<Vec<bool>, Arc<T>>;
 
 /// About the most numbers in the updates that are kept for later rows.
 const MOST_KEPT: usize = 1 << 21;
