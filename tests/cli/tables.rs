@@ -13,6 +13,7 @@ fn a_table_with_a_header_reads_the_same_however_it_is_saved() {
     for table in [
         "a,b\n1.5,2\n2.5,6\n",
         "a,b\n1.5,2\n2.5,6",
+        "sep=,\r\na,b\r\n1.5,2\r\n2.5,6\r\n",
         "\u{feff}a,b\r\n1.5,2\r\n2.5,6\r\n",
         "a,b\r1.5,2\r2.5,6\r",
         "a,b\r\r\n1.5,2\r\r\n2.5,6\r\r\n",

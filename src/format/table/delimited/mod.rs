@@ -25,6 +25,10 @@ pub use reshape::{may_be_triangle, padded_triangle};
 use sample::{Sample, is_empty_row};
 
 pub(super) fn open(mut text: Text, options: &TableOptions, expected: Option<&Variables>) -> Result<Table> {
+    // Such a line tells Excel the separator. Blanks in its place keep the numbers of the lines.
+    if let [b's', b'e', b'p', b'=', _, b'\r' | b'\n', ..] = text.pending[..] {
+        text.pending[..5].fill(b' ');
+    }
     loop {
         if let Some(rows) = text
             .has_ended
