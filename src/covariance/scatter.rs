@@ -19,6 +19,7 @@ pub struct Scatter<T> {
     rows: Array2<T>,
     /// The relative error of the arithmetic so far.
     error: f64,
+    /// The most terms in one of its sums.
     block_rows: usize,
 }
 
