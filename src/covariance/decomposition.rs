@@ -36,6 +36,15 @@ pub struct Decomposition {
     pub rounding: f64,
 }
 
+/// What becomes of directions within rounding that no gap parts from the rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Doubtful {
+    /// As variances, since a false 0 would claim too much.
+    Kept,
+    /// As information, since anything above 0 would.
+    Dropped,
+}
+
 /// The groups of `0..count` that no link joins, each rising.
 pub fn blocks(count: usize, are_linked: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
     let mut open: Vec<usize> = (0..count).rev().collect();
@@ -53,7 +62,11 @@ pub fn blocks(count: usize, are_linked: impl Fn(usize, usize) -> bool) -> Vec<Ve
 
 impl Decomposition {
     /// Works in the precision `T`. `cholesky` is the factor of the whole matrix, if that has one.
-    pub fn of<T: Real, Given: Real>(matrix: &Array2<Given>, cholesky: Option<Arc<Array2<T>>>) -> Self {
+    pub fn of<T: Real, Given: Real>(
+        matrix: &Array2<Given>,
+        cholesky: Option<Arc<Array2<T>>>,
+        doubtful: Doubtful,
+    ) -> Self {
         let dim = matrix.nrows();
         let mut whole = Self {
             columns: Stored::new(Array2::<f64>::zeros((dim, 0))),
@@ -69,10 +82,10 @@ impl Decomposition {
         let mut parts = Vec::new();
         for block in blocks(dim, |i, j| matrix[[i, j]] != Given::ZERO) {
             if block.len() == dim && whole.sd[0] > 0.0 {
-                parts.push(whole.add_block(&block, &linalg::borrowed(matrix), cholesky.clone()));
+                parts.push(whole.add_block(&block, &linalg::borrowed(matrix), cholesky.clone(), doubtful));
             } else if whole.sd[block[0]] > 0.0 {
                 let part = linalg::convert::<_, T>(linalg::submatrix(matrix, &block, &block));
-                parts.push(whole.add_block(&block, &part, linalg::cholesky(part.clone()).map(Arc::new)));
+                parts.push(whole.add_block(&block, &part, linalg::cholesky(part.clone()).map(Arc::new), doubtful));
             }
         }
         whole.columns = match &parts[..] {
@@ -98,11 +111,12 @@ impl Decomposition {
         block: &[usize],
         matrix: &Array2<T>,
         cholesky: Option<Arc<Array2<T>>>,
+        doubtful: Doubtful,
     ) -> (Vec<usize>, Arc<Array2<T>>) {
         let sd = Vec::from_iter(block.iter().map(|&i| self.sd[i]));
         let condition =
             cholesky.as_ref().map_or(f64::INFINITY, |lower| linalg::condition_number(&linalg::borrowed(lower), &sd));
-        let pivoted = (condition > MAY_BE_SINGULAR).then(|| Pivoted::of(matrix, &sd));
+        let pivoted = (condition > MAY_BE_SINGULAR).then(|| Pivoted::of(matrix, &sd, doubtful));
         if let Some(pivoted) = pivoted.filter(|pivoted| pivoted.is_singular || cholesky.is_none()) {
             return self.add_pivoted(block, pivoted);
         }
@@ -113,9 +127,8 @@ impl Decomposition {
     }
 
     fn add_pivoted<T: Real>(&mut self, block: &[usize], pivoted: Pivoted<T>) -> (Vec<usize>, Arc<Array2<T>>) {
-        let Pivoted { order, mut lower, shares, left, widest, is_singular } = pivoted;
+        let Pivoted { order, mut lower, shares, left, rounding, widest, is_singular } = pivoted;
         let (rank, order) = (shares.len(), Vec::from_iter(order.into_iter().map(|index| block[index])));
-        let rounding = linalg::largest(left.iter().map(|share| share.abs()));
         // An error in the matrix moves an entry of its root by that error over the pivot's root.
         let error =
             |share: &f64| if is_singular { ROUNDING.max(EVIDENT_MARGIN * rounding) / share.sqrt() } else { 0.0 };
@@ -136,7 +149,7 @@ impl Decomposition {
         (order, lower.into())
     }
 
-    fn resolved_root<T: Real>(&self) -> Root<T> {
+    pub fn resolved_root<T: Real>(&self) -> Root<T> {
         let (values, least) = (linalg::copied(&self.columns.to::<T>()), tolerance::arithmetic::<T>());
         let errors =
             linalg::mapped(
@@ -186,13 +199,15 @@ struct Pivoted<T> {
     /// The share of its variance that each pivot had left, and that each other variable has.
     shares: Vec<f64>,
     left: Vec<f64>,
+    /// The largest of those shares that is evidently rounding.
+    rounding: f64,
     /// The largest eigenvalue.
     widest: f64,
     is_singular: bool,
 }
 
 impl<T: Real> Pivoted<T> {
-    fn of(matrix: &Array2<T>, sd: &[f64]) -> Self {
+    fn of(matrix: &Array2<T>, sd: &[f64], doubtful: Doubtful) -> Self {
         let (order, lower) = linalg::pivoted_cholesky(matrix, RESOLUTION);
         let sd = Vec::from_iter(order.iter().map(|&i| sd[i]));
         let (dim, steps) = lower.dim();
@@ -201,7 +216,7 @@ impl<T: Real> Pivoted<T> {
         let mut left = Vec::from_iter(order.iter().map(|&i| matrix[[i, i]]));
         let shares_of = |left: &[T], from: usize| Vec::from_iter((from..dim).map(|i| left[i].to_f64() / sd[i] / sd[i]));
         let widest = |rank: usize| linalg::largest_eigenvalue(&standard, rank, &vec![1.0; dim]);
-        let (mut shares, mut rest, mut is_singular) = (Vec::new(), Vec::new(), false);
+        let (mut shares, mut rest, mut rounding, mut is_singular) = (Vec::new(), Vec::new(), 0.0, false);
         while shares.len() < steps && !is_singular {
             let (step, share) = (shares.len(), standard[[shares.len(), shares.len()]].powi(2));
             left.iter_mut().zip(linalg::row(&columns, step)).for_each(|(left, &entry)| *left -= entry * entry);
@@ -213,18 +228,23 @@ impl<T: Real> Pivoted<T> {
             }
             shares.push(share);
             rest = after;
-            if !rest.is_empty() && GAP * linalg::largest(rest.iter().copied()).max(f64::EPSILON) <= share {
+            let most = linalg::largest(rest.iter().copied());
+            let has_gap = GAP * most.max(f64::EPSILON) <= share;
+            let may_drop = doubtful == Doubtful::Dropped && most <= RESOLUTION * (dim * dim) as f64;
+            // Without a gap, what is left may be real, and only what is negative shows the rounding.
+            rounding = if may_drop && !has_gap { negative } else { most.max(negative) };
+            if !rest.is_empty() && (has_gap || may_drop) {
                 // What a variable has left is the variance along its relation, times that one's squared length.
                 let part = |rows| linalg::block(&standard, rows, 0..step + 1);
                 let weights = linalg::divide_by_lower(part(step + 1..dim), &part(0..step + 1));
-                let null = (NULL_VARIANCE * widest(step + 1)).max(EVIDENT_MARGIN * negative);
-                is_singular = rest
-                    .iter()
-                    .zip(linalg::row_norms(&weights))
-                    .all(|(left, length)| *left <= null * (1.0 + length * length));
+                let null = if has_gap { NULL_VARIANCE } else { RESOLUTION } * widest(step + 1);
+                let is_null = |(left, length): (&f64, f64)| {
+                    *left <= null.max(EVIDENT_MARGIN * negative) * (1.0 + length * length)
+                };
+                is_singular = rest.iter().zip(linalg::row_norms(&weights)).all(is_null);
             }
         }
         let lower = linalg::block(&lower, 0..dim, 0..shares.len());
-        Self { order, lower, widest: widest(shares.len()), shares, left: rest, is_singular }
+        Self { order, lower, widest: widest(shares.len()), shares, left: rest, rounding, is_singular }
     }
 }

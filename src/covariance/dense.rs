@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use ndarray::Array2;
 
-use super::decomposition::Decomposition;
+use super::decomposition::{Decomposition, Doubtful};
 use super::doubt::Doubt;
 use super::{Covariance, Storage, validate};
 use crate::Result;
@@ -29,9 +29,11 @@ impl Dense {
     }
 
     pub fn decomposition(&self) -> &Decomposition {
-        self.decomposition.get_or_init(|| {
-            in_precision!(self.affords_extended(), T => Decomposition::of::<T, _>(&self.matrix, self.cholesky().map(Stored::to)))
-        })
+        self.decomposition.get_or_init(|| self.decomposed(Doubtful::Kept))
+    }
+
+    pub fn decomposed(&self, doubtful: Doubtful) -> Decomposition {
+        in_precision!(self.affords_extended(), T => Decomposition::of::<T, _>(&self.matrix, self.cholesky().map(Stored::to), doubtful))
     }
 }
 

@@ -39,7 +39,7 @@ impl Covariance {
         }
         if users.contains(&0) {
             let used = Vec::from_iter((0..width).filter(|&j| users[j] > 0));
-            factor.columns = linalg::submatrix(&factor.columns, &Vec::from_iter(0..dim), &used);
+            factor.columns = linalg::select_columns(&factor.columns, &used);
         }
         Self(Storage::Factor(Arc::new(factor)))
     }

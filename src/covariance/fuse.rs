@@ -9,7 +9,7 @@ use ndarray::{Array1, Array2};
 use super::update::Blend;
 use super::{Covariance, Root, Update, Whitener, check_entries, validate};
 use crate::Result;
-use crate::linalg::{self, Real};
+use crate::linalg::{self, Leading, Real};
 
 /// The gains of determined variables serve only to tidy their last digits, which is not worth more of them.
 const MOST_GAINS: usize = 1_000_000;
@@ -70,8 +70,9 @@ struct Shared<T> {
 impl<T: Real> Root<T> {
     pub fn fuse(&self, second: &Self, overlap: &Overlap) -> Result<(Update<T>, Self)> {
         let (joint, blends) = self.with_differences(second, overlap)?;
-        let (innovation, explained, rest) = joint.eliminate(overlap.first.len());
-        let determined = determined(&innovation, &explained, &rest, overlap.first.len());
+        let (count, is_noisy) = (overlap.first.len(), second.is_definite());
+        let (innovation, explained, rest) = joint.eliminate(Leading { count, is_noisy });
+        let determined = determined(&innovation, &explained, &rest, count);
         Ok((Update { innovation, explained: explained.values, blends, determined }, rest))
     }
 

@@ -224,6 +224,14 @@ impl Covariance {
         }
     }
 
+    /// The same with only columns, for a matrix that stands for a precision.
+    pub(crate) fn information_root<T: Real>(&self) -> Result<Root<T>> {
+        match &self.0 {
+            Storage::Dense(dense) => Ok(dense.decomposed(decomposition::Doubtful::Dropped).resolved_root()),
+            Storage::Factor(factor) => factor.root().expanded(),
+        }
+    }
+
     /// The map from all variables to independent standard normals.
     pub(crate) fn whitener<T: Real>(&self) -> Whitener<T> {
         match &self.0 {

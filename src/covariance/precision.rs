@@ -59,7 +59,7 @@ impl Precision {
 
     /// The standard deviations that the blanks leave in these combinations of all variables.
     pub fn sd(&self, Blanks { positions, root }: &Blanks, weights: &Array2<f64>) -> Vec<f64> {
-        let weights = linalg::submatrix(weights, &Vec::from_iter(0..weights.nrows()), positions);
+        let weights = linalg::select_columns(weights, positions);
         let root = linalg::mapped(&root.to::<f64>(), |u, _, entry| entry / self.units[positions[u]]);
         linalg::row_norms(&linalg::multiply(&weights, &root))
     }

@@ -65,6 +65,13 @@ impl<T: Real> Root<T> {
         self.residual[i] == T::ZERO && linalg::row(&self.values, i).iter().all(|&value| value == T::ZERO)
     }
 
+    /// Whether it is plain that no relation holds among the variables.
+    pub fn is_definite(&self) -> bool {
+        let is_triangle =
+            || self.values.is_square() && linalg::is_triangle(&self.values, |i| self.errors[[i, i]], self.dim());
+        !self.residual.contains(&T::ZERO) || is_triangle()
+    }
+
     /// Writes `factor` times a row of `source` into row `i`, from the column `start` on.
     #[inline]
     pub fn put(&mut self, (i, start): (usize, usize), factor: T, source: &Self, row: usize) {

@@ -3,12 +3,12 @@
 //! A block of rows whose own sum is well conditioned loses nothing as a matrix, which is fast. Any
 //! other block joins a root. While there are fewer rows than variables, they are that root.
 
-use ndarray::{Array1, Array2, ArrayRef2, Axis};
+use ndarray::{Array1, Array2, Axis};
 
 use super::factor::Factor;
 use super::{Covariance, Root, dense, validate};
 use crate::Result;
-use crate::linalg::tolerance::{self, NULL_VARIANCE, ROUNDING, WELL_CONDITIONED};
+use crate::linalg::tolerance::{NULL_VARIANCE, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, DoubleDouble, Real};
 
 /// The sum is `matrix` + `rows`ᵀ `rows`.
@@ -17,10 +17,6 @@ pub struct Scatter<T> {
     /// What could be taken from the diagonal of `matrix`; see [`dense::is_padded`].
     floor: Array1<f64>,
     rows: Array2<T>,
-    /// The relative error of the arithmetic so far.
-    error: f64,
-    /// The most terms in one of its sums.
-    block_rows: usize,
 }
 
 /// The products of each of some rows with itself.
@@ -34,29 +30,23 @@ impl<T: Real> Products<T> {
     /// In the shortest form that loses nothing.
     pub fn condensed(rows: Array2<T>) -> Self {
         if rows.nrows() <= rows.ncols() || T::IS_EXTENDED {
-            return Self::Of(rows);
+            return Self::Of(linalg::shortened(rows));
         }
-        let sum = linalg::convert(linalg::gram(&rows.t()));
-        let condition = dense::condition(&sum);
-        if condition <= WELL_CONDITIONED { Self::Summed(sum, condition) } else { Self::Of(compressed(&rows)) }
+        let rows: Array2<f64> = linalg::convert(rows);
+        let sum = linalg::gram(&rows.t());
+        match dense::condition(&sum) {
+            condition @ ..=WELL_CONDITIONED => Self::Summed(sum, condition),
+            _ => Self::Of(linalg::convert(linalg::cholesky_qr(&rows, &sum))),
+        }
     }
 }
 
 impl<T: Real> Scatter<T> {
-    pub fn new(dim: usize, block_rows: usize) -> Self {
-        Self {
-            block_rows,
-            matrix: None,
-            floor: Array1::zeros(dim),
-            rows: Array2::zeros((0, dim)),
-            error: tolerance::arithmetic::<T>(),
-        }
+    pub fn new(dim: usize) -> Self {
+        Self { matrix: None, floor: Array1::zeros(dim), rows: Array2::zeros((0, dim)) }
     }
 
     pub fn add<U: Real>(&mut self, products: Products<U>) {
-        if !U::IS_EXTENDED {
-            self.error = tolerance::sum_error(self.block_rows);
-        }
         let rows = match products {
             Products::Summed(sum, condition) => {
                 self.floor.scaled_add(condition.recip(), &sum.diag());
@@ -65,11 +55,10 @@ impl<T: Real> Scatter<T> {
             }
             Products::Of(rows) => rows,
         };
-        let (count, dim) = rows.dim();
         let rows = linalg::convert(rows);
         self.rows = if self.rows.is_empty() { rows } else { linalg::join(Axis(0), [&self.rows, &rows]) };
-        if self.rows.nrows() > 2 * dim + 64 && count <= dim {
-            self.rows = compressed(&self.rows);
+        if self.rows.nrows() > 2 * self.rows.ncols() + 64 {
+            self.rows = linalg::shortened(std::mem::take(&mut self.rows));
         }
     }
 
@@ -92,23 +81,24 @@ impl<T: Real> Scatter<T> {
         let mut root = Root::new(self.root(scale), 0.0);
         for (i, sd) in linalg::row_norms(&root.values).into_iter().enumerate() {
             // However coarse a column is, no more of it is dropped than a matrix would count as zero.
-            linalg::row_mut(&mut root.errors, i).fill(self.error * sd + error(i, sd).min(NULL_VARIANCE.sqrt() * sd));
+            linalg::row_mut(&mut root.errors, i).fill(error(i, sd).min(NULL_VARIANCE.sqrt() * sd));
         }
         root.finish()
     }
 
     fn root(&mut self, scale: T) -> Array2<T> {
-        let mut root = linalg::transposed(&std::mem::take(&mut self.rows));
+        let mut rows = std::mem::take(&mut self.rows);
         if let Some(matrix) = self.matrix.take() {
-            root = linalg::join(Axis(1), [&Covariance::of_matrix(linalg::convert(matrix)).root().values, &root]);
+            let root = Covariance::of_matrix(linalg::convert(matrix)).root().values;
+            rows = linalg::join(Axis(0), [&linalg::transposed(&root), &rows]);
         }
-        linalg::scale_rows(root, |_| scale.sqrt())
+        // The errors are those of whole columns, so a narrow direction must not be spread over many entries.
+        linalg::scale_rows(linalg::transposed(&linalg::shortened(rows)), |_| scale.sqrt())
     }
 
     /// Probabilistic PCA: the first `rank` axes, over the mean of the variances along all others.
     pub fn principal_part(mut self, scale: T, rank: usize) -> Result<Covariance> {
         let root = self.root(scale);
-        let root = if root.ncols() > root.nrows() { linalg::lower_triangle(root) } else { root };
         let (dim, kept) = (root.nrows(), rank.min(root.ncols()));
         validate::finite(Array1::from(linalg::row_norms(&root)).pow2().view(), "variance")?;
         let svd = linalg::svd(&root, kept);
@@ -130,9 +120,4 @@ impl<T: Real> Scatter<T> {
         let columns = linalg::convert(linalg::transposed(&axes));
         Ok(Covariance::of_factor(Factor { columns, residual: vec![residual.to_f64(); dim], matrix: None }))
     }
-}
-
-/// The triangle of a QR factorisation.
-fn compressed<T: Real>(rows: &ArrayRef2<T>) -> Array2<T> {
-    linalg::transposed(&linalg::lower_triangle(linalg::transposed(rows)))
 }

@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use super::decomposition::Decomposition;
+use super::decomposition::{Decomposition, Doubtful};
 use super::doubt::Doubt;
 use super::update::Blend;
 use super::{Covariance, Overlap, Storage, Update, Whitener, check_matrix_size, validate};
@@ -107,7 +107,8 @@ impl Operands<'_> {
     fn innovation<T: Real>(&self) -> Result<(Whitener<T>, f64)> {
         let total = self.total::<T>();
         validate::finite(total.diag(), "variance")?;
-        let decomposition = Decomposition::of(&total, linalg::cholesky::<T>(linalg::copied(&total)).map(Into::into));
+        let decomposition =
+            Decomposition::of(&total, linalg::cholesky::<T>(linalg::copied(&total)).map(Into::into), Doubtful::Kept);
         Ok((decomposition.whitener(&total, &self.lost()), decomposition.condition))
     }
 

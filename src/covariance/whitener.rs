@@ -20,7 +20,7 @@ use super::pool::Pool;
 use super::support::{self, Support};
 use super::{Root, Violation};
 use crate::linalg::tolerance::ROUNDING;
-use crate::linalg::{self, DoubleDouble, Real};
+use crate::linalg::{self, DoubleDouble, Leading, Real};
 
 #[derive(Clone)]
 pub struct Whitener<T> {
@@ -44,8 +44,9 @@ pub struct Whitened<T> {
 }
 
 impl<T: Real> Root<T> {
-    /// Splits at the first `count` variables. Gives their whitener, then `explained` and `rest`.
-    pub fn eliminate(mut self, count: usize) -> (Whitener<T>, Self, Self) {
+    /// Splits after the `leading` variables. Gives their whitener, then `explained` and `rest`.
+    pub fn eliminate(mut self, leading: impl Into<Leading>) -> (Whitener<T>, Self, Self) {
+        let Leading { count, is_noisy } = leading.into();
         let (members, exact): (Vec<usize>, Vec<usize>) = (0..count).partition(|&i| self.residual[i] != T::ZERO);
         let (mut pool, mut observed) = (None, count);
         if !members.is_empty() {
@@ -54,7 +55,7 @@ impl<T: Real> Root<T> {
             self = self.part(&exact, all).stacked(&combinations).stacked(&others);
             (pool, observed) = (Some(Box::new(own)), exact.len() + combinations.dim());
         }
-        let pivots = linalg::lq(&mut self.values, &mut self.errors, observed);
+        let pivots = linalg::lq(&mut self.values, &mut self.errors, Leading { count: observed, is_noisy });
         let (rank, others) = (pivots.len(), Vec::from_iter(observed..self.dim()));
         let mut whitener = Whitener { count, pool, ..Whitener::new(&self, observed, pivots) };
         let related = whitener.support.iter_mut().flat_map(|own| own.independent.iter_mut().chain(&mut own.dependent));

@@ -71,10 +71,8 @@ impl Fit {
         require!(dim > 0, "there is no column to fit");
         crate::variables::check_count(dim)?;
         let sums = match kind {
-            Kind::Full if linalg::affords_extended(dim, dim) => {
-                Sums::Extended(Scatter::new(dim, block_rows(dim, kind)))
-            }
-            Kind::Full => Sums::Double(Scatter::new(dim, block_rows(dim, kind))),
+            Kind::Full if linalg::affords_extended(dim, dim) => Sums::Extended(Scatter::new(dim)),
+            Kind::Full => Sums::Double(Scatter::new(dim)),
             _ => Sums::Squares(vec![DoubleDouble::ZERO; dim]),
         };
         Ok(Self {
@@ -127,7 +125,12 @@ impl Fit {
             }
             let taken;
             (taken, values) = values.split_at((length - self.pending.values.len()).min(values.len()));
-            self.pending.values.extend_from_slice(taken);
+            let held = &mut self.pending.values;
+            if held.capacity() < held.len() + taken.len() {
+                // Doubling would copy a large block many times, and keep it off huge pages.
+                held.reserve_exact((16 * (held.len() + taken.len())).min(length) - held.len());
+            }
+            held.extend_from_slice(taken);
             self.columns.note(taken);
             self.count += (taken.len() / dim) as u64;
         }
@@ -200,7 +203,10 @@ impl Fit {
         let scale = DoubleDouble::ONE / divisor / if of_mean { effective } else { DoubleDouble::ONE };
         // The rows' errors add up as their squares do.
         let root_count = (self.weight * scale).sqrt().to_f64();
-        let error = |j: usize, sd: f64| self.columns.error(j, root_count * self.mean[j].to_f64(), sd);
+        let (count, block) = (self.count as usize, block_rows(dim, self.kind));
+        let arithmetic =
+            if is_small && count <= block { tolerance::RESIDUE } else { tolerance::sum_error(count.min(block)) };
+        let error = |j: usize, sd: f64| arithmetic * sd + self.columns.error(j, root_count * self.mean[j].to_f64(), sd);
         let covariance = match (self.sums, rank) {
             (Sums::Squares(sums), _) => independent(sums.into_iter().map(|sum| sum * scale).collect(), self.kind),
             (Sums::Extended(scatter), Some(rank)) => scatter.principal_part(scale, rank),

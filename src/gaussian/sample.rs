@@ -131,7 +131,7 @@ impl Sampler {
         }
         let draws = linalg::from_rows((count, self.mean.len()), draws);
         let Some((within, bounded)) = self.within.as_ref().zip(bounded) else { return draws };
-        linalg::submatrix(&linalg::join(Axis(1), [&draws, &bounded]), &Vec::from_iter(0..count), &within.places)
+        linalg::select_columns(&linalg::join(Axis(1), [&draws, &bounded]), &within.places)
     }
 
     /// Cuts a range of rows into pieces of about this many numbers that are cheap to draw.

@@ -86,6 +86,10 @@ pub fn select_rows<T: Real>(matrix: &Array2<T>, rows: &[usize]) -> Array2<T> {
     rows_of(matrix, rows, 0..matrix.ncols())
 }
 
+pub fn select_columns<T: Real>(matrix: &Array2<T>, columns: &[usize]) -> Array2<T> {
+    submatrix(matrix, &Vec::from_iter(0..matrix.nrows()), columns)
+}
+
 pub fn block<T: Real>(matrix: &Array2<T>, rows: Range<usize>, columns: Range<usize>) -> Array2<T> {
     rows_of(matrix, &Vec::from_iter(rows), columns)
 }

@@ -22,7 +22,9 @@ pub use cholesky::{cholesky, condition_number, largest_eigenvalue, pivoted_chole
 pub use double_double::DoubleDouble;
 pub use lapack::{eigenvalues, eigh, is_reflection, solve_square};
 pub use layout::*;
-pub use lq::{complete_basis, follows_each_entry, is_triangle, lower_triangle, lq, rotate_onto};
+pub use lq::{
+    Leading, cholesky_qr, complete_basis, follows_each_entry, is_triangle, lower_triangle, lq, rotate_onto, shortened,
+};
 pub use openblas::{check_room_to_load, out_of_memory};
 use product::dot;
 pub use product::{

@@ -27,3 +27,4 @@ mod scoring;
 mod specs;
 mod storages;
 mod tables;
+mod trends;

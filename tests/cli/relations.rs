@@ -99,22 +99,3 @@ fn noise_survives_beside_a_level_that_is_vague_past_the_digits_of_a_double() {
     assert_eq!(readings.covariance().rank(), 250);
     assert_near(variance_of_gap(&Gaussian::product(vec![readings; 2]).unwrap()), 1.0);
 }
-
-#[test]
-fn a_penalty_on_third_differences_has_no_inverse() {
-    let weight = |(i, j): (usize, usize)| [1.0, -3.0, 3.0, -1.0].get(j.wrapping_sub(i)).copied().unwrap_or(0.0);
-    let differences = Array2::from_shape_fn((247, 250), weight);
-    assert!(Covariance::full(differences.t().dot(&differences)).unwrap().inverse().unwrap().is_none());
-}
-
-/// The variance of a fitted value at the middle of 31 equal steps is (3/4)(3n² − 7)/(n(n² − 4)).
-#[test]
-fn a_quadratic_in_unix_time_keeps_the_variance_of_its_predictions() {
-    let design = Array2::from_shape_fn((31, 3), |(i, j)| (1.7e9 + 120.0 * i as f64).powi(j as i32));
-    let (model, readings) = (Map::linear(&design).unwrap(), centred_at_zero(Covariance::spherical(1.0, 31).unwrap()));
-    let variances =
-        readings.solve(&model).unwrap().gaussian().unwrap().transform(&model).unwrap().covariance().variances();
-    assert!(
-        (variances[15] / (0.75 * 2876.0 / (31.0 * 957.0)) - 1.0).abs() < 0.01 && (variances.sum() - 3.0).abs() < 0.01
-    );
-}

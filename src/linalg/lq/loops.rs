@@ -3,6 +3,7 @@
 use multiversion::multiversion;
 use ndarray::Array2;
 
+use super::Leading;
 use crate::linalg::product::{add_multiple, largest_of};
 use crate::linalg::tolerance::{CANCELLED, DROPPING_MARGIN, PASSED_ON, is_clearly_larger};
 use crate::linalg::{Real, dot, reciprocal, slice_mut, unit_scale};
@@ -71,9 +72,10 @@ struct Open {
 pub fn eliminate<T: Real>(
     values: &mut Array2<T>,
     errors: &mut Array2<f64>,
-    count: usize,
+    leading: Leading,
     note: &mut dyn FnMut(&Reflection<T>),
 ) -> Vec<usize> {
+    let Leading { count, is_noisy } = leading;
     let ((height, width), tracked) = (values.dim(), errors.nrows());
     let (values, errors, is_pivoted) = (slice_mut(values), slice_mut(errors), tracked >= count);
     let start = |row: usize| {
@@ -111,7 +113,7 @@ pub fn eliminate<T: Real>(
         for Open { row, scale, share } in &mut open {
             let entries = &mut values[left(*row)];
             reflection.apply(entries);
-            let explained = entries[0].abs();
+            let explained = if is_noisy && *row >= count { 0.0 } else { entries[0].abs() };
             for ((entry, error), passed) in
                 entries.iter_mut().zip(errors.get_mut(left(*row)).unwrap_or_default()).zip(&passed)
             {
@@ -123,7 +125,7 @@ pub fn eliminate<T: Real>(
             }
         }
     }
-    for other in open.iter().filter(|other| (count..tracked).contains(&other.row)) {
+    for other in open.iter().filter(|other| !is_noisy && (count..tracked).contains(&other.row)) {
         drop_if_dependent((values, errors, width), other.row, &pivots);
     }
     pivots

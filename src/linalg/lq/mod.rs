@@ -7,37 +7,59 @@
 
 mod loops;
 mod panels;
+mod tall;
 
 use ndarray::{Array2, Axis, s};
 
 use super::product::rotate;
-use super::tolerance::{BUILT_UP, CLEAR_OF_ERROR, sum_error};
-use super::{Real, block, convert, identity, is_small_job, join, largest_size, reciprocal, row, transposed};
+use super::tolerance::{BUILT_UP, CLEAR_OF_ERROR, FAST_RANGE, sum_error};
+use super::{Real, block, convert, identity, is_small_job, join, largest_size, norm, reciprocal, row, transposed};
 pub(super) use panels::{PANEL, apply_reflections};
+pub use tall::{cholesky_qr, shortened};
 
-/// Makes a triangle of the first `count` rows, and takes the others along. Gives the row that has
-/// its positive diagonal entry in each column. Rows stay where they are.
+/// The rows to make a triangle of. The others are taken along.
+#[derive(Clone, Copy)]
+pub struct Leading {
+    pub count: usize,
+    /// Whether each has noise that no other row can cancel. They then fix no later row, and their errors only tilt all alike.
+    pub is_noisy: bool,
+}
+
+impl From<usize> for Leading {
+    fn from(count: usize) -> Self {
+        Self { count, is_noisy: false }
+    }
+}
+
+/// Gives the row that has its positive diagonal entry in each column. Rows stay where they are.
 ///
 /// `errors` may end before `values` does; the rows past it are never set to zero. If it ends before
-/// `count`, the rows are taken in order.
-pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, count: usize) -> Vec<usize> {
+/// the `leading` rows do, they are taken in order.
+pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, leading: impl Into<Leading>) -> Vec<usize> {
+    let leading @ Leading { count, .. } = leading.into();
     let steps = count.min(values.ncols());
     let error = |i: usize| match i < errors.nrows() {
         // Errors past the diagonal would reach the later rows.
         true if largest_size(&row(errors, i)[i + 1..]) > 0.0 => f64::INFINITY,
-        true => CLEAR_OF_ERROR * errors[[i, i]],
+        true => (CLEAR_OF_ERROR * errors[[i, i]]).max(least_pivot(values, i, count)),
         false => 0.0,
     };
     if is_triangle(values, error, steps) {
         return (0..steps).collect();
     }
     if follows_each_entry(values, errors, steps) {
-        return loops::eliminate(values, errors, count, &mut |_| ());
+        return loops::eliminate(values, errors, leading, &mut |_| ());
     }
     let mut doubles = convert(std::mem::take(values));
-    let pivots = panels::eliminate(&mut doubles, errors, count);
+    let pivots = panels::eliminate(&mut doubles, errors, leading);
     *values = convert(doubles);
     pivots
+}
+
+/// Where `count` rows are more than can be pivots, one that is nearly dependent must leave its place to another.
+/// It would magnify the rounding of every point that is whitened.
+fn least_pivot<T: Real>(values: &Array2<T>, i: usize, count: usize) -> f64 {
+    if count > values.ncols() { largest_size(row(values, i)) / FAST_RANGE.sqrt() } else { 0.0 }
 }
 
 /// Whether so many passes over a root keep a bound for each entry, and not one for each row. They do if that costs
@@ -47,15 +69,20 @@ pub fn follows_each_entry<T: Real>(values: &Array2<T>, errors: &Array2<f64>, pas
         let mut shares = vec![0.0; values.ncols()];
         for i in 0..errors.nrows() {
             let (scale, entries) =
-                (reciprocal(largest_size(row(values, i))), row(values, i).iter().zip(row(errors, i)));
+                (reciprocal(row_bound(values, errors, i)), row(values, i).iter().zip(row(errors, i)));
             for (share, (value, &error)) in shares.iter_mut().zip(entries) {
                 let own = if value.abs() > CLEAR_OF_ERROR * error { value.abs() * scale } else { 0.0 };
                 *share = if own > *share { own } else { *share };
             }
         }
-        shares.into_iter().any(|share| share > 0.0 && share < BUILT_UP * sum_error(values.ncols()))
+        shares.into_iter().any(|share| share > 0.0 && share < BUILT_UP)
     };
     T::IS_EXTENDED || is_small_job(passes * values.len()) || has_hidden_column()
+}
+
+/// One bound for all of a row. Arithmetic adds an error in proportion to its length.
+fn row_bound<T: Real>(values: &Array2<T>, errors: &Array2<f64>, i: usize) -> f64 {
+    largest_size(row(errors, i)).max(sum_error(values.ncols()) * norm(row(values, i)))
 }
 
 /// Whether the first `count` rows end on the diagonal, with an entry that is over its `error`.

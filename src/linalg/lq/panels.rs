@@ -5,10 +5,11 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::loops::{self, Reflection};
+use super::{Leading, least_pivot, row_bound};
 use crate::linalg::product::{add_product, used_columns};
-use crate::linalg::tolerance::{CLEAR_OF_ERROR, FAST_RANGE, PASSED_ON, sum_error};
+use crate::linalg::tolerance::{CLEAR_OF_ERROR, FAST_RANGE, PASSED_ON};
 use crate::linalg::{
-    block, gram, inverse_order, lapack, largest, largest_size, multiply, norm, reciprocal, row, row_mut, row_norms,
+    block, falling_order, gram, inverse_order, lapack, largest_size, multiply, norm, reciprocal, row_mut, row_norms,
     scale_rows, select_rows, solve_lower, tile,
 };
 use crate::parallel;
@@ -17,17 +18,22 @@ use crate::parallel;
 pub const PANEL: usize = 96;
 const LOOP_PANEL: usize = 16;
 
-/// As [`lq`](super::lq). Arithmetic adds an error in proportion to the length of a row.
-pub fn eliminate(values: &mut Array2<f64>, errors: &mut Array2<f64>, count: usize) -> Vec<usize> {
+/// As [`lq`](super::lq).
+pub fn eliminate(
+    values: &mut Array2<f64>,
+    errors: &mut Array2<f64>,
+    Leading { count, is_noisy }: Leading,
+) -> Vec<usize> {
     let ((height, width), tracked) = (values.dim(), errors.nrows());
-    let bounds =
-        Vec::from_iter((0..tracked).map(|i| largest_size(row(errors, i)).max(sum_error(width) * norm(row(values, i)))));
+    let bounds = Vec::from_iter((0..tracked).map(|i| row_bound(values, errors, i)));
     let (mut order, mut rank) = (Vec::from_iter(0..height), count.min(width));
     reflect(values.view_mut(), rank, PANEL, &mut |_| ());
     let mut tilts = Array2::zeros((rank, 0));
     if tracked >= count {
         tilts = probe(values, &bounds[..rank]);
-        if row_norms(&tilts).iter().any(|tilt| !(0.0..CLEAR_OF_ERROR.recip()).contains(tilt)) {
+        let is_clear =
+            |(i, tilt): (usize, f64)| tilt < CLEAR_OF_ERROR.recip() && values[[i, i]] > least_pivot(values, i, count);
+        if !row_norms(&tilts).into_iter().enumerate().all(is_clear) {
             let to_errors = Vec::from_iter(bounds[..count].iter().copied().map(reciprocal));
             rank = reveal_rank(values, &mut order, &to_errors);
             tilts = probe(values, &Vec::from_iter(order[..rank].iter().map(|&i| bounds[i])));
@@ -40,6 +46,7 @@ pub fn eliminate(values: &mut Array2<f64>, errors: &mut Array2<f64>, count: usiz
     let inherited = row_norms(&multiply(&values.slice(s![..tracked, ..rank]), &tilts.slice(s![..rank, ..])));
     for (i, (own, inherited)) in bounds.into_iter().zip(inherited).enumerate() {
         let (explained, left) = row_mut(values, i).split_at_mut(rank);
+        let inherited = if is_noisy && i >= count { 0.0 } else { inherited };
         let is_dependent = i < count || norm(left) <= own.max(inherited);
         let most = if is_dependent { f64::INFINITY } else { PASSED_ON * largest_size(explained) };
         row_mut(errors, i).fill(own.max(inherited.min(most)));
@@ -78,7 +85,7 @@ fn reflect(mut rows: ArrayViewMut2<f64>, count: usize, height: usize, note: &mut
             reflect(panel, height, LOOP_PANEL, &mut record);
         } else {
             let mut own = panel.to_owned();
-            loops::eliminate(&mut own, &mut Array2::zeros((0, 0)), height, &mut record);
+            loops::eliminate(&mut own, &mut Array2::zeros((0, 0)), height.into(), &mut record);
             panel.assign(&own);
         }
         for mut row in below.rows_mut() {
@@ -122,12 +129,18 @@ fn reveal_rank(values: &mut Array2<f64>, order: &mut Vec<usize>, to_errors: &[f6
     let width = count.min(values.ncols());
     while rank < width {
         let left = scale_rows(block(values, rank..count, rank..width), |k| to_errors[order[rank + k]]);
-        let most = largest(row_norms(&left));
+        let sizes = row_norms(&left);
+        let mut open = falling_order(&sizes);
+        let most = sizes[open[0]];
         if most <= 1.0 || !most.is_finite() {
             break;
         }
-        let (pivots, lower) = lapack::pivoted_cholesky(gram(&left), (most * most / FAST_RANGE).max(1.0));
-        let places = Vec::from_iter((0..rank).chain(pivots.iter().map(|k| rank + k)).chain(count..order.len()));
+        // A low rank has too many rows for all their inner products.
+        let others = open.split_off(open.len().min(4 * width + PANEL));
+        let (pivots, lower) =
+            lapack::pivoted_cholesky(gram(&select_rows(&left, &open)), (most * most / FAST_RANGE).max(1.0));
+        let open = pivots.iter().map(|&k| open[k]).chain(others).map(|k| rank + k);
+        let places = Vec::from_iter((0..rank).chain(open).chain(count..order.len()));
         (*values, *order) = (select_rows(values, &places), places.iter().map(|&place| order[place]).collect());
         let found = lower.ncols().clamp(1, width - rank);
         reflect(values.slice_mut(s![rank.., rank..]), found, PANEL, &mut |_| ());
