@@ -80,7 +80,7 @@ diagonal\t''
 spherical\t''"
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l rank -d 'Keep K principal axes, over one residual variance: probabilistic PCA' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l ddof -d 'Divide by the row count less this: 1 is unbiased, 0 is maximum likelihood' -r -f
-complete -c gauss -n "__fish_gauss_using_subcommand fit" -l na -d 'One more spelling of a missing value, such as -999. May repeat' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand fit" -l na -d 'One more spelling of a missing value, such as -999. May repeat. With \'\', a group may be named NA' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l orient -d 'What the outer keys are, in JSON that is keyed by text twice' -r -f -a "columns\t''
 index\t''"
 complete -c gauss -n "__fish_gauss_using_subcommand fit" -l pretty -d 'Write one matrix row on each line, as on a terminal'
@@ -118,7 +118,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand condition" -l format -d 'The
 csv\t''
 tsv\t''
 npy\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand condition" -l na -d 'One more spelling of a missing value, such as -999. May repeat' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand condition" -l na -d 'One more spelling of a missing value, such as -999. May repeat. With \'\', a group may be named NA' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -l orient -d 'What the outer keys are, in JSON that is keyed by text twice' -r -f -a "columns\t''
 index\t''"
 complete -c gauss -n "__fish_gauss_using_subcommand condition" -l pretty -d 'Write one matrix row on each line, as on a terminal'
@@ -163,7 +163,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand transform" -l format -d 'The
 csv\t''
 tsv\t''
 npy\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand transform" -l na -d 'One more spelling of a missing value, such as -999. May repeat' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand transform" -l na -d 'One more spelling of a missing value, such as -999. May repeat. With \'\', a group may be named NA' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l orient -d 'What the outer keys are, in JSON that is keyed by text twice' -r -f -a "columns\t''
 index\t''"
 complete -c gauss -n "__fish_gauss_using_subcommand transform" -l pretty -d 'Write one matrix row on each line, as on a terminal'
@@ -191,7 +191,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand filter" -l format -d 'The fo
 csv\t''
 tsv\t''
 npy\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand filter" -l na -d 'One more spelling of a missing value, such as -999. May repeat' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand filter" -l na -d 'One more spelling of a missing value, such as -999. May repeat. With \'\', a group may be named NA' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand filter" -l orient -d 'What the outer keys are, in JSON that is keyed by text twice' -r -f -a "columns\t''
 index\t''"
 complete -c gauss -n "__fish_gauss_using_subcommand filter" -l pretty -d 'Write one matrix row on each line, as on a terminal'
@@ -244,7 +244,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l format -d 'The forma
 csv\t''
 tsv\t''
 npy\t''"
-complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l na -d 'One more spelling of a missing value, such as -999. May repeat' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l na -d 'One more spelling of a missing value, such as -999. May repeat. With \'\', a group may be named NA' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l orient -d 'What the outer keys are, in JSON that is keyed by text twice' -r -f -a "columns\t''
 index\t''"
 complete -c gauss -n "__fish_gauss_using_subcommand pdf" -l pretty -d 'Write one matrix row on each line, as on a terminal'
@@ -337,7 +337,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand plot" -l draws -d 'Add the f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l range -d 'Fix an axis, such as x=-3:3. A band has the axes x and y. May repeat' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l labels -d 'What the legend calls each spec [default: the files\' names]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -s o -l output -d 'Write SVG to this file, or with - to standard output' -r -F
-complete -c gauss -n "__fish_gauss_using_subcommand plot" -l na -d 'One more spelling of a missing value, such as -999. May repeat' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand plot" -l na -d 'One more spelling of a missing value, such as -999. May repeat. With \'\', a group may be named NA' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l orient -d 'What the outer keys are, in JSON that is keyed by text twice' -r -f -a "columns\t''
 index\t''"
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l pretty -d 'Write one matrix row on each line, as on a terminal'

@@ -180,7 +180,7 @@ fn jointly<T: Real>(sides: &[Side; 2], order: &[usize]) -> Result<Option<Tests>>
     if pooled.rank() < order.len() {
         let [from, to] = sides.map(|side| Vec::from_iter(order.iter().map(|&i| T::from(side.gaussian.mean[i]))));
         let whitener = pooled.whitener::<T>();
-        if let Some(violation) = whitener.score(linalg::column(to), &from).violations.first() {
+        if let Some(violation) = whitener.score(linalg::column(to), &from, &[]).violations.first() {
             tests.add(Change::Mean(order[violation.position]), 0.0);
         }
         kept = crate::variables::complement(order.len(), whitener.dependent());

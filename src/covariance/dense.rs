@@ -4,8 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use ndarray::Array2;
 
-use super::decomposition::{Decomposition, Doubtful};
+use super::decomposition::Decomposition;
 use super::doubt::Doubt;
+use super::pivoted::Doubtful;
 use super::{Covariance, Storage, validate};
 use crate::Result;
 use crate::linalg::tolerance::{self, WELL_CONDITIONED};

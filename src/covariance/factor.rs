@@ -125,9 +125,7 @@ impl Factor {
 /// Gives a triangular root the digits past a double's, wherever Cholesky's recurrence on the
 /// matrix agrees with it. So a √2 in a file squares to exactly the 2 beside it.
 fn refine<T: Real>(Root { values, residual, .. }: &mut Root<T>, matrix: &Array2<f64>) {
-    let ends = Vec::from_iter(values.rows().into_iter().map(|row| row.iter().rposition(|&entry| entry != T::ZERO)));
-    for column in 0..values.ncols() {
-        let Some(pivot) = ends.iter().position(|&end| end == Some(column)) else { return };
+    for (column, pivot) in linalg::pivot_rows(values).into_iter().enumerate() {
         for i in std::iter::once(pivot).chain((0..values.nrows()).filter(|&i| i != pivot)) {
             let known =
                 linalg::sum_of_products(&linalg::row(values, i)[..column], &linalg::row(values, pivot)[..column]);

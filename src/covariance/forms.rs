@@ -72,7 +72,7 @@ impl Covariance {
     fn inverse_root<T: Real>(&self) -> Result<Option<Array2<T>>> {
         super::check_matrix_size(self.dim())?;
         let lower = Some(self.triangular_root::<T>()?).filter(|root| root.is_square());
-        Ok(lower.map(|lower| linalg::transposed(&linalg::invert_lower(&lower))))
+        Ok(lower.map(|lower| linalg::inverse_root(&lower)))
     }
 
     /// The inverse as a plain matrix, or that of the correlation matrix, unless this is singular.

@@ -70,7 +70,9 @@ struct Shared<T> {
 impl<T: Real> Root<T> {
     pub fn fuse(&self, second: &Self, overlap: &Overlap) -> Result<(Update<T>, Self)> {
         let (joint, blends) = self.with_differences(second, overlap)?;
-        let (count, is_noisy) = (overlap.first.len(), second.is_definite());
+        // A variable that starts from the second operand gets the relations of the first only through the differences.
+        let (count, is_noisy) =
+            (overlap.first.len(), second.is_definite() && (blends.is_empty() || self.is_definite()));
         let (innovation, explained, rest) = joint.eliminate(Leading { count, is_noisy });
         let determined = determined(&innovation, &explained, &rest, count);
         Ok((Update { innovation, explained: explained.values, blends, determined }, rest))

@@ -10,10 +10,10 @@
 //! | [`propagate`] | A Σ Aᵀ + noise |
 //! | [`fuse`] | what is left once some variables equal those of another covariance |
 //! | [`whitener`], [`colouring`] | the way to independent standard normals and back; rank, support and determinant |
-//! | [`precision`] | the mean and spread of a few variables, given all others |
+//! | [`precision`], [`latent`] | the mean and spread of a few variables, given all others |
 //! | [`axes`], [`distance`] | the principal axes; the divergences between two covariances |
 //!
-//! A verb works on the matrix itself where a root would hold no more, and else on a [`Root`].
+//! A verb works on the matrix itself where a root would hold no more, and else on a [`Root`]; see [`route`].
 
 mod axes;
 mod colouring;
@@ -25,10 +25,14 @@ mod factor;
 mod finish;
 mod forms;
 mod fuse;
+mod latent;
+mod pivoted;
 mod pool;
 mod precision;
 mod propagate;
+mod repair;
 mod root;
+mod route;
 mod scatter;
 mod schur;
 mod support;
@@ -41,20 +45,22 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2};
 
-use crate::linalg::{self, Real, in_precision, tolerance};
-use crate::{Error, MAX_MATRIX_VARIABLES, Result};
+use crate::Result;
+use crate::linalg::{self, Real, in_precision};
 pub use axes::Axes;
 pub(crate) use colouring::Colouring;
 use dense::Dense;
 use factor::Factor;
 pub(crate) use fuse::Overlap;
+pub(crate) use latent::Latent;
 pub(crate) use precision::{Blanks, Precision};
+pub use repair::nearest_valid;
 pub(crate) use root::Root;
+pub(crate) use route::affords_extended;
 pub(crate) use scatter::{Products, Scatter};
 pub(crate) use support::{Support, Violation};
-pub(crate) use update::Update;
-pub(crate) use validate::finite;
-pub use validate::nearest_valid;
+pub(crate) use update::{Expected, Update};
+pub(crate) use validate::{check_entries, check_matrix_size, finite};
 pub(crate) use whitener::Whitener;
 
 /// A valid covariance matrix.
@@ -113,11 +119,6 @@ impl Covariance {
             Storage::Dense(dense) => dense.matrix.dim(),
             Storage::Factor(factor) => factor.columns.dim(),
         }
-    }
-
-    /// Whether it is small enough to work on in double-double.
-    pub(crate) fn affords_extended(&self) -> bool {
-        affords_extended(self.shape().0, self.shape().1)
     }
 
     /// The number of directions in which the variables vary.
@@ -227,7 +228,7 @@ impl Covariance {
     /// The same with only columns, for a matrix that stands for a precision.
     pub(crate) fn information_root<T: Real>(&self) -> Result<Root<T>> {
         match &self.0 {
-            Storage::Dense(dense) => Ok(dense.decomposed(decomposition::Doubtful::Dropped).resolved_root()),
+            Storage::Dense(dense) => Ok(dense.decomposed(pivoted::Doubtful::Dropped).resolved_root()),
             Storage::Factor(factor) => factor.root().expanded(),
         }
     }
@@ -257,52 +258,8 @@ impl Covariance {
             None => decomposition::blocks(positions.len(), |i, j| self.entry(positions[i], positions[j]) != 0.0),
         }
     }
-
-    /// Variances that could be taken away and still leave a valid covariance.
-    fn floor(&self) -> Array1<f64> {
-        match &self.0 {
-            Storage::Dense(dense) if dense.cholesky().is_none() || dense.decomposition().is_singular => {
-                Array1::zeros(self.dim())
-            }
-            Storage::Dense(dense) => self.variances() / dense.decomposition().condition,
-            Storage::Factor(factor) => factor.residual.clone().into(),
-        }
-    }
-
-    /// Whether a verb should work on the matrices of these operands rather than on their roots.
-    fn prefer_matrices<T: Real>(operands: &[&Self]) -> bool {
-        let correlated = || operands.iter().filter(|operand| operand.as_diagonal().is_none());
-        let decomposition = |operand: &&'_ Self| match &operand.0 {
-            Storage::Dense(dense) => {
-                Some(dense.decomposition()).filter(|own| !own.is_singular).map(|own| own.condition)
-            }
-            Storage::Factor(factor) => (!T::IS_EXTENDED && factor.is_padded()).then_some(1.0),
-        };
-        let Some(conditions) = correlated().map(decomposition).collect::<Option<Vec<f64>>>() else { return false };
-        let worst = linalg::largest(conditions.iter().copied());
-        // A root of a matrix that is nearly singular holds more only in double-double, and only if it exists.
-        let root_holds_more = T::IS_EXTENDED && worst > tolerance::WELL_CONDITIONED && worst.is_finite();
-        let mut dense = correlated().filter(|own| matches!(own.0, Storage::Dense(_)));
-        !root_holds_more && dense.any(|own| operands.iter().all(|other| other.dim() <= 2 * own.dim()))
-    }
-}
-
-/// For a root of this shape. A low rank of many variables gets double-double only where that costs next to nothing.
-pub(crate) fn affords_extended(dim: usize, width: usize) -> bool {
-    linalg::affords_extended(dim, width)
-        && (linalg::affords_extended(dim, dim) || linalg::is_small_job(dim * width * width))
 }
 
 fn is_low_rank((dim, columns): (usize, usize)) -> bool {
     2 * columns < dim
-}
-
-pub(crate) fn check_matrix_size(dim: usize) -> Result<()> {
-    if dim > MAX_MATRIX_VARIABLES { Err(Error::TooLargeForMatrix(dim)) } else { Ok(()) }
-}
-
-/// For a factor or a map of this shape.
-pub(crate) fn check_entries(rows: usize, columns: usize) -> Result<()> {
-    let is_large = rows.saturating_mul(columns) > MAX_MATRIX_VARIABLES.pow(2);
-    if is_large { Err(Error::TooManyEntries(rows, columns)) } else { Ok(()) }
 }

@@ -29,7 +29,7 @@ impl Precision {
         let units = covariance.sd().mapv(linalg::unit_scale).to_vec();
         let inverse = in_precision!(own.condition > LASTING_CONDITION, T => {
             let lower = linalg::mapped(&*dense.cholesky()?.to::<T>(), |i, _, entry| entry.scaled(units[i]));
-            Stored::new(linalg::gram(&linalg::transposed(&linalg::invert_lower(&lower))))
+            Stored::new(linalg::gram(&linalg::inverse_root(&lower)))
         });
         Some(Self { inverse, units })
     }
@@ -37,7 +37,7 @@ impl Precision {
     pub fn blanks(&self, positions: Vec<usize>) -> Option<Blanks> {
         in_precision!(matches!(self.inverse, Stored::Extended(_)), T => {
             let lower = linalg::cholesky(linalg::submatrix(&self.inverse.to::<T>(), &positions, &positions))?;
-            Some(Blanks { positions, root: Stored::new(linalg::transposed(&linalg::invert_lower(&lower))) })
+            Some(Blanks { positions, root: Stored::new(linalg::inverse_root(&lower)) })
         })
     }
 

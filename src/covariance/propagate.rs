@@ -1,11 +1,12 @@
 //! The covariance of linear combinations plus independent noise.
 
-use ndarray::{Array1, Array2, Axis};
+use ndarray::{Array2, Axis};
 
 use super::doubt::Doubt;
-use super::{Covariance, Root, Storage, check_entries, check_matrix_size, dense, root};
-use crate::Result;
+use super::{Covariance, Root, check_entries, check_matrix_size, root};
+use crate::linalg::tolerance::{self, CLEAR_OF_ERROR, DROPPING_MARGIN};
 use crate::linalg::{self, Real, Stored, in_precision};
+use crate::{Result, parallel};
 
 impl<T: Real> Root<T> {
     /// A x, after x itself if `append`.
@@ -37,6 +38,39 @@ impl<T: Real> Root<T> {
         Ok(joint)
     }
 
+    /// `matrix` times the values, without the residual.
+    pub fn combined(&self, matrix: &Array2<T>) -> Self {
+        let weighted = |each: &[f64]| {
+            let sum = |i: usize| linalg::row(matrix, i).iter().zip(each).map(|(entry, each)| entry.abs() * each).sum();
+            parallel::map(linalg::ENTRY_WORK * matrix.len(), (0..matrix.nrows()).collect(), sum)
+        };
+        let mut values = linalg::multiply(matrix, &self.values);
+        let errors = if linalg::follows_each_entry(&self.values, &self.errors, matrix.nrows()) {
+            let own = root::input_error(matrix);
+            let before = linalg::mapped(&self.values, |i, j, value| self.errors[[i, j]].max(own * value.abs()));
+            let errors = linalg::multiply(&matrix.mapv(Real::abs), &before);
+            // Rotations leave some of the errors of large entries in the small ones. They also leave each column a row
+            // that ends in it, so that only a relation can cancel in every column.
+            let leeway = if linalg::pivot_rows(&self.values).len() == self.width() { CLEAR_OF_ERROR } else { 1.0 };
+            linalg::for_each_row(&mut values, |i, row| drop_rounding(row, linalg::row(&errors, i), leeway));
+            errors
+        } else {
+            // For a large matrix, one bound serves a whole row.
+            let mut bounds: Vec<f64> =
+                weighted(&Vec::from_iter((0..self.dim()).map(|i| linalg::row_bound(&self.values, &self.errors, i))));
+            bounds.iter_mut().filter(|bound| !bound.is_finite()).for_each(|bound| *bound = 0.0);
+            linalg::for_each_row(&mut values, |i, row| {
+                if linalg::norm(row) <= bounds[i] {
+                    row.fill(T::ZERO);
+                }
+            });
+            linalg::by_rows(values.dim(), |i, row| row.fill(bounds[i]))
+        };
+        let has_slack = self.slack.iter().any(|&slack| slack > 0.0);
+        let slack = if has_slack { weighted(&self.slack) } else { vec![0.0; matrix.nrows()] };
+        Self { slack, is_approximate: self.is_approximate, ..Self::with_errors(values, errors) }
+    }
+
     fn scaled(mut self, factor: T) -> Self {
         self.values.mapv_inplace(|value| value * factor);
         self.errors *= factor.abs();
@@ -65,15 +99,6 @@ impl Covariance {
             let scaled = self.root::<T>().scaled(T::from(factor));
             noise.into_iter().fold(scaled, |sum, noise| sum.plus(noise.root())).finish()
         })
-    }
-
-    /// Whether that sum needs a full matrix, and one of its terms keeps it well conditioned whatever the other is.
-    fn has_padded_sum(&self, factor: f64, noise: &Self) -> bool {
-        let total = |each: fn(&Self) -> Array1<f64>| each(self) * factor * factor + each(noise);
-        [self, noise].iter().any(|term| matches!(term.0, Storage::Dense(_))) && {
-            let (floor, variances) = (total(Self::floor), total(Self::variances));
-            dense::is_padded(self.dim(), |i| floor[i], |i| variances[i])
-        }
     }
 
     /// A Σ Aᵀ + noise; or if `append`, the joint covariance of x and A x + noise.
@@ -116,15 +141,18 @@ impl Covariance {
         Self::of_computed_matrix(outputs, Doubt::share(&[self]).map(doubt))
     }
 
-    /// Whether this is a matrix whose spectrum slides into rounding, so that no root holds all of it.
-    pub(crate) fn is_unresolved(&self) -> bool {
-        let Storage::Dense(dense) = &self.0 else { return false };
-        dense.decomposition().condition.is_infinite() && !dense.decomposition().is_singular
-    }
-
     pub(crate) fn is_zero(&self) -> bool {
         self.as_diagonal().is_some_and(|variances| variances.iter().all(|&variance| variance == 0.0))
     }
+}
+
+/// Sets to 0 a row that is all rounding, or else the entries that are well within their errors.
+fn drop_rounding<T: Real>(row: &mut [T], errors: &[f64], leeway: f64) {
+    let most = linalg::largest_size(errors);
+    if most.is_finite() && row.iter().zip(errors).all(|(value, error)| value.abs() <= most.min(leeway * error)) {
+        return row.fill(T::ZERO);
+    }
+    row.iter_mut().zip(errors).for_each(|(value, error)| *value = tolerance::beyond(error / DROPPING_MARGIN, *value));
 }
 
 fn with_noise<T: Real>(mut matrix: Array2<T>, noise: Option<&Covariance>) -> Result<Array2<T>> {

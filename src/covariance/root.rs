@@ -107,43 +107,6 @@ impl<T: Real> Root<T> {
         if (dim, width) == self.values.dim() { self } else { self.part(&Vec::from_iter(0..dim), 0..width) }
     }
 
-    /// `matrix` times the values, without the residual.
-    pub fn combined(&self, matrix: &Array2<T>) -> Self {
-        let mut values = linalg::multiply(matrix, &self.values);
-        let weighted = |each: &[f64]| {
-            let sum = |row: &[T]| row.iter().zip(each).map(|(entry, each)| entry.abs() * each).sum::<f64>();
-            crate::parallel::map(linalg::ENTRY_WORK * matrix.len(), (0..matrix.nrows()).collect(), |i| {
-                sum(linalg::row(matrix, i))
-            })
-        };
-        let errors = if linalg::follows_each_entry(&self.values, &self.errors, matrix.nrows()) {
-            let own = input_error(matrix);
-            let before = linalg::mapped(&self.values, |i, j, value| self.errors[[i, j]].max(own * value.abs()));
-            let errors = linalg::multiply(&matrix.mapv(Real::abs), &before);
-            linalg::for_each_row(&mut values, |i, row| {
-                let (errors, margin) = (linalg::row(&errors, i), margin(row, |j| errors[[i, j]]));
-                row.iter_mut()
-                    .zip(errors)
-                    .for_each(|(value, error)| *value = tolerance::beyond(error / margin, *value));
-            });
-            errors
-        } else {
-            // For a large matrix, one bound serves a whole row.
-            let mut bounds =
-                weighted(&Vec::from_iter((0..self.dim()).map(|i| linalg::largest_size(linalg::row(&self.errors, i)))));
-            bounds.iter_mut().filter(|bound| !bound.is_finite()).for_each(|bound| *bound = 0.0);
-            linalg::for_each_row(&mut values, |i, row| {
-                if linalg::norm(row) <= bounds[i] {
-                    row.fill(T::ZERO);
-                }
-            });
-            linalg::by_rows(values.dim(), |i, row| row.fill(bounds[i]))
-        };
-        let has_slack = self.slack.iter().any(|&slack| slack > 0.0);
-        let slack = if has_slack { weighted(&self.slack) } else { vec![0.0; matrix.nrows()] };
-        Self { slack, is_approximate: self.is_approximate, ..Self::with_errors(values, errors) }
-    }
-
     /// The same with a column for each residual.
     pub fn expanded(self) -> Result<Self> {
         let own = Vec::from_iter((0..self.dim()).filter(|&i| self.residual[i] != T::ZERO));
@@ -180,10 +143,8 @@ impl<T: Real> Root<T> {
         let mut rows = linalg::rows_of(&self.values, dependent, 0..pivots.len());
         let inherited = linalg::multiply(&linalg::divide_by_lower(rows.clone(), &lower).mapv(Real::abs), &errors);
         for (k, &i) in dependent.iter().enumerate() {
-            let error = |j: usize| self.errors[[i, j]].max(inherited[[k, j]]);
-            let margin = margin(linalg::row(&rows, k), error);
             support::substitute(linalg::row_mut(&mut rows, k), &lower, |j, part| {
-                let is_rounding = margin * part.abs() <= error(j);
+                let is_rounding = DROPPING_MARGIN * part.abs() <= self.errors[[i, j]].max(inherited[[k, j]]);
                 if is_rounding && self.values[[i, j]] != T::ZERO {
                     self.values[[i, j]] -= part;
                 }
@@ -231,11 +192,6 @@ impl<T: Real> Root<T> {
         self.slack.iter_mut().zip(&other.slack).for_each(|(own, added)| *own += added);
         Self { is_approximate: self.is_approximate || other.is_approximate, ..self }
     }
-}
-
-/// How far within its error an entry of this row must be to be dropped. A row that is all rounding needs no margin.
-fn margin<T: Real>(row: &[T], error: impl Fn(usize) -> f64) -> f64 {
-    if row.iter().enumerate().all(|(j, value)| value.abs() <= error(j)) { 1.0 } else { DROPPING_MARGIN }
 }
 
 /// The relative error of a matrix that a user gave.

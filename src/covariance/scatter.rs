@@ -3,6 +3,8 @@
 //! A block of rows whose own sum is well conditioned loses nothing as a matrix, which is fast. Any
 //! other block joins a root. While there are fewer rows than variables, they are that root.
 
+use std::mem::take;
+
 use ndarray::{Array1, Array2, Axis};
 
 use super::factor::Factor;
@@ -11,12 +13,14 @@ use crate::Result;
 use crate::linalg::tolerance::{NULL_VARIANCE, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, DoubleDouble, Real};
 
-/// The sum is `matrix` + `rows`ᵀ `rows`.
+/// The sum is `matrix` plus the products of `rows` and of `recent`.
 pub struct Scatter<T> {
     matrix: Option<Array2<T>>,
     /// What could be taken from the diagonal of `matrix`; see [`dense::is_padded`].
     floor: Array1<f64>,
     rows: Array2<T>,
+    /// Rows that are doubles anyway, and are shortened as such before they join the others.
+    recent: Array2<f64>,
 }
 
 /// The products of each of some rows with itself.
@@ -43,27 +47,33 @@ impl<T: Real> Products<T> {
 
 impl<T: Real> Scatter<T> {
     pub fn new(dim: usize) -> Self {
-        Self { matrix: None, floor: Array1::zeros(dim), rows: Array2::zeros((0, dim)) }
+        Self { matrix: None, floor: Array1::zeros(dim), rows: Array2::zeros((0, dim)), recent: Array2::zeros((0, dim)) }
     }
 
     pub fn add<U: Real>(&mut self, products: Products<U>) {
-        let rows = match products {
+        let dim = self.floor.len();
+        match products {
             Products::Summed(sum, condition) => {
                 self.floor.scaled_add(condition.recip(), &sum.diag());
                 let total = |matrix: Array2<T>| linalg::mapped(&sum, |i, j, added| matrix[[i, j]] + added.into());
-                return self.matrix = Some(self.matrix.take().map(total).unwrap_or_else(|| linalg::convert(sum)));
+                self.matrix = Some(self.matrix.take().map(total).unwrap_or_else(|| linalg::convert(sum)));
             }
-            Products::Of(rows) => rows,
-        };
-        let rows = linalg::convert(rows);
-        self.rows = if self.rows.is_empty() { rows } else { linalg::join(Axis(0), [&self.rows, &rows]) };
-        if self.rows.nrows() > 2 * self.rows.ncols() + 64 {
-            self.rows = linalg::shortened(std::mem::take(&mut self.rows));
+            Products::Of(rows) if T::IS_EXTENDED && !U::IS_EXTENDED => {
+                append(&mut self.recent, linalg::convert(rows));
+                if self.recent.nrows() > 16 * dim {
+                    append(&mut self.rows, linalg::convert(linalg::shortened(take(&mut self.recent))));
+                }
+            }
+            Products::Of(rows) => append(&mut self.rows, linalg::convert(rows)),
+        }
+        if self.rows.nrows() > 2 * dim + 64 {
+            self.rows = linalg::shortened(take(&mut self.rows));
         }
     }
 
     /// The sum times `scale`. `error` gives that of a column's values on this scale, from its standard deviation.
     pub fn covariance(mut self, scale: T, error: impl Fn(usize, f64) -> f64) -> Result<Covariance> {
+        append(&mut self.rows, linalg::convert(take(&mut self.recent)));
         if let Some(matrix) = &self.matrix {
             let mut total = linalg::gram(&self.rows.t());
             linalg::for_each_row(&mut total, |i, row| {
@@ -78,7 +88,7 @@ impl<T: Real> Scatter<T> {
                 return Ok(Covariance::of_matrix(total));
             }
         }
-        let mut root = Root::new(self.root(scale), 0.0);
+        let mut root = Root::new(self.root(scale)?, 0.0);
         for (i, sd) in linalg::row_norms(&root.values).into_iter().enumerate() {
             // However coarse a column is, no more of it is dropped than a matrix would count as zero.
             linalg::row_mut(&mut root.errors, i).fill(error(i, sd).min(NULL_VARIANCE.sqrt() * sd));
@@ -86,19 +96,22 @@ impl<T: Real> Scatter<T> {
         root.finish()
     }
 
-    fn root(&mut self, scale: T) -> Array2<T> {
-        let mut rows = std::mem::take(&mut self.rows);
+    fn root(&mut self, scale: T) -> Result<Array2<T>> {
+        let mut rows = take(&mut self.rows);
         if let Some(matrix) = self.matrix.take() {
-            let root = Covariance::of_matrix(linalg::convert(matrix)).root().values;
-            rows = linalg::join(Axis(0), [&linalg::transposed(&root), &rows]);
+            append(
+                &mut rows,
+                linalg::transposed(&Covariance::of_matrix(linalg::convert(matrix)).root().expanded()?.values),
+            );
         }
         // The errors are those of whole columns, so a narrow direction must not be spread over many entries.
-        linalg::scale_rows(linalg::transposed(&linalg::shortened(rows)), |_| scale.sqrt())
+        Ok(linalg::scale_rows(linalg::transposed(&linalg::shortened(rows)), |_| scale.sqrt()))
     }
 
     /// Probabilistic PCA: the first `rank` axes, over the mean of the variances along all others.
     pub fn principal_part(mut self, scale: T, rank: usize) -> Result<Covariance> {
-        let root = self.root(scale);
+        append(&mut self.rows, linalg::convert(take(&mut self.recent)));
+        let root = self.root(scale)?;
         let (dim, kept) = (root.nrows(), rank.min(root.ncols()));
         validate::finite(Array1::from(linalg::row_norms(&root)).pow2().view(), "variance")?;
         let svd = linalg::svd(&root, kept);
@@ -119,5 +132,13 @@ impl<T: Real> Scatter<T> {
         let axes = linalg::scale_rows(linalg::block(&svd.left, 0..kept, 0..dim), length);
         let columns = linalg::convert(linalg::transposed(&axes));
         Ok(Covariance::of_factor(Factor { columns, residual: vec![residual.to_f64(); dim], matrix: None }))
+    }
+}
+
+fn append<T: Real>(rows: &mut Array2<T>, more: Array2<T>) {
+    if rows.nrows() == 0 && more.nrows() > 0 {
+        *rows = more;
+    } else if more.nrows() > 0 {
+        rows.append(Axis(0), more.view()).expect("the same columns");
     }
 }

@@ -2,8 +2,9 @@
 
 use ndarray::Array2;
 
-use super::decomposition::{Decomposition, Doubtful};
+use super::decomposition::Decomposition;
 use super::doubt::Doubt;
+use super::pivoted::Doubtful;
 use super::update::Blend;
 use super::{Covariance, Overlap, Storage, Update, Whitener, check_matrix_size, validate};
 use crate::Result;

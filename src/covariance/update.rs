@@ -26,6 +26,19 @@ pub(super) struct Blend<T> {
     pub weights: [T; 2],
 }
 
+/// The means of the shared variables in the first operand.
+pub struct Expected<T> {
+    pub means: Vec<T>,
+    /// The size of their terms, if they are sums and a relation among them has to hold.
+    pub terms: Vec<f64>,
+}
+
+impl<T> FromIterator<T> for Expected<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(means: I) -> Self {
+        Self { means: Vec::from_iter(means), terms: Vec::new() }
+    }
+}
+
 /// The means after an update, with a column for each point.
 pub struct Updated<T> {
     pub means: Array2<T>,
@@ -56,14 +69,18 @@ impl<T: Real> Update<T> {
 
     /// How the means move with each of the `count` values.
     pub fn gains(&self, count: usize) -> Array2<T> {
-        self.apply(&vec![T::ZERO; self.explained.nrows()], &vec![T::ZERO; count], &linalg::identity(count)).means
+        self.apply(
+            &vec![T::ZERO; self.explained.nrows()],
+            &Expected::from_iter(vec![T::ZERO; count]),
+            &linalg::identity(count),
+        )
+        .means
     }
 
-    /// `before` are the means of the kept variables. The shared ones have the means `expected` in
-    /// the first operand, and each column of `values` in the second.
-    pub fn apply(&self, before: &[T], expected: &[T], values: &Array2<T>) -> Updated<T> {
+    /// `before` are the means of the kept variables. The shared ones have each column of `values` in the second operand.
+    pub fn apply(&self, before: &[T], expected: &Expected<T>, values: &Array2<T>) -> Updated<T> {
         let count = values.ncols();
-        let whitened = self.innovation.score(values.clone(), expected);
+        let whitened = self.innovation.score(values.clone(), &expected.means, &expected.terms);
         let mut starts = linalg::by_rows((before.len(), count), |i, row| row.fill(before[i]));
         for &Blend { row, shared, weights: [own, other] } in &self.blends {
             let pairs = linalg::row_mut(&mut starts, row).iter_mut().zip(linalg::row(values, shared));
@@ -81,7 +98,7 @@ impl<T: Real> Update<T> {
             for point in 0..count {
                 let start = starts[[*i, point]];
                 let (mut sum, mut terms, mut error) = (start, start.abs(), input_error(start.to_f64()));
-                for ((&gain, &expected), &value) in gains.iter().zip(expected).zip(values.column(point)) {
+                for ((&gain, &expected), &value) in gains.iter().zip(&expected.means).zip(values.column(point)) {
                     let (gap, inputs) =
                         (value - expected, input_error(expected.to_f64()) + input_error(value.to_f64()));
                     sum += gain * gap;

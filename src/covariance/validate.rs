@@ -1,16 +1,25 @@
-//! Checks on the entries of a covariance, all on the correlation scale so that units never matter.
+//! Checks on the size and the entries of a covariance. Those are on the correlation scale so that units never matter.
 
 use std::sync::Mutex;
 
 use ndarray::{Array2, ArrayView1, s};
 
-use super::check_matrix_size;
 use crate::error::require;
-use crate::linalg::tolerance::{CONVERGED, SQUARABLE, VALIDITY};
+use crate::linalg::tolerance::VALIDITY;
 use crate::linalg::{self, Real};
 use crate::parallel::lock;
 use crate::variables::check_count;
-use crate::{Error, Result};
+use crate::{Error, MAX_MATRIX_VARIABLES, Result};
+
+pub fn check_matrix_size(dim: usize) -> Result<()> {
+    if dim > MAX_MATRIX_VARIABLES { Err(Error::TooLargeForMatrix(dim)) } else { Ok(()) }
+}
+
+/// For a factor or a map of this shape.
+pub fn check_entries(rows: usize, columns: usize) -> Result<()> {
+    let is_large = rows.saturating_mul(columns) > MAX_MATRIX_VARIABLES.pow(2);
+    if is_large { Err(Error::TooManyEntries(rows, columns)) } else { Ok(()) }
+}
 
 /// Variances or standard deviations as a user gave them.
 pub fn scales(values: ArrayView1<f64>, what: &'static str) -> Result<()> {
@@ -62,7 +71,7 @@ pub fn symmetric(matrix: Array2<f64>) -> Result<Array2<f64>> {
     lock(&first_fault).take().map_or(Ok(matrix), |(_, error)| Err(error))
 }
 
-fn square(matrix: Array2<f64>) -> Result<Array2<f64>> {
+pub fn square(matrix: Array2<f64>) -> Result<Array2<f64>> {
     let (dim, columns) = matrix.dim();
     require!(dim == columns, "the matrix must be square, but it is {dim}×{columns}");
     check_matrix_size(dim)?;
@@ -119,7 +128,8 @@ pub fn standardised<T: Real>(mut matrix: Array2<T>) -> Array2<T> {
     matrix
 }
 
-fn scaled(matrix: &Array2<f64>, shift: f64) -> Array2<f64> {
+/// The correlations, with `shift` added to their diagonal.
+pub fn scaled(matrix: &Array2<f64>, shift: f64) -> Array2<f64> {
     let scales = matrix.diag().mapv(|variance| linalg::reciprocal(variance.sqrt())).to_vec();
     let mut correlation = linalg::mapped(matrix, |i, j, entry| entry * scales[j] * scales[i]);
     correlation.diag_mut().fill(1.0 + shift);
@@ -139,37 +149,4 @@ pub fn semidefinite(matrix: &Array2<f64>) -> Result<()> {
     let first = positions.partition_point(|&last| is_valid(&matrix.slice(s![..=last, ..=last]).to_owned(), VALIDITY));
     let eigenvalue = linalg::eigenvalues(scaled(matrix, 0.0)).pop().unwrap_or_default();
     Err(Error::Indefinite { variable: first.into(), eigenvalue })
-}
-
-/// The valid covariance with the same variances and the nearest correlations, and the largest
-/// change of a correlation. It alternates between the semidefinite matrices and those with a unit
-/// diagonal (Higham 2002).
-pub fn nearest_valid(matrix: Array2<f64>) -> Result<(Array2<f64>, f64)> {
-    let matrix = square(matrix)?;
-    let (dim, given) = (matrix.nrows(), scaled(&matrix, 0.0));
-    require!(given.iter().all(|entry| entry.abs() < SQUARABLE), "every entry must be finite, and near a correlation");
-    let mut shifted = (&given + &given.t()) / 2.0;
-    if shifted == given && symmetric(matrix.clone()).is_ok() && is_valid(&given, dim as f64 * f64::EPSILON) {
-        return Ok((matrix, 0.0));
-    }
-    // Only the diagonal is left to find: the answer is the positive part of the matrix with it.
-    let (mut nearest, mut previous) = (shifted.clone(), shifted.diag().to_owned());
-    for round in 0..1000 {
-        let (values, vectors) = linalg::eigh(shifted.clone(), dim);
-        nearest = linalg::gram(&linalg::scale_rows(vectors, |i| values[i].max(0.0).sqrt()).t());
-        let misses = 1.0 - &nearest.diag();
-        if misses.iter().all(|miss| miss.abs() <= CONVERGED) {
-            break;
-        }
-        // Momentum cuts hundreds of rounds to dozens.
-        let (next, momentum) = (&shifted.diag() + &misses, f64::from(round % 20) / f64::from(round % 20 + 3));
-        shifted.diag_mut().assign(&(&next + &((&next - &previous) * momentum)));
-        previous = next;
-    }
-    let (nearest, sd) = (standardised(nearest), matrix.diag().mapv(f64::sqrt));
-    let is_beside_constant = |((i, j), &entry): ((usize, usize), &f64)| entry != 0.0 && sd[i] * sd[j] == 0.0;
-    let endless = matrix.indexed_iter().any(is_beside_constant).then_some(f64::INFINITY);
-    let change = linalg::largest(nearest.iter().zip(&given).map(|(a, b)| (a - b).abs()).chain(endless));
-    let entry = |(i, j): (usize, usize)| if i == j { matrix[[i, i]] } else { nearest[[i, j]] * (sd[i] * sd[j]) };
-    Ok((Array2::from_shape_fn((dim, dim), entry), change))
 }

@@ -128,9 +128,11 @@ impl<T: Real> Whitener<T> {
         if leftover.is_empty() { z } else { linalg::join(Axis(0), [&z, &leftover]) }
     }
 
-    /// Whitens the deviations of points from `centre`, and holds them against the support.
-    pub fn score(&self, mut points: Array2<T>, centre: &[T]) -> Whitened<T> {
-        let errors = |_| linalg::mapped(&points, |i, _, value| ROUNDING * value.abs().max(centre[i].abs()));
+    /// Whitens the deviations of points from `centre`, and holds them against the support. If the centre is a sum,
+    /// `terms` has the size of those.
+    pub fn score(&self, mut points: Array2<T>, centre: &[T], terms: &[f64]) -> Whitened<T> {
+        let size = |i: usize| terms.get(i).copied().unwrap_or(0.0).max(centre[i].abs());
+        let errors = |_| linalg::mapped(&points, |i, _, value| ROUNDING * value.abs().max(size(i)));
         let (errors, count) = (self.support.as_ref().map(errors), points.ncols());
         for (row, &centre) in linalg::slice_mut(&mut points).chunks_exact_mut(count).zip(centre) {
             row.iter_mut().for_each(|value| *value -= centre);

@@ -11,7 +11,7 @@ use ndarray::{Array1, Array2, Axis};
 use super::Model;
 use super::matrices::Matrices;
 use super::smoother::{History, Link};
-use crate::covariance::{Overlap, Root, Update};
+use crate::covariance::{Expected, Overlap, Root, Update};
 use crate::gaussian::Source;
 use crate::linalg::{self, DoubleDouble, Real, tolerance};
 use crate::{Covariance, Evidence, Map, Result, Sensor};
@@ -133,11 +133,14 @@ impl<T: Real> Recursion<T> {
         let mut before = Vec::with_capacity(update.explained.nrows());
         before.extend_from_slice(self.step.as_ref().map_or(mean, |step| &step.offset));
         self.step.iter().for_each(|step| linalg::add_image(&mut before, &step.matrix, mean));
-        let expected = Vec::from_iter(present.iter().map(|&k| match (&self.observed, &sensor.source) {
+        let mut expected = Expected::from_iter(present.iter().map(|&k| match (&self.observed, &sensor.source) {
             (Some(observed), _) => observed.output(k, &before),
             (None, Source::Variables(positions)) => before[positions[k]],
             (None, Source::Map(_)) => unreachable!("a map is observed"),
         }));
+        if update.innovation.support.is_some() {
+            expected.terms = sensor.terms(&before, present);
+        }
         before.resize(update.explained.nrows(), T::ZERO);
         let updated = update.apply(&before, &expected, &linalg::column(present.iter().map(|&k| row[k].into())));
         if let Some(violation) = updated.violation {
@@ -166,7 +169,7 @@ impl<T: Real> Recursion<T> {
         let (dim, old_width) = old.values.dim();
         let carried = remember.then(|| match self.spread {
             Spread::Root(_) => linalg::identity(old_width),
-            Spread::Matrix(_) => linalg::transposed(&linalg::invert_lower(&old.values)),
+            Spread::Matrix(_) => linalg::inverse_root(&old.values),
         });
         let mut joint = match &self.step {
             Some(step) => Cow::Owned(old.propagate(&step.matrix, false)?.plus(self.step_noise.clone())),

@@ -65,7 +65,7 @@ impl Link {
         match (known, &self.seen) {
             (Known::Root(root), Some(_)) => {
                 let lower = linalg::cholesky(self.root.clone()).expect("it is well conditioned");
-                Known::Reduction(linalg::gram(&linalg::invert_lower(&lower).t()) - linalg::gram(&root))
+                Known::Reduction(linalg::gram(&linalg::inverse_root(&lower)) - linalg::gram(&root))
             }
             (Known::Reduction(taken), None) if taken.is_empty() => Known::Root(taken),
             (Known::Reduction(taken), None) => {

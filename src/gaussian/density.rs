@@ -69,7 +69,7 @@ impl Density {
         let mean = Vec::from_iter(self.gaussian.mean.iter().map(|&mean| T::from(mean)));
         let mut distances = Vec::with_capacity(rows.nrows());
         in_groups(rows, whitener.cost(), |taken, points| {
-            let mut scores = whitener.score(points, &mean);
+            let mut scores = whitener.score(points, &mean, &[]);
             scores.violations.iter().for_each(|violation| scores.distances[violation.point] = f64::INFINITY.into());
             // NaN can only come from an overflow.
             distances

@@ -203,9 +203,8 @@ impl Fit {
         let scale = DoubleDouble::ONE / divisor / if of_mean { effective } else { DoubleDouble::ONE };
         // The rows' errors add up as their squares do.
         let root_count = (self.weight * scale).sqrt().to_f64();
-        let (count, block) = (self.count as usize, block_rows(dim, self.kind));
-        let arithmetic =
-            if is_small && count <= block { tolerance::RESIDUE } else { tolerance::sum_error(count.min(block)) };
+        let is_extended = is_small && self.count as usize <= block_rows(dim, self.kind);
+        let arithmetic = if is_extended { tolerance::RESIDUE } else { tolerance::ROUNDING };
         let error = |j: usize, sd: f64| arithmetic * sd + self.columns.error(j, root_count * self.mean[j].to_f64(), sd);
         let covariance = match (self.sums, rank) {
             (Sums::Squares(sums), _) => independent(sums.into_iter().map(|sum| sum * scale).collect(), self.kind),

@@ -1,13 +1,17 @@
 //! The Gaussian, with one file for each operation on it.
 
 mod align;
+mod axes;
+mod cache;
 mod centring;
 mod columns;
 mod compare;
 mod condition;
 mod density;
 mod describe;
+mod evaluate;
 mod evidence;
+mod filler;
 mod fit;
 mod information;
 mod map;
@@ -18,6 +22,7 @@ mod regress;
 mod sample;
 mod sensor;
 mod solve;
+mod sum;
 mod transform;
 
 use ndarray::{Array1, Axis};
@@ -32,8 +37,9 @@ pub use evidence::Evidence;
 pub use fit::{Estimate, Fit};
 pub use information::Information;
 pub use map::Map;
-pub(crate) use predict::until_overflow;
-pub use predict::{Answers, Predictor};
+pub use points::Answers;
+pub(crate) use points::until_overflow;
+pub use predict::Predictor;
 pub use sample::Sampler;
 pub use sensor::Sensor;
 pub(crate) use sensor::Source;

@@ -1,10 +1,14 @@
-//! Handing rows to the verbs, which take points as columns.
+//! Handing rows to the verbs, which take points as columns, and their answers back.
 
 use std::ops::Range;
 
 use ndarray::{Array2, ArrayRef2, s};
 
 use crate::linalg::{self, Real};
+use crate::{Error, Label};
+
+/// The answers for a block of rows. They stop before a row that has none, and the error says why.
+pub type Answers = (Array2<f64>, Option<Error>);
 
 /// Up to this many for each point, double-double costs less than reading the point does, and gives textbook answers.
 pub const FEW_MULTIPLICATIONS: usize = 24;
@@ -36,4 +40,15 @@ pub fn in_groups<T: Real>(rows: &ArrayRef2<f64>, cost: usize, mut each: impl FnM
         };
         each(taken, linalg::convert(points));
     }
+}
+
+/// Cuts the answers before the first row that is not finite.
+pub fn until_overflow(mut answers: Array2<f64>, fault: Option<Error>, label: impl Fn(usize) -> Label) -> Answers {
+    if linalg::is_finite(&answers) {
+        return (answers, fault);
+    }
+    let (row, column) =
+        answers.indexed_iter().find(|(_, value)| !value.is_finite()).map(|(place, _)| place).unwrap_or_default();
+    answers.slice_collapse(s![..row, ..]);
+    (answers, Some(Error::Overflow { what: "value", variable: label(column) }))
 }

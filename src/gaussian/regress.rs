@@ -1,6 +1,6 @@
 //! The conditional of some variables as a function of the others.
 
-use ndarray::{Array1, Axis};
+use ndarray::Axis;
 
 use super::{Gaussian, Map, Sensor};
 use crate::covariance::check_entries;
@@ -27,14 +27,5 @@ impl Gaussian {
             Map::computed(variables, update.innovation.coefficients(&update.explained), own_mean, Some(Ok(noise)))?
         });
         map.with_offset_at(&-self.mean.select(Axis(0), on))
-    }
-}
-
-impl Map {
-    /// The same map with its own outputs at this point as the offset.
-    pub(super) fn with_offset_at(self, point: &Array1<f64>) -> Result<Self> {
-        let offset = Array1::from(self.at(point, |i| self.noise().is_none_or(|noise| noise.entry(i, i) == 0.0)));
-        crate::covariance::finite(offset.view(), "offset").map_err(|error| error.named(&self.outputs))?;
-        Ok(Self { offset, ..self })
     }
 }

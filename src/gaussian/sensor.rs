@@ -2,8 +2,9 @@
 
 use ndarray::{Array1, Array2};
 
+use super::map::Linear;
 use super::{Evidence, Gaussian, Map};
-use crate::covariance::{Overlap, Update, Violation};
+use crate::covariance::{Expected, Overlap, Update, Violation};
 use crate::error::require;
 use crate::linalg::{self, DoubleDouble, Real, Stored};
 use crate::wording::{plural, to_digits};
@@ -82,19 +83,33 @@ impl Sensor {
         match &self.source {
             _ if is_thin => None,
             Source::Variables(positions) => prior.select(positions).scaled_plus(1.0, Some(&self.noise)).ok(),
-            Source::Map(map) => prior.propagate(&Stored::new(map.matrix()), Some(&self.noise), false).ok(),
+            Source::Map(map) => {
+                prior.propagate(&Stored::of_shared(&map.matrix_in::<f64>()), Some(&self.noise), false).ok()
+            }
         }
     }
 
     /// The readings that are `present`, at this mean.
-    pub(crate) fn expected<T: Real>(&self, mean: &Array1<f64>, present: &[usize]) -> Vec<T> {
+    pub(crate) fn expected<T: Real>(&self, mean: &Array1<f64>, present: &[usize]) -> Expected<T> {
         match &self.source {
             Source::Variables(positions) => present.iter().map(|&k| mean[positions[k]].into()).collect(),
             Source::Map(map) => {
-                let all = map.at(mean, |_| false);
-                present.iter().map(|&k| T::from_extended(all[k])).collect()
+                let (all, terms) = (map.at(mean, |_| false), self.terms(linalg::slice(mean), present));
+                Expected { means: present.iter().map(|&k| T::from_extended(all[k])).collect(), terms }
             }
         }
+    }
+
+    /// The size of the terms that a map sums for them. A relation that reads 0 holds only to their rounding.
+    pub(crate) fn terms<T: Real>(&self, mean: &[T], present: &[usize]) -> Vec<f64> {
+        let Source::Map(map) = &self.source else { return Vec::new() };
+        let size = |k: usize| match &map.linear {
+            Linear::Scale(factor) => factor.abs() * mean[k].abs(),
+            Linear::Matrix(matrix) => {
+                matrix.row(k).iter().zip(mean).map(|(slope, mean)| slope.abs() * mean.abs()).sum()
+            }
+        };
+        present.iter().map(|&k| size(k)).collect()
     }
 
     pub(crate) fn impossible(&self, reading: usize, found: f64, violation: Violation) -> Error {
@@ -110,7 +125,7 @@ impl Gaussian {
     pub(crate) fn updated<T: Real>(
         update: &Update<T>,
         before: impl Iterator<Item = f64>,
-        expected: &[T],
+        expected: &Expected<T>,
         values: impl Iterator<Item = f64>,
     ) -> Result<(Array1<f64>, Evidence), Violation> {
         let values = linalg::column(values.map(T::from));

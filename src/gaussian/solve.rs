@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use ndarray::{Array1, Array2, Axis};
 
 use super::{Evidence, Gaussian, Map};
-use crate::covariance::{Overlap, Root, Support, Update, Whitener, check_matrix_size};
+use crate::covariance::{Expected, Overlap, Root, Support, Update, Whitener, check_matrix_size};
 use crate::error::require;
 use crate::linalg::tolerance::{self, ROUNDING};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
@@ -116,8 +116,7 @@ impl Gaussian {
 
         let (lower, (explained, misfit)) =
             (linalg::rows_of(&rows, &pivots, 0..rank), linalg::row(&rows, rank).split_at(rank));
-        let inverse =
-            linalg::select_rows(&linalg::transposed(&linalg::invert_lower(&lower)), &linalg::inverse_order(&pivots));
+        let inverse = linalg::select_rows(&linalg::inverse_root(&lower), &linalg::inverse_order(&pivots));
         let root = free.map(|free| linalg::multiply(&free, &inverse)).unwrap_or(inverse);
         let mean = |j: usize| {
             let (start, weights) = (start[[j, 0]], linalg::row(&root, j));
@@ -164,7 +163,11 @@ impl Gaussian {
         let (shared, keep) = (Vec::from_iter(0..count), Vec::from_iter(count..count + unknowns));
         let (constraints, free) =
             joint.fuse(&Root::zeros(count, 0), &Overlap { first: &shared, second: &shared, keep: &keep })?;
-        let start = constraints.apply(&vec![T::ZERO; unknowns], &vec![T::ZERO; count], &support.excess(deviation));
+        let start = constraints.apply(
+            &vec![T::ZERO; unknowns],
+            &Expected::from_iter(vec![T::ZERO; count]),
+            &support.excess(deviation),
+        );
         match start.violation {
             Some(violation) => Err(Error::Contradiction(self.variables.label(support.dependent[violation.position]))),
             None => Ok((constraints, free.values, start.means)),

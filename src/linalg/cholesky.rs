@@ -3,9 +3,10 @@
 use multiversion::multiversion;
 use ndarray::{Array2, Axis, s};
 
-use super::product::{add_long_multiple, add_product};
+use super::product::add_product;
 use super::tolerance::is_clearly_larger;
 use super::triangular::{Action, in_tiles};
+use super::vector::add_long_multiple;
 use super::{
     ENTRY_WORK, Real, convert, dot, exact_residual, is_for_blas, lapack, mapped, multiply, norm, reciprocal, row,
     rows_of, scale_rows, solve_lower, sum_of_products, transposed, unit_scale,

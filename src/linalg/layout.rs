@@ -135,7 +135,7 @@ pub fn join<T: Real>(axis: Axis, [a, b]: [&Array2<T>; 2]) -> Array2<T> {
 
 /// Multiplies row `i` by `factor(i)`.
 pub fn scale_rows<T: Real>(mut matrix: Array2<T>, factor: impl Fn(usize) -> T + Sync) -> Array2<T> {
-    for_each_row(&mut matrix, |i, row| super::product::scale(row, factor(i)));
+    for_each_row(&mut matrix, |i, row| super::vector::scale(row, factor(i)));
     matrix
 }
 

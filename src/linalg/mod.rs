@@ -15,6 +15,7 @@ mod real;
 mod spectral;
 pub mod tolerance;
 mod triangular;
+mod vector;
 
 use ndarray::Array2;
 
@@ -23,18 +24,19 @@ pub use double_double::DoubleDouble;
 pub use lapack::{eigenvalues, eigh, is_reflection, solve_square};
 pub use layout::*;
 pub use lq::{
-    Leading, cholesky_qr, complete_basis, follows_each_entry, is_triangle, lower_triangle, lq, rotate_onto, shortened,
+    Leading, cholesky_qr, complete_basis, follows_each_entry, is_triangle, lower_triangle, lq, pivot_rows, rotate_onto,
+    row_bound, shortened,
 };
 pub use openblas::{check_room_to_load, out_of_memory};
-use product::dot;
 pub use product::{
-    add_image, add_long_multiple, column_squares, exact_dot, exact_residual, gram, is_for_blas, largest_size, multiply,
-    subtract_product, sum_of_products, symmetric_product,
+    add_image, column_squares, exact_residual, gram, is_for_blas, multiply, subtract_product, symmetric_product,
 };
 pub(crate) use real::in_precision;
 pub use real::{Real, Stored, affords_extended, borrowed, cast, convert, shared};
 pub use spectral::{JACOBI_SIZE, polar, svd};
-pub use triangular::{divide_by_lower, divide_lower, invert_lower, multiply_lower, solve_lower};
+pub use triangular::{divide_by_lower, divide_lower, inverse_root, invert_lower, multiply_lower, solve_lower};
+use vector::dot;
+pub use vector::{add_long_multiple, exact_dot, largest_size, length, norm, sum_of_products};
 
 /// Up to this many multiplications, plain loops can afford to follow the error of each entry.
 pub fn is_small_job(multiplications: usize) -> bool {
@@ -64,22 +66,6 @@ pub fn is_finite<T: Real>(matrix: &Array2<T>) -> bool {
 /// 1/x, but 0 for 0: a constant has no scale to divide by.
 pub fn reciprocal(value: f64) -> f64 {
     if value == 0.0 { 0.0 } else { value.recip().min(f64::MAX) }
-}
-
-/// The Euclidean length, with no overflow or underflow on the way.
-pub fn length<T: Real>(values: &[T]) -> T {
-    let plain = sum_of_products(values, values);
-    if plain.abs() > f64::MIN_POSITIVE.sqrt() && plain.abs().is_finite() {
-        return plain.sqrt();
-    }
-    let scale = unit_scale(largest_size(values));
-    let near_unit = Vec::from_iter(values.iter().map(|value| value.scaled(scale)));
-    sum_of_products(&near_unit, &near_unit).sqrt().scaled(scale.recip())
-}
-
-/// The same as a double.
-pub fn norm<T: Real>(values: &[T]) -> f64 {
-    length(values).to_f64()
 }
 
 pub fn row_norms<T: Real>(matrix: &Array2<T>) -> Vec<f64> {

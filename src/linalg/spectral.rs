@@ -3,8 +3,8 @@
 use multiversion::multiversion;
 use ndarray::{Array1, Array2, Axis, s};
 
-use super::product::rotate;
 use super::tolerance::{BUILT_UP, CANCELLED, FAST_RANGE, LEVEL, RESIDUE};
+use super::vector::rotate;
 use super::{
     Real, cast, complete_basis, convert, dot, falling_order, gram, identity, join, lapack, largest, length, multiply,
     reciprocal, row, row_norms, scale_rows, select_rows, slice_mut, transposed, unit_scale,

@@ -51,7 +51,8 @@ pub const LASTING_CONDITION: f64 = 1e4;
 /// singular matrix: twenty times those of a direction that would count as zero.
 pub const SUPPORT_WIDTH: f64 = 2e-6;
 
-/// In an elimination, the given order of rows stands if each keeps this many times its rounding error.
+/// An entry that is this many times its rounding error is real, even beside far larger ones. If all pivots are, their
+/// given order stands.
 pub const CLEAR_OF_ERROR: f64 = 1e5;
 
 /// The most of its relative error that a pivot passes on. The rest tilts all other rows alike, so

@@ -5,7 +5,7 @@ use multiversion::multiversion;
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, s};
 
 use super::openblas::{guarded, int};
-use super::product::{add_multiple, dot};
+use super::vector::{add_multiple, dot};
 use super::{Real, identity, is_for_blas, row, row_major, slice, slice_mut, tile};
 use crate::parallel;
 
@@ -36,6 +36,11 @@ pub fn divide_by_lower<T: Real>(rows: Array2<T>, lower: &Array2<T>) -> Array2<T>
 
 pub fn invert_lower<T: Real>(lower: &Array2<T>) -> Array2<T> {
     divide_lower(lower, identity(lower.nrows()))
+}
+
+/// L⁻ᵀ, a root of the inverse of L Lᵀ.
+pub fn inverse_root<T: Real>(lower: &Array2<T>) -> Array2<T> {
+    super::transposed(&invert_lower(lower))
 }
 
 /// L⁻¹ B for a lower triangular B, whose zeros cost nothing.

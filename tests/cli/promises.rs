@@ -139,3 +139,37 @@ fn a_computed_constant_allows_for_its_terms_and_a_typed_one_does_not() {
     observe("1700000000.123", "1700000000.124").exits(4, &["impossible"]);
     observe("1700000000000123", "1700000000000223").exits(4, &["impossible"]);
 }
+
+#[test]
+fn a_table_that_is_sorted_by_its_groups_keeps_every_row_in_the_fit() {
+    let table =
+        String::from_iter((0..3000).map(|i| format!("{},{},{}\n", i % 10, i32::from(i < 1000), i32::from(i >= 1000))));
+    let fit = gauss(&["fit", "--ddof", "0"], table);
+    gauss(&["transform", "-e", "y=x0", "-e", "one=x1+x2"], fit.text()).is_near(r#"{"cov":[[8.25,0],[0,0]]}"#, 1e-12);
+}
+
+#[test]
+fn a_relation_that_holds_may_be_observed_as_zero_and_says_nothing() {
+    let sum = "gauss new --names a,b --mean 0.1,0.2 | gauss transform -e c=a+b --append";
+    let unchanged = r#"{"cov":[[1,0,1],[0,1,1],[1,1,2]],"evidence":{"log":0,"chi2":0,"dof":0}}"#;
+    shell(&format!("{sum} | gauss condition -e d=a+b-c --given d=0")).is_near(unchanged, 1e-15);
+    shell(&format!("{sum} | gauss filter --points <(echo 0) --observe '{{\"matrix\":[[1,1,-1]]}}' --last"))
+        .is_near(unchanged, 1e-15);
+    shell(&format!("{sum} | gauss condition -e d=a+b-c --given d=1e-12")).refuses(4, &["impossible"]);
+}
+
+#[test]
+fn a_relation_stays_exact_through_noisy_readings_and_a_tight_product() {
+    for (weights, reading) in
+        [("0,3", "1,-1,2"), ("0,-1,2,0.3", "1,1,1,2,1"), ("0,2,1,0.3", "1,1,1,2,2;1,0,1,0,1;-1,2,2,0,0")]
+    {
+        let dim = weights.split(',').count();
+        shell(&format!(
+            "gauss new --dim {dim} | gauss transform --matrix {weights} --append \
+             | gauss condition --matrix '{reading}' --given 0=0 --noise-sd 1 \
+             | gauss product - <(gauss new --dim {} --sd 1e-4) | gauss transform --matrix {weights},-1",
+            dim + 1
+        ))
+        .is_near(r#"{"cov":[[0]]}"#, 0.0);
+    }
+}

@@ -93,6 +93,16 @@ fn a_multiple_that_is_observed_as_zero_is_zero() {
 }
 
 #[test]
+fn a_tight_product_keeps_the_relations_of_many_vague_variables() {
+    let copies = Array2::from_shape_fn((232, 174), |(i, j)| 1e10 * f64::from(i % 174 == j));
+    let tight = centred_at_zero(Covariance::spherical(1e-8, 232).unwrap());
+    let product =
+        Gaussian::product(vec![centred_at_zero(Covariance::from_factor(copies, None).unwrap()), tight]).unwrap();
+    assert_eq!(product.covariance().rank(), 174);
+    assert_near(variance_of_gap(&product), 1e-8);
+}
+
+#[test]
 fn noise_survives_beside_a_level_that_is_vague_past_the_digits_of_a_double() {
     let factor = Array2::from_shape_fn((250, 251), |(i, j)| if j == 0 { 1e15 } else { f64::from(j == i + 1) });
     let readings = centred_at_zero(Covariance::from_factor(factor, None).unwrap());

@@ -76,6 +76,26 @@ fn each_storage_answers_as_the_dense_matrix_does() {
 }
 
 #[test]
+fn each_storage_fills_scattered_blanks_as_the_dense_matrix_does() {
+    let cell = |i: usize, j: usize| if (i * j + j / 2) % 7 < i { String::new() } else { (i + j).to_string() };
+    let rows = Vec::from_iter((0..7).map(|i| Vec::from_iter((0..40).map(|j| cell(i, j))).join(",") + "\n"));
+    let header = Vec::from_iter((0..40).map(|j| format!("x{j}"))).join(",");
+    for (held, dense) in pairs(40, 4) {
+        // Without noise, these rows would lie off the support of a bare factor.
+        for noise in [" --noise-var 2", ""].iter().take(if held.as_object().unwrap().len() == 2 { 1 } else { 2 }) {
+            let filled = |spec: &Value| {
+                let command = format!("condition {spec} --points - --sd{noise}");
+                let text = gauss(&Vec::from_iter(command.split(' ')), format!("{header}\n{}", rows.concat()))
+                    .text()
+                    .to_owned();
+                Value::from_iter(text.lines().map(|line| line.parse::<Value>().unwrap()))
+            };
+            assert!(relative_error(&filled(&held), &filled(&dense)) < 1e-9);
+        }
+    }
+}
+
+#[test]
 fn a_low_rank_is_observed_through_a_scale_and_written_as_a_matrix_once_it_is_diagonal() {
     let spec = format!(r#"{{"mean":{:?},"factor":{:?},"residual":1}}"#, vec![0; 20_000], vec![[1]; 20_000]);
     let observed = crate::harness::gauss(&["condition", "--matrix", "2", "--given", "0=4"], spec);

@@ -23,9 +23,10 @@ fn assert_variances_of_a_parabola(coefficients: &Gaussian, design: &Array2<f64>)
 
 #[test]
 fn a_quadratic_in_unix_time_keeps_the_variance_of_its_predictions() {
-    let design = powers_of_unix_time(120.0);
-    let solved = centred_at_zero(1.0, 31).solve(&Map::linear(&design).unwrap()).unwrap().gaussian().unwrap();
-    assert_variances_of_a_parabola(&solved, &design);
+    for design in [40.0, 120.0].map(powers_of_unix_time) {
+        let solved = centred_at_zero(1.0, 31).solve(&Map::linear(&design).unwrap()).unwrap().gaussian().unwrap();
+        assert_variances_of_a_parabola(&solved, &design);
+    }
 }
 
 #[test]

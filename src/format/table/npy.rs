@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use super::rows::{BadCell, Record};
-use super::{Block, Columns, Cutter, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection, Table};
+use super::{Blanks, Block, Columns, Cutter, NO_ROWS, Parser, ROW_LIMIT, Rows, Selection, Table};
 use crate::Variables;
 use crate::format::Input;
 use crate::format::input::{BLOCK_BYTES, NPY_MAGIC, Text};
@@ -191,7 +191,9 @@ impl Parser for Element {
             selection.texts.is_empty() && selection.missing.is_empty() && selection.chosen.iter().copied().eq(0..width);
         if is_whole && (self.kind, self.size, self.is_big_endian) == (TypeChar::Float, 8, false) {
             rows.values.extend(block.bytes.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes)));
-            if crate::linalg::largest_size(&rows.values).is_finite() {
+            let has_only_blanks =
+                || selection.blanks == Blanks::Keep && !rows.values.iter().any(|value| value.is_infinite());
+            if crate::linalg::largest_size(&rows.values).is_finite() || has_only_blanks() {
                 rows.places.extend(records.map(|(_, place)| place));
                 return Ok(());
             }

@@ -4,8 +4,8 @@ use multiversion::multiversion;
 use ndarray::Array2;
 
 use super::Leading;
-use crate::linalg::product::{add_multiple, largest_of};
 use crate::linalg::tolerance::{CANCELLED, DROPPING_MARGIN, PASSED_ON, is_clearly_larger};
+use crate::linalg::vector::{add_multiple, largest_of};
 use crate::linalg::{Real, dot, reciprocal, slice_mut, unit_scale};
 
 /// One step: column `first` changes places with column 0, rows are multiplied by I − `weight` · v vᵀ

@@ -11,8 +11,8 @@ mod tall;
 
 use ndarray::{Array2, Axis, s};
 
-use super::product::rotate;
 use super::tolerance::{BUILT_UP, CLEAR_OF_ERROR, FAST_RANGE, sum_error};
+use super::vector::rotate;
 use super::{Real, block, convert, identity, is_small_job, join, largest_size, norm, reciprocal, row, transposed};
 pub(super) use panels::{PANEL, apply_reflections};
 pub use tall::{cholesky_qr, shortened};
@@ -47,7 +47,8 @@ pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, leading: im
     if is_triangle(values, error, steps) {
         return (0..steps).collect();
     }
-    if follows_each_entry(values, errors, steps) {
+    if follows_each_entry(values, errors, steps) || (count < errors.nrows() && has_hidden_column(values, errors, count))
+    {
         return loops::eliminate(values, errors, leading, &mut |_| ());
     }
     let mut doubles = convert(std::mem::take(values));
@@ -62,32 +63,38 @@ fn least_pivot<T: Real>(values: &Array2<T>, i: usize, count: usize) -> f64 {
     if count > values.ncols() { largest_size(row(values, i)) / FAST_RANGE.sqrt() } else { 0.0 }
 }
 
-/// Whether so many passes over a root keep a bound for each entry, and not one for each row. They do if that costs
-/// little, or if a whole column is real but so narrow that the bounds of the rows would hide it.
+/// Whether so many passes over a root keep a bound for each entry, and not one for each row.
 pub fn follows_each_entry<T: Real>(values: &Array2<T>, errors: &Array2<f64>, passes: usize) -> bool {
-    let has_hidden_column = || {
-        let mut shares = vec![0.0; values.ncols()];
-        for i in 0..errors.nrows() {
-            let (scale, entries) =
-                (reciprocal(row_bound(values, errors, i)), row(values, i).iter().zip(row(errors, i)));
-            for (share, (value, &error)) in shares.iter_mut().zip(entries) {
-                let own = if value.abs() > CLEAR_OF_ERROR * error { value.abs() * scale } else { 0.0 };
-                *share = if own > *share { own } else { *share };
-            }
+    T::IS_EXTENDED || is_small_job(passes * values.len()) || has_hidden_column(values, errors, errors.nrows())
+}
+
+/// Whether a column is real, but so narrow in all the first `count` rows that their bounds would hide it.
+fn has_hidden_column<T: Real>(values: &Array2<T>, errors: &Array2<f64>, count: usize) -> bool {
+    let mut shares = vec![0.0; values.ncols()];
+    for i in 0..count {
+        let (scale, entries) = (reciprocal(row_bound(values, errors, i)), row(values, i).iter().zip(row(errors, i)));
+        for (share, (value, &error)) in shares.iter_mut().zip(entries) {
+            let own = if value.abs() > CLEAR_OF_ERROR * error { value.abs() * scale } else { 0.0 };
+            *share = if own > *share { own } else { *share };
         }
-        shares.into_iter().any(|share| share > 0.0 && share < BUILT_UP)
-    };
-    T::IS_EXTENDED || is_small_job(passes * values.len()) || has_hidden_column()
+    }
+    shares.into_iter().any(|share| share > 0.0 && share < BUILT_UP)
 }
 
 /// One bound for all of a row. Arithmetic adds an error in proportion to its length.
-fn row_bound<T: Real>(values: &Array2<T>, errors: &Array2<f64>, i: usize) -> f64 {
+pub fn row_bound<T: Real>(values: &Array2<T>, errors: &Array2<f64>, i: usize) -> f64 {
     largest_size(row(errors, i)).max(sum_error(values.ncols()) * norm(row(values, i)))
 }
 
 /// Whether the first `count` rows end on the diagonal, with an entry that is over its `error`.
 pub fn is_triangle<T: Real>(values: &Array2<T>, error: impl Fn(usize) -> f64, count: usize) -> bool {
     (0..count).all(|i| values[[i, i]].to_f64() > error(i) && largest_size(&row(values, i)[i + 1..]) == 0.0)
+}
+
+/// For each column in turn, the first row that ends in it, for as long as there is one.
+pub fn pivot_rows<T: Real>(values: &Array2<T>) -> Vec<usize> {
+    let ends = Vec::from_iter((0..values.nrows()).map(|i| row(values, i).iter().rposition(|&entry| entry != T::ZERO)));
+    (0..values.ncols()).map_while(|column| ends.iter().position(|&end| end == Some(column))).collect()
 }
 
 /// The square lower triangle with the same inner products as these independent rows.

@@ -6,8 +6,8 @@ use super::lower_triangle;
 use crate::linalg::product::add_product;
 use crate::linalg::tolerance::{EVIDENT_MARGIN, LASTING_CONDITION, sum_error};
 use crate::linalg::{
-    Real, block, column_squares, convert, divide_by_lower, gram, is_finite, multiply, pivoted_cholesky, select_columns,
-    select_rows, solve_lower, submatrix, transposed,
+    Real, block, column_squares, convert, divide_by_lower, gram, is_finite, is_small_job, multiply, pivoted_cholesky,
+    select_columns, select_rows, solve_lower, submatrix, transposed,
 };
 
 /// A table that is not tall stays as it is.
@@ -29,7 +29,7 @@ fn by_reflections<T: Real>(rows: &Array2<T>) -> Array2<T> {
 /// The same, given `sum` = `rows`ᵀ `rows`. Its Cholesky factor serves for as long as the pivots are clear. Only what
 /// those leave of the other columns takes reflections, and only if it is more than the rounding of this arithmetic.
 pub fn cholesky_qr(rows: &Array2<f64>, sum: &Array2<f64>) -> Array2<f64> {
-    if !is_finite(sum) {
+    if is_small_job(rows.len() * rows.ncols()) || !is_finite(sum) {
         return by_reflections(rows);
     }
     let varying = Vec::from_iter((0..sum.nrows()).filter(|&j| sum[[j, j]] > 0.0));
@@ -47,7 +47,7 @@ pub fn cholesky_qr(rows: &Array2<f64>, sum: &Array2<f64>) -> Array2<f64> {
     let missed = solve_lower(&lower, multiply(&basis.t(), &left));
     factor.slice_mut(s![rank.., ..]).scaled_add(1.0, &missed.t());
     let (squares, along) = (column_squares(&[&left]), column_squares(&[&missed]));
-    let rounding = (sum_error(rows.nrows()) / EVIDENT_MARGIN).powi(2);
+    let rounding = (sum_error(rank) / EVIDENT_MARGIN).powi(2);
     let real =
         Vec::from_iter((0..others.len()).filter(|&k| squares[k] - along[k] > rounding * sum[[others[k], others[k]]]));
     let rest =

@@ -22,7 +22,7 @@ pub struct TableFlags {
     /// Leave out rows with a missing value, and report how many
     #[arg(long)]
     pub skip_missing: bool,
-    /// One more spelling of a missing value, such as -999. May repeat
+    /// One more spelling of a missing value, such as -999. May repeat. With '', a group may be named NA
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     na: Vec<String>,
     /// A row that is labelled Total, Mean or the like is data

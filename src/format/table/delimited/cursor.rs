@@ -1,11 +1,9 @@
 //! Splitting text into rows and cells.
 //!
-//! Quoted cells are read by `csv-core`. A plain number ends where its digits do, which saves the
-//! pass that a crate would need to split the row.
+//! A plain number ends where its digits do, which saves the pass that a crate would need to split the row.
 
 use std::borrow::Cow;
 
-use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 use memchr::{memchr, memchr_iter, memchr2};
 
 use super::cell::Cell;
@@ -34,13 +32,11 @@ pub struct Cursor<'a> {
     pub rest: &'a [u8],
     pub line: u64,
     dialect: Dialect,
-    /// Made for the first quote.
-    unquoter: Option<Box<Reader>>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a [u8], line: u64, dialect: Dialect) -> Self {
-        Self { rest: text, line, dialect, unquoter: None }
+        Self { rest: text, line, dialect }
     }
 
     #[inline(always)]
@@ -151,27 +147,19 @@ impl<'a> Cursor<'a> {
     }
 
     fn quoted(&mut self) -> Result<Cow<'a, [u8]>, BadQuote> {
-        let Dialect { separator, newline } = self.dialect;
-        let build = || Box::new(ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(newline)).build());
-        let (reader, mut text, mut length) = (self.unquoter.get_or_insert_with(build), Vec::new(), 0);
-        reader.reset();
-        // Each piece runs to a quote. The cell is closed after an even number that no other follows.
-        for count in 1.. {
-            let piece = &self.rest[length..][..=memchr(b'"', &self.rest[length..]).ok_or(BadQuote::Unclosed)?];
-            let start = text.len();
-            text.resize(start + piece.len(), 0);
-            let (ReadFieldResult::InputEmpty, _, written) = reader.read_field(piece, &mut text[start..]) else {
-                return Err(BadQuote::TextAfter);
-            };
-            text.truncate(start + written);
-            length += piece.len();
-            if count % 2 == 0 && self.rest.get(length) != Some(&b'"') {
+        let (body, mut length, mut has_pairs) = (&self.rest[1..], 0, false);
+        loop {
+            length += memchr(b'"', &body[length..]).ok_or(BadQuote::Unclosed)?;
+            if body.get(length + 1) != Some(&b'"') {
                 break;
             }
+            (length, has_pairs) = (length + 2, true);
         }
-        self.line += memchr_iter(newline, &text).count() as u64;
-        self.rest = &self.rest[length..];
-        Ok(text.into())
+        let text = &body[..length];
+        self.line += text.iter().filter(|&&byte| byte == self.dialect.newline).count() as u64;
+        self.rest = &body[length + 1..];
+        let halved = || Vec::from_iter(text.split(|&byte| byte == b'"').step_by(2)).join(&b'"');
+        Ok(if has_pairs { halved().into() } else { text.into() })
     }
 }
 

@@ -1,0 +1,100 @@
+//! Cutting a stream of JSON rows into blocks.
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+
+use crate::format::input::{BLOCK_BYTES, Text};
+use crate::format::json::{Documents, Next, Position};
+use crate::format::table::{Block, Cutter, ROW_LIMIT, Selection, summary};
+
+pub struct Blocks {
+    documents: Documents,
+    /// Rows in one list may share a line.
+    pub counts_rows: bool,
+    count: u64,
+    /// Rows that are read, but not yet in a block: their text, where that stood, and their number.
+    pub head: VecDeque<(Vec<u8>, Position, u64)>,
+    failure: Option<anyhow::Error>,
+}
+
+impl Blocks {
+    pub fn new(text: Text) -> Self {
+        // A table that is one object has to be held whole.
+        let value = memchr::memmem::find(&text.pending, b"\":").map(|end| text.pending[end + 2..].trim_ascii_start());
+        let is_frame = text.pending.trim_ascii_start().starts_with(b"{") && matches!(value, Some([b'[' | b'{', ..]));
+        let documents = Documents::new(text, if is_frame { Documents::LIMIT } else { ROW_LIMIT as u64 });
+        Self { documents, counts_rows: false, count: 0, head: [].into(), failure: None }
+    }
+
+    /// Hands on rows until `take` has enough. Says whether more may come.
+    fn read(&mut self, mut take: impl FnMut(&[u8], Position, u64) -> bool) -> bool {
+        while self.failure.is_none() {
+            match self.documents.next() {
+                Ok(Next::Document { text, position, is_in_list }) => {
+                    self.count += 1;
+                    self.counts_rows |= is_in_list && self.count == 1;
+                    if take(text, position, if self.counts_rows { self.count } else { position.line }) {
+                        return true;
+                    }
+                }
+                Ok(Next::Pause) => return true,
+                Ok(Next::End) => return false,
+                Err(error) => self.failure = Some(error),
+            }
+        }
+        false
+    }
+
+    /// Reads a block's worth of rows, or up to a pause at which there are enough.
+    pub fn fill_until(&mut self, is_enough: impl Fn(&[(Vec<u8>, Position, u64)]) -> bool) -> Result<()> {
+        let (mut head, mut length, mut has_more) = (Vec::from(std::mem::take(&mut self.head)), 0, true);
+        while has_more && !is_enough(&head) {
+            has_more = self.read(|text, position, place| {
+                head.push((text.to_vec(), position, place));
+                length += text.len();
+                length >= BLOCK_BYTES
+            });
+        }
+        let failure = self.failure.take_if(|_| !is_enough(&head));
+        self.head = head.into();
+        failure.map_or(Ok(()), Err)
+    }
+}
+
+impl Cutter for Blocks {
+    fn next(&mut self, block: &mut Block, selection: &Selection) -> Result<bool> {
+        block.bytes.clear();
+        block.records.clear();
+        let mut add = |text: &[u8], position, place| {
+            block.bytes.extend_from_slice(text);
+            block.records.push((block.bytes.len(), position, place));
+            block.bytes.len() >= selection.text_bytes() && block.records.len() > 1
+        };
+        let is_full =
+            std::iter::from_fn(|| self.head.pop_front()).any(|(text, position, place)| add(&text, position, place));
+        let has_more = is_full || self.read(add);
+        block.is_last = !has_more && self.failure.is_none();
+        // A row that may be a summary waits until it is known whether it is the last.
+        if let Some((text, position, place)) = records(block).last().filter(|_| has_more && selection.refuses_summary)
+            && text
+                .split(|&byte| byte == b'"')
+                .zip(text.split(|&byte| byte == b'"').skip(1))
+                .any(|(word, after)| summary::is_summary(word) && !after.trim_ascii().starts_with(b":"))
+        {
+            self.head.push_front((text.to_vec(), position, place));
+            block.records.pop();
+        }
+        if block.records.is_empty() && !has_more {
+            return self.failure.take().map_or(Ok(false), Err);
+        }
+        Ok(true)
+    }
+}
+
+/// The text of each row, where that stood, and the row's number.
+pub(super) fn records(block: &Block) -> impl Iterator<Item = (&[u8], Position, u64)> {
+    block.records.iter().scan(0, |start, &(end, position, place)| {
+        Some((&block.bytes[std::mem::replace(start, end)..end], position, place))
+    })
+}
