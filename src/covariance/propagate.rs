@@ -45,7 +45,16 @@ impl<T: Real> Root<T> {
             parallel::map(linalg::ENTRY_WORK * matrix.len(), (0..matrix.nrows()).collect(), sum)
         };
         let mut values = linalg::multiply(matrix, &self.values);
-        let errors = if linalg::follows_each_entry(&self.values, &self.errors, matrix.nrows()) {
+        let errors = if let Some(bounds) = linalg::row_bounds(&self.values, &self.errors, matrix.nrows(), 0) {
+            let mut bounds: Vec<f64> = weighted(&bounds);
+            bounds.iter_mut().filter(|bound| !bound.is_finite()).for_each(|bound| *bound = 0.0);
+            linalg::for_each_row(&mut values, |i, row| {
+                if linalg::norm(row) <= bounds[i] {
+                    row.fill(T::ZERO);
+                }
+            });
+            linalg::by_rows(values.dim(), |i, row| row.fill(bounds[i]))
+        } else {
             let own = root::input_error(matrix);
             let before = linalg::mapped(&self.values, |i, j, value| self.errors[[i, j]].max(own * value.abs()));
             let errors = linalg::multiply(&matrix.mapv(Real::abs), &before);
@@ -54,17 +63,6 @@ impl<T: Real> Root<T> {
             let leeway = if linalg::pivot_rows(&self.values).len() == self.width() { CLEAR_OF_ERROR } else { 1.0 };
             linalg::for_each_row(&mut values, |i, row| drop_rounding(row, linalg::row(&errors, i), leeway));
             errors
-        } else {
-            // For a large matrix, one bound serves a whole row.
-            let mut bounds: Vec<f64> =
-                weighted(&Vec::from_iter((0..self.dim()).map(|i| linalg::row_bound(&self.values, &self.errors, i))));
-            bounds.iter_mut().filter(|bound| !bound.is_finite()).for_each(|bound| *bound = 0.0);
-            linalg::for_each_row(&mut values, |i, row| {
-                if linalg::norm(row) <= bounds[i] {
-                    row.fill(T::ZERO);
-                }
-            });
-            linalg::by_rows(values.dim(), |i, row| row.fill(bounds[i]))
         };
         let has_slack = self.slack.iter().any(|&slack| slack > 0.0);
         let slack = if has_slack { weighted(&self.slack) } else { vec![0.0; matrix.nrows()] };

@@ -131,7 +131,8 @@ impl<T: Real> Root<T> {
     /// The same for the first `count` variables, with all columns kept. Gives their rank too.
     pub fn triangular_in(mut self, count: usize) -> (Self, usize) {
         let pivots = linalg::lq(&mut self.values, &mut self.errors, count);
-        if pivots.len() < count && linalg::follows_each_entry(&self.values, &self.errors, count.min(self.width())) {
+        if pivots.len() < count && linalg::row_bounds(&self.values, &self.errors, count.min(self.width()), 0).is_none()
+        {
             self.drop_rounded_links(&pivots, &crate::variables::complement(count, &pivots));
         }
         (self, pivots.len())

@@ -24,8 +24,8 @@ pub use double_double::DoubleDouble;
 pub use lapack::{eigenvalues, eigh, is_reflection, solve_square};
 pub use layout::*;
 pub use lq::{
-    Leading, cholesky_qr, complete_basis, follows_each_entry, is_triangle, lower_triangle, lq, pivot_rows, rotate_onto,
-    row_bound, shortened,
+    Leading, cholesky_qr, complete_basis, is_triangle, lower_triangle, lq, pivot_rows, rotate_onto, row_bounds,
+    shortened,
 };
 pub use openblas::{check_room_to_load, out_of_memory};
 pub use product::{

@@ -99,8 +99,15 @@ pub fn exact_residual(target: Array2<f64>, a: &Array2<f64>, b: &Array2<f64>) -> 
 pub(super) fn used_columns(tile: ArrayView2<f64>) -> Range<usize> {
     let (mut start, mut end) = (tile.ncols(), 0);
     for row in tile.rows() {
-        start = (0..start).find(|&j| row[j] != 0.0).unwrap_or(start);
-        end = (end..row.len()).rfind(|&j| row[j] != 0.0).map_or(end, |last| last + 1);
+        let may_hold = |range: Range<usize>| {
+            !range.is_empty() && row.as_slice().is_none_or(|all| largest_size(&all[range]) != 0.0)
+        };
+        if may_hold(0..start) {
+            start = (0..start).find(|&j| row[j] != 0.0).unwrap_or(start);
+        }
+        if may_hold(end..row.len()) {
+            end = (end..row.len()).rfind(|&j| row[j] != 0.0).map_or(end, |last| last + 1);
+        }
     }
     start.min(end)..end
 }

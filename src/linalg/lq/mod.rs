@@ -5,15 +5,17 @@
 //! own, and theirs times its weights on them. It then ends with exactly 0, while a direction that is merely narrow,
 //! however narrow, keeps its own column.
 
+mod bounds;
 mod loops;
 mod panels;
 mod tall;
 
 use ndarray::{Array2, Axis, s};
 
-use super::tolerance::{BUILT_UP, CLEAR_OF_ERROR, FAST_RANGE, sum_error};
+use super::tolerance::{CLEAR_OF_ERROR, FAST_RANGE};
 use super::vector::rotate;
-use super::{Real, block, convert, identity, is_small_job, join, largest_size, norm, reciprocal, row, transposed};
+use super::{Real, block, convert, identity, join, largest_size, row, transposed};
+pub use bounds::row_bounds;
 pub(super) use panels::{PANEL, apply_reflections};
 pub use tall::{cholesky_qr, shortened};
 
@@ -47,12 +49,11 @@ pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, leading: im
     if is_triangle(values, error, steps) {
         return (0..steps).collect();
     }
-    if follows_each_entry(values, errors, steps) || (count < errors.nrows() && has_hidden_column(values, errors, count))
-    {
+    let Some(bounds) = row_bounds(values, errors, steps, count) else {
         return loops::eliminate(values, errors, leading, &mut |_| ());
-    }
+    };
     let mut doubles = convert(std::mem::take(values));
-    let pivots = panels::eliminate(&mut doubles, errors, leading);
+    let pivots = panels::eliminate(&mut doubles, errors, bounds, leading);
     *values = convert(doubles);
     pivots
 }
@@ -61,29 +62,6 @@ pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, leading: im
 /// It would magnify the rounding of every point that is whitened.
 fn least_pivot<T: Real>(values: &Array2<T>, i: usize, count: usize) -> f64 {
     if count > values.ncols() { largest_size(row(values, i)) / FAST_RANGE.sqrt() } else { 0.0 }
-}
-
-/// Whether so many passes over a root keep a bound for each entry, and not one for each row.
-pub fn follows_each_entry<T: Real>(values: &Array2<T>, errors: &Array2<f64>, passes: usize) -> bool {
-    T::IS_EXTENDED || is_small_job(passes * values.len()) || has_hidden_column(values, errors, errors.nrows())
-}
-
-/// Whether a column is real, but so narrow in all the first `count` rows that their bounds would hide it.
-fn has_hidden_column<T: Real>(values: &Array2<T>, errors: &Array2<f64>, count: usize) -> bool {
-    let mut shares = vec![0.0; values.ncols()];
-    for i in 0..count {
-        let (scale, entries) = (reciprocal(row_bound(values, errors, i)), row(values, i).iter().zip(row(errors, i)));
-        for (share, (value, &error)) in shares.iter_mut().zip(entries) {
-            let own = if value.abs() > CLEAR_OF_ERROR * error { value.abs() * scale } else { 0.0 };
-            *share = if own > *share { own } else { *share };
-        }
-    }
-    shares.into_iter().any(|share| share > 0.0 && share < BUILT_UP)
-}
-
-/// One bound for all of a row. Arithmetic adds an error in proportion to its length.
-pub fn row_bound<T: Real>(values: &Array2<T>, errors: &Array2<f64>, i: usize) -> f64 {
-    largest_size(row(errors, i)).max(sum_error(values.ncols()) * norm(row(values, i)))
 }
 
 /// Whether the first `count` rows end on the diagonal, with an entry that is over its `error`.

@@ -5,7 +5,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::loops::{self, Reflection};
-use super::{Leading, least_pivot, row_bound};
+use super::{Leading, least_pivot};
 use crate::linalg::product::{add_product, used_columns};
 use crate::linalg::tolerance::{CLEAR_OF_ERROR, FAST_RANGE, PASSED_ON};
 use crate::linalg::{
@@ -22,10 +22,10 @@ const LOOP_PANEL: usize = 16;
 pub fn eliminate(
     values: &mut Array2<f64>,
     errors: &mut Array2<f64>,
+    bounds: Vec<f64>,
     Leading { count, is_noisy }: Leading,
 ) -> Vec<usize> {
     let ((height, width), tracked) = (values.dim(), errors.nrows());
-    let bounds = Vec::from_iter((0..tracked).map(|i| row_bound(values, errors, i)));
     let (mut order, mut rank) = (Vec::from_iter(0..height), count.min(width));
     reflect(values.view_mut(), rank, PANEL, &mut |_| ());
     let mut tilts = Array2::zeros((rank, 0));
