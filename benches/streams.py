@@ -79,6 +79,18 @@ def impute(out: Path) -> None:
     frame(rest).write_csv(out)
 
 
+def impute_by_factors(out: Path) -> None:
+    spec, rows = load("factors.json"), np.load("factors.npy")
+    factor = np.array(spec["factor"])
+    scaled = factor / np.array(spec["residual"])[:, None]
+    precision = np.eye(factor.shape[1]) + factor.T @ scaled
+    for row in rows:
+        blanks = np.flatnonzero(np.isnan(row))
+        row[blanks], own = 0, factor[blanks]
+        row[blanks] = own @ np.linalg.solve(precision - own.T @ scaled[blanks], row @ scaled)
+    save_npy(out, rows)
+
+
 def project(out: Path) -> None:
     mean, cov = load_spec("10.json")
     frame((read_csv("10.csv") - mean) @ np.linalg.eigh(cov)[1][:, :-4:-1]).write_csv(out)
@@ -150,6 +162,7 @@ def jobs() -> Iterator[Job]:
     yield Job("`fit`, 1e6 × 10, from CSV", "fit 10.csv", lambda out: fit(read_csv("10.csv"), out), specs)
     yield Job("`fit`, 1e6 × 10, from JSON Lines", "fit 10.jsonl", lambda out: fit(read_lines("10.jsonl"), out), specs)
     yield Job("`fit`, 2e5 × 100, from npy", "fit 100.npy", lambda out: fit(np.load("100.npy"), out), specs)
+    yield Job("`fit`, 2e5 × 100 with a sum, from npy", "fit sum.npy", lambda out: fit(np.load("sum.npy"), out), specs)
     yield Job(
         "`fit --rank 20`, 120 × 30,000, from npy",
         "fit wide.npy --rank 20",
@@ -183,6 +196,12 @@ def jobs() -> Iterator[Job]:
     for title, table, peer in [("", "7.csv", predict), (", 10% blank", "7gaps.csv", impute)]:
         arguments = f"condition 10.json --points {table} --keep 7: --format csv"
         yield Job(f"`condition --points`, 1e6 rows, 3 from 7{title}", arguments, peer, same(read_csv))
+    yield Job(
+        "`condition --points`, 1e4 × 500, rank 10, 10% blank, npy to npy",
+        "condition factors.json --points factors.npy --format npy",
+        impute_by_factors,
+        same(np.load),
+    )
     yield Job(
         "`transform --points --axes 3`, 1e6 × 10",
         "transform 10.json --points 10.csv --axes 3 --format csv",
@@ -226,7 +245,12 @@ def make_data() -> None:
         frame(np.where(random.random(part.shape) < share, np.nan, part)).fill_nan(None).write_csv(
             f"{part.shape[1]}gaps.csv"
         )
-    np.save("100.npy", draw("100.json", 200_000))
+    rows = draw("100.json", 200_000)
+    np.save("100.npy", rows)
+    np.save("sum.npy", np.column_stack([rows[:, 1:], rows[:, 1] + rows[:, 2]]))
+    factor, rows = np.random.default_rng(2).standard_normal((500, 10)), rows[:50_000].reshape(10_000, 500)
+    dump("factors.json", {"mean": np.zeros(500), "factor": factor, "residual": np.linspace(0.5, 1, 500)})
+    np.save("factors.npy", np.where(rows % 0.01 < 0.001, np.nan, rows + rows[:, :10] @ factor.T))
     np.save(
         "wide.npy",
         random.standard_normal((120, 30)) @ random.standard_normal((30, 30_000))

@@ -39,6 +39,8 @@ impl<T: Real> Pivoted<T> {
         let shares_of = |left: &[T], from: usize| Vec::from_iter((from..dim).map(|i| left[i].to_f64() / sd[i] / sd[i]));
         let widest = |rank: usize| linalg::largest_eigenvalue(&standard, rank, &vec![1.0; dim]);
         let (mut shares, mut rest, mut rounding, mut is_singular) = (Vec::new(), Vec::new(), 0.0, false);
+        // Without a gap, what is left is tested once it is down to this.
+        let mut worth_testing = if doubtful == Doubtful::Dropped { RESOLUTION * (dim * dim) as f64 } else { -1.0 };
         while shares.len() < steps && !is_singular {
             let (step, share) = (shares.len(), standard[[shares.len(), shares.len()]].powi(2));
             left.iter_mut().zip(linalg::row(&columns, step)).for_each(|(left, &entry)| *left -= entry * entry);
@@ -51,19 +53,18 @@ impl<T: Real> Pivoted<T> {
             shares.push(share);
             rest = after;
             let most = linalg::largest(rest.iter().copied());
-            let has_gap = GAP * most.max(f64::EPSILON) <= share;
-            let may_drop = doubtful == Doubtful::Dropped && most <= RESOLUTION * (dim * dim) as f64;
+            let (has_gap, may_drop) = (GAP * most.max(f64::EPSILON) <= share, most <= worth_testing);
             // Without a gap, what is left may be real, and only what is negative shows the rounding.
             rounding = if may_drop && !has_gap { negative } else { most.max(negative) };
             if !rest.is_empty() && (has_gap || may_drop) {
                 // What a variable has left is the variance along its relation, times that one's squared length.
                 let part = |rows| linalg::block(&standard, rows, 0..step + 1);
                 let weights = linalg::divide_by_lower(part(step + 1..dim), &part(0..step + 1));
-                let null = if has_gap { NULL_VARIANCE } else { RESOLUTION } * widest(step + 1);
-                let is_null = |(left, length): (&f64, f64)| {
-                    *left <= null.max(EVIDENT_MARGIN * negative) * (1.0 + length * length)
-                };
-                is_singular = rest.iter().zip(linalg::row_norms(&weights)).all(is_null);
+                let null = (if has_gap { NULL_VARIANCE } else { RESOLUTION } * widest(step + 1))
+                    .max(EVIDENT_MARGIN * negative);
+                let over_null = |(left, length): (&f64, f64)| left / null / (1.0 + length * length);
+                let excess = linalg::largest(rest.iter().zip(linalg::row_norms(&weights)).map(over_null));
+                (is_singular, worth_testing) = (excess <= 1.0, worth_testing.min(most / excess));
             }
         }
         let lower = linalg::block(&lower, 0..dim, 0..shares.len());

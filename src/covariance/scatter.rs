@@ -99,10 +99,8 @@ impl<T: Real> Scatter<T> {
     fn root(&mut self, scale: T) -> Result<Array2<T>> {
         let mut rows = take(&mut self.rows);
         if let Some(matrix) = self.matrix.take() {
-            append(
-                &mut rows,
-                linalg::transposed(&Covariance::of_matrix(linalg::convert(matrix)).root().expanded()?.values),
-            );
+            let root = Covariance::of_matrix(linalg::convert(matrix)).root().expanded()?;
+            append(&mut rows, linalg::transposed(&root.values));
         }
         // The errors are those of whole columns, so a narrow direction must not be spread over many entries.
         Ok(linalg::scale_rows(linalg::transposed(&linalg::shortened(rows)), |_| scale.sqrt()))
@@ -136,9 +134,7 @@ impl<T: Real> Scatter<T> {
 }
 
 fn append<T: Real>(rows: &mut Array2<T>, more: Array2<T>) {
-    if rows.nrows() == 0 && more.nrows() > 0 {
-        *rows = more;
-    } else if more.nrows() > 0 {
-        rows.append(Axis(0), more.view()).expect("the same columns");
+    if more.nrows() > 0 {
+        *rows = if rows.nrows() == 0 { more } else { linalg::join(Axis(0), [rows, &more]) };
     }
 }

@@ -12,14 +12,13 @@ use crate::linalg::{
 
 /// A table that is not tall stays as it is.
 pub fn shortened<T: Real>(rows: Array2<T>) -> Array2<T> {
-    match rows.nrows() > rows.ncols() {
-        false => rows,
-        true if T::IS_EXTENDED => by_reflections(&rows),
-        true => {
-            let rows = convert(rows);
-            convert(cholesky_qr(&rows, &gram(&rows.t())))
-        }
+    if rows.nrows() <= rows.ncols() {
+        return rows;
+    } else if T::IS_EXTENDED {
+        return by_reflections(&rows);
     }
+    let rows = convert(rows);
+    convert(cholesky_qr(&rows, &gram(&rows.t())))
 }
 
 fn by_reflections<T: Real>(rows: &Array2<T>) -> Array2<T> {
@@ -50,8 +49,8 @@ pub fn cholesky_qr(rows: &Array2<f64>, sum: &Array2<f64>) -> Array2<f64> {
     let rounding = (sum_error(rank) / EVIDENT_MARGIN).powi(2);
     let real =
         Vec::from_iter((0..others.len()).filter(|&k| squares[k] - along[k] > rounding * sum[[others[k], others[k]]]));
-    let rest =
-        lower_triangle(transposed(&without(select_columns(&left, &real), select_rows(&transposed(&missed), &real))));
+    let rest = without(select_columns(&left, &real), select_rows(&transposed(&missed), &real));
+    let rest = lower_triangle(transposed(&rest));
 
     let mut root = Array2::zeros((sum.nrows(), rank + rest.ncols()));
     order.iter().zip(factor.rows()).for_each(|(&j, own)| root.slice_mut(s![j, ..rank]).assign(&own));
