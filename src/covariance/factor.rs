@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::{Covariance, Root, Storage, check_matrix_size, dense};
+use super::{Covariance, Root, Storage, affords_extended, check_matrix_size, dense};
 use crate::Result;
 use crate::linalg::tolerance::ROUNDING;
 use crate::linalg::{self, Real, in_precision};
@@ -113,7 +113,9 @@ impl Factor {
     }
 
     pub fn root<T: Real>(&self) -> Root<T> {
-        let mut root = Root::new(linalg::copied(&self.columns), ROUNDING);
+        let (values, (dim, width)) = (linalg::copied(&self.columns), self.columns.dim());
+        let mut root =
+            if affords_extended(dim, width) { Root::new(values, ROUNDING) } else { Root::of_rotated(values, ROUNDING) };
         root.residual = self.residual.iter().map(|&variance| variance.into()).collect();
         if let Some(matrix) = self.matrix.as_ref().filter(|_| T::IS_EXTENDED) {
             refine(&mut root, matrix);

@@ -4,7 +4,7 @@ use ndarray::Array2;
 
 use super::factor::Factor;
 use super::{Covariance, Root, Storage, check_entries, dense, is_low_rank};
-use crate::linalg::tolerance::{ROUNDING, SUPPORT_WIDTH, WELL_CONDITIONED};
+use crate::linalg::tolerance::{self, ROUNDING, SUPPORT_WIDTH, WELL_CONDITIONED};
 use crate::linalg::{self, Real};
 use crate::{Error, MAX_MATRIX_VARIABLES, Result};
 
@@ -24,18 +24,18 @@ impl<T: Real> Root<T> {
         (0..dim).map(in_range).collect()
     }
 
-    /// As the next step would read it from a file: with no memory of how it was computed.
-    pub fn into_stored(mut self) -> Result<Self> {
+    /// As the next step would read it from a file: with no memory of how it was computed, but for the number of
+    /// `rotations` in doubles that a relation has to outlast.
+    pub fn into_stored(mut self, rotations: usize) -> Result<Self> {
         for (i, variance) in self.keep_in_range()?.into_iter().enumerate() {
-            for (value, error) in
-                linalg::row_mut(&mut self.values, i).iter_mut().zip(linalg::row_mut(&mut self.errors, i))
-            {
-                *value = if value.abs() < f64::MIN_POSITIVE { T::ZERO } else { *value };
-                *error = ROUNDING * value.abs();
-            }
             self.slack[i] = if self.is_approximate { self.slack[i].min(SUPPORT_WIDTH * variance.sqrt()) } else { 0.0 };
         }
-        Ok(self)
+        self.values.mapv_inplace(|value| if value.abs() < f64::MIN_POSITIVE { T::ZERO } else { value });
+        let Self { values, errors, .. } = match rotations {
+            0 => Self::new(self.values, ROUNDING),
+            _ => Self::of_rotated(self.values, tolerance::walk_error(rotations)),
+        };
+        Ok(Self { values, errors, ..self })
     }
 
     /// The covariance to keep: a low rank as it is, a matrix if that holds everything, and else a matrix with its factor.

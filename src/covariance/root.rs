@@ -32,6 +32,21 @@ impl<T: Real> Root<T> {
         Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], is_approximate: false }
     }
 
+    /// Values that were rotated in doubles, which leaves the errors of a row's large entries in its small ones.
+    /// Only a column that is narrow in every row keeps its own digits.
+    pub fn of_rotated(values: Array2<T>, error: f64) -> Self {
+        let (sizes, mut shares) = (linalg::row_norms(&values), vec![0.0_f64; values.ncols()]);
+        for (i, scale) in sizes.iter().copied().map(linalg::reciprocal).enumerate() {
+            shares
+                .iter_mut()
+                .zip(linalg::row(&values, i))
+                .for_each(|(share, value)| *share = share.max(value.abs() * scale));
+        }
+        let errors =
+            linalg::mapped(&values, |i, j, value| if value == T::ZERO { 0.0 } else { error * sizes[i] * shares[j] });
+        Self::with_errors(values, errors)
+    }
+
     /// Values as a user gave them.
     pub fn of_input(values: Array2<T>) -> Self {
         let error = input_error(&values);
@@ -154,13 +169,20 @@ impl<T: Real> Root<T> {
         }
     }
 
-    /// Orthonormal rows that span these. The second pass removes the rounding of the first.
+    /// Orthonormal rows that span these. Each pass removes the rounding of the last, until one cancels little.
     pub fn orthonormal_rows(self) -> Array2<T> {
         let (mut rotated, count) = (self.clone(), self.dim());
         let pivots = linalg::lq(&mut rotated.values, &mut rotated.errors, count);
         let lower = linalg::rows_of(&rotated.values, &pivots, 0..pivots.len());
-        let rough = linalg::solve_lower(&lower, linalg::select_rows(&self.values, &pivots));
-        linalg::solve_lower(&linalg::lower_triangle(rough.clone()), rough)
+        let mut rows = linalg::solve_lower(&lower, linalg::select_rows(&self.values, &pivots));
+        for _ in 0..4 {
+            let lower = linalg::lower_triangle(rows.clone());
+            rows = linalg::solve_lower(&lower, rows);
+            if (0..rows.nrows()).all(|i| 2.0 * lower[[i, i]].abs() > linalg::norm(linalg::row(&lower, i))) {
+                break;
+            }
+        }
+        rows
     }
 
     /// These variables above those of `other`, which is over the same z and may have more.

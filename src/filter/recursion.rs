@@ -26,6 +26,8 @@ pub struct Recursion<T> {
     spread: Spread<T>,
     last: Option<Transition<T>>,
     present: Vec<usize>,
+    /// The steps so far in doubles, if an exact reading may meet a relation that they have rounded.
+    rotations: usize,
 }
 
 pub enum Spread<T> {
@@ -110,6 +112,7 @@ impl<T: Real> Recursion<T> {
             spread: Spread::Root(if step.is_some() || tracking.smooth { root.expanded()? } else { root }),
             last: None,
             present: Vec::new(),
+            rotations: 0,
         }))
     }
 
@@ -164,7 +167,8 @@ impl<T: Real> Recursion<T> {
     }
 
     /// To `remember`, the old z go along as further variables.
-    fn next_root(&self, sensor: &Sensor, remember: bool) -> Result<Next<T>> {
+    fn next_root(&mut self, sensor: &Sensor, remember: bool) -> Result<Next<T>> {
+        self.rotations += usize::from(!T::IS_EXTENDED && !self.sensor_noise.is_definite());
         let old = self.spread.root();
         let (dim, old_width) = old.values.dim();
         let carried = remember.then(|| match self.spread {
@@ -185,10 +189,10 @@ impl<T: Real> Recursion<T> {
         }
         let (update, rest) =
             joint.fuse(&self.sensor_noise, &Overlap { first: &first, second: &self.present, keep: &keep })?;
-        let (width, is_widened) = (rest.width(), self.step.is_some() || remember);
+        let (width, is_widened) = (rest.width(), self.step.is_some() || remember || rest.width() > dim);
         let (rest, rank) = if is_widened { rest.expanded()?.triangular_in(dim) } else { (rest, width) };
         let old_rows = linalg::block(&rest.values, dim..rest.dim(), 0..rest.width());
-        let root = rest.into_corner(dim, rank).into_stored()?;
+        let root = rest.into_corner(dim, rank).into_stored(self.rotations)?;
         let link = remember.then(|| Link::of_roots(&root.values, &old_rows));
         Ok((update, Spread::Root(root), link))
     }

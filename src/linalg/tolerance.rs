@@ -119,6 +119,11 @@ pub fn sum_error(terms: usize) -> f64 {
     ROUNDING + terms as f64 * f64::EPSILON / 4.0
 }
 
+/// The error after so many steps in doubles, whose roundings add up at random.
+pub fn walk_error(steps: usize) -> f64 {
+    ROUNDING * (1.0 + steps as f64 / BUILT_UP).sqrt()
+}
+
 /// Whole numbers that doubles hold were not rounded on their way in.
 pub fn is_exact(value: f64) -> bool {
     value.abs() <= 2_f64.powi(53) && value as i64 as f64 == value

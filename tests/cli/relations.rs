@@ -2,7 +2,7 @@
 //!
 //! The errors of all their terms add up, and must pass neither for a direction nor for the lack of one.
 
-use gauss::{Covariance, Gaussian, Map, Sensor, Variables};
+use gauss::{Covariance, Filter, Gaussian, Map, Sensor, Tracking, Variables};
 use ndarray::{Array1, Array2, Axis, s};
 
 use crate::large::{assert_near, fitted, normals};
@@ -108,4 +108,39 @@ fn noise_survives_beside_a_level_that_is_vague_past_the_digits_of_a_double() {
     let readings = centred_at_zero(Covariance::from_factor(factor, None).unwrap());
     assert_eq!(readings.covariance().rank(), 250);
     assert_near(variance_of_gap(&Gaussian::product(vec![readings; 2]).unwrap()), 1.0);
+}
+
+#[test]
+fn an_exact_reading_that_is_repeated_says_nothing_new() {
+    for seed in 0..12 {
+        let mut factor = normals(210, 210, seed);
+        let copies = factor.slice(s![..70, ..]).to_owned();
+        factor.slice_mut(s![140.., ..]).assign(&copies);
+        let prior = centred_at_zero(Covariance::full(factor.dot(&factor.t())).unwrap());
+        let gap = Array2::from_shape_fn((1, 210), |(_, j)| f64::from(j == 200) - f64::from(j == 100));
+        let sensor = Sensor::of_map(prior.variables(), &Map::linear(&gap).unwrap()).unwrap();
+        let mut filter = Filter::new(&prior, None, &sensor, Tracking::default()).unwrap();
+        filter.push(&Array2::ones((3, 1)));
+        let twice = prior.measure(&sensor, &[(0, 1.0)]).unwrap().measure(&sensor, &[(0, 1.0)]).unwrap();
+        assert_eq!([twice, filter.last().unwrap()].map(|own| own.evidence().unwrap().dof()), [1, 1]);
+    }
+}
+
+/// The last two readings share their noise, so the first row that has both fixes their difference.
+#[test]
+fn readings_that_share_their_noise_fix_a_difference_only_once() {
+    for (dim, count) in [(40, 30), (14, 1200), (4, 60_000)] {
+        let noise = Array2::from_shape_fn((dim, dim), |(i, j)| 1.0 + f64::from(i == j && i + 2 < dim));
+        let (prior, all) = (centred_at_zero(Covariance::spherical(1.0, dim).unwrap()), Vec::from_iter(0..dim));
+        let sensor = Sensor::of_variables(prior.variables(), &all, Some(Covariance::full(noise).unwrap())).unwrap();
+        let mut rows = (normals(count, dim, 1) * 3.0).round();
+        let shifted = &rows.column(dim - 2) + 1.0;
+        rows.column_mut(dim - 1).assign(&shifted);
+        rows.zip_mut_with(&normals(count, dim, 2), |value, &z| *value = if z > 0.8 { f64::NAN } else { *value });
+        let repeats = rows.rows().into_iter().filter(|row| row.slice(s![dim - 2..]).sum().is_finite()).count() - 1;
+        let mut filter = Filter::new(&prior, None, &sensor, Tracking::default()).unwrap();
+        assert!(filter.push(&rows).1.is_none());
+        let readings = rows.iter().filter(|value| value.is_finite()).count();
+        assert_eq!(filter.last().unwrap().evidence().unwrap().dof(), (readings - repeats) as u64, "{dim}");
+    }
 }

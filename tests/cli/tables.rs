@@ -333,3 +333,11 @@ fn a_message_quotes_little_of_the_input() {
         assert!(run.exits(3, &[]).err.matches('n').count() < 220, "{run}");
     }
 }
+
+#[test]
+fn the_lines_of_a_quoted_cell_are_neither_comments_nor_rows() {
+    let long = format!("x,note\n{}", "1,\"a\n# b\"\n3,\"\"\"\n#\"\n".repeat(30_000));
+    gauss(&["fit", "--drop", "note", "--ddof", "0"], long).is_near(r#"{"mean":[2],"cov":[[1]]}"#, 1e-14);
+    let tabs = "\"x\"\t\"note\"\n1\t\"b, c\"\n2\t\"1,2\n3,4\n\"\n";
+    gauss(&["fit", "--drop", "note"], tabs).is_near(r#"{"mean":[1.5],"cov":[[0.5]]}"#, 0.0);
+}

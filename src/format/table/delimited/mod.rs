@@ -130,7 +130,9 @@ impl Blocks {
             let mut cursor = Cursor::new(&rows[start..length], 0, self.dialect);
             if !cursor.is_at_comment() && (cursor.row(&mut cells, true).is_err() || !is_empty_row(&cells)) {
                 let may_be_last = selection.refuses_summary && label(&cells).is_some_and(summary::is_summary);
-                return if may_be_last { whole_rows(&rows[..start], self.dialect) } else { length };
+                let end = if may_be_last { start } else { length };
+                // A line that was passed over may have been the end of a quoted cell.
+                return if end < rows.len() { whole_rows(&rows[..end], self.dialect) } else { end };
             }
             length = start;
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::cell::{Cell, DecimalMark};
-use super::cursor::{Cursor, Dialect, SPACES};
+use super::cursor::{BadQuote, Cursor, Dialect, SPACES};
 use crate::format::table::columns::folded;
 
 /// The most rows, and roughly the most cells, that are looked at.
@@ -32,6 +32,8 @@ pub struct Sample<'a> {
     pub width: usize,
     /// Whether the text has more rows.
     pub is_cut: bool,
+    /// Whether each closing quote ends its cell.
+    quotes_fit: bool,
 }
 
 impl Row<'_> {
@@ -82,6 +84,7 @@ impl<'a> Sample<'a> {
     pub fn split(text: &'a [u8], dialect: Dialect, most_rows: usize) -> Self {
         let mut cursor = Cursor::new(text, 1, dialect);
         let (mut rows, mut comments, mut follows_gap, mut cell_count) = (Vec::<Row>::new(), Vec::new(), false, 0);
+        let mut quotes_fit = true;
         while !cursor.rest.is_empty() && rows.len() < most_rows && (cell_count < MOST_CELLS || rows.len() < 4) {
             let (line, rest, mut cells) = (cursor.line, cursor.rest, Vec::new());
             if cursor.is_at_comment() {
@@ -89,7 +92,8 @@ impl<'a> Sample<'a> {
                 comments.extend((rows.is_empty() && !body.trim_ascii().is_empty()).then_some(body));
                 continue;
             }
-            if cursor.row(&mut cells, true).is_err() {
+            if let Err(fault) = cursor.row(&mut cells, true) {
+                quotes_fit &= fault != BadQuote::TextAfter;
                 // The whole line is text here. If it turns out to be data, reading it will say why not.
                 (cursor.rest, cursor.line) = (rest, line);
                 cells = vec![Cell { text: cursor.take_line().into(), is_quoted: false }];
@@ -109,7 +113,7 @@ impl<'a> Sample<'a> {
                 cells,
             });
         }
-        let mut sample = Self { dialect, rows, comments, width: 0, is_cut: !cursor.rest.is_empty() };
+        let mut sample = Self { dialect, rows, comments, width: 0, is_cut: !cursor.rest.is_empty(), quotes_fit };
         sample.width = sample.usual_width();
         sample
     }
@@ -167,7 +171,7 @@ impl<'a> Sample<'a> {
             (cells().filter(|cell| cell.is_number()).count(), cells().filter(|cell| cell.is_text()).count());
         // Spaces also stand inside text, so they win only where they leave none.
         let is_clean = self.dialect.separator != SPACES || !cells().any(|cell| cell.is_text() && !cell.is_quoted);
-        (numbers > 0, self.header_fit(), is_clean, 1000 * numbers / (numbers + texts).max(1))
+        (numbers > 0, self.header_fit(), is_clean, self.quotes_fit, 1000 * numbers / (numbers + texts).max(1))
     }
 }
 
