@@ -178,9 +178,9 @@ fn jointly<T: Real>(sides: &[Side; 2], order: &[usize]) -> Result<Option<Tests>>
     let (pooled, mut tests) = (covariances[0].scaled_plus(1.0, Some(&covariances[1]))?, Tests::default());
     let mut kept = Vec::from_iter(0..order.len());
     if pooled.rank() < order.len() {
-        let [from, to] = sides.map(|side| Vec::from_iter(order.iter().map(|&i| T::from(side.gaussian.mean[i]))));
+        let [from, to] = sides.map(|side| order.iter().map(|&i| T::from(side.gaussian.mean[i])));
         let whitener = pooled.whitener::<T>();
-        if let Some(violation) = whitener.score(linalg::column(to), &from, &[]).violations.first() {
+        if let Some(violation) = whitener.score(linalg::column(to), &from.collect()).violations.first() {
             tests.add(Change::Mean(order[violation.position]), 0.0);
         }
         kept = crate::variables::complement(order.len(), whitener.dependent());

@@ -98,9 +98,9 @@ impl Covariance {
         if rank == dim {
             return Some((0..dim).collect());
         }
-        let (whitener, centre) = (self.whitener::<T>(), means[0].mapv(T::from).to_vec());
+        let (whitener, centre) = (self.whitener::<T>(), means[0].iter().map(|&mean| T::from(mean)).collect());
         let (support, Root { slack, .. }) = (whitener.support.as_ref()?, other.root::<T>());
-        let has_mean = whitener.score(linalg::column(means[1].mapv(T::from)), &centre, &[]).violations.is_empty();
+        let has_mean = whitener.score(linalg::column(means[1].mapv(T::from)), &centre).violations.is_empty();
         let errors = linalg::column((0..dim).map(|i| slack[i] + BUILT_UP * ROUNDING * other.entry(i, i).sqrt()));
         let bounds =
             support.excess_bound(&errors, &Array2::zeros((dim, 1))).remove_axis(Axis(1)) + aview1(&support.slack);

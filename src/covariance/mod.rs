@@ -59,9 +59,9 @@ pub(crate) use root::Root;
 pub(crate) use route::affords_extended;
 pub(crate) use scatter::{Products, Scatter};
 pub(crate) use support::{Support, Violation};
-pub(crate) use update::{Expected, Update};
+pub(crate) use update::Update;
 pub(crate) use validate::{check_entries, check_matrix_size, finite};
-pub(crate) use whitener::Whitener;
+pub(crate) use whitener::{Expected, Whitener};
 
 /// A valid covariance matrix.
 ///

@@ -73,9 +73,9 @@ impl<T: Real> Scatter<T> {
 
     /// The sum times `scale`. `error` gives that of a column's values on this scale, from its standard deviation.
     pub fn covariance(mut self, scale: T, error: impl Fn(usize, f64) -> f64) -> Result<Covariance> {
-        append(&mut self.rows, linalg::convert(take(&mut self.recent)));
+        let rows = self.take_rows();
         if let Some(matrix) = &self.matrix {
-            let mut total = linalg::gram(&self.rows.t());
+            let mut total = linalg::gram(&rows.t());
             linalg::for_each_row(&mut total, |i, row| {
                 row.iter_mut()
                     .zip(linalg::row(matrix, i))
@@ -88,7 +88,7 @@ impl<T: Real> Scatter<T> {
                 return Ok(Covariance::of_matrix(total));
             }
         }
-        let mut root = Root::new(self.root(scale)?, 0.0);
+        let mut root = Root::new(self.root_with(rows, scale)?, 0.0);
         for (i, sd) in linalg::row_norms(&root.values).into_iter().enumerate() {
             // However coarse a column is, no more of it is dropped than a matrix would count as zero.
             linalg::row_mut(&mut root.errors, i).fill(error(i, sd).min(NULL_VARIANCE.sqrt() * sd));
@@ -96,9 +96,13 @@ impl<T: Real> Scatter<T> {
         root.finish()
     }
 
-    fn root(&mut self, scale: T) -> Result<Array2<T>> {
-        let mut rows = take(&mut self.rows);
-        if let Some(matrix) = self.matrix.take() {
+    fn take_rows(&mut self) -> Array2<T> {
+        append(&mut self.rows, linalg::convert(take(&mut self.recent)));
+        take(&mut self.rows)
+    }
+
+    fn root_with(self, mut rows: Array2<T>, scale: T) -> Result<Array2<T>> {
+        if let Some(matrix) = self.matrix {
             let root = Covariance::of_matrix(linalg::convert(matrix)).root().expanded()?;
             append(&mut rows, linalg::transposed(&root.values));
         }
@@ -108,8 +112,8 @@ impl<T: Real> Scatter<T> {
 
     /// Probabilistic PCA: the first `rank` axes, over the mean of the variances along all others.
     pub fn principal_part(mut self, scale: T, rank: usize) -> Result<Covariance> {
-        append(&mut self.rows, linalg::convert(take(&mut self.recent)));
-        let root = self.root(scale)?;
+        let rows = self.take_rows();
+        let root = self.root_with(rows, scale)?;
         let (dim, kept) = (root.nrows(), rank.min(root.ncols()));
         validate::finite(Array1::from(linalg::row_norms(&root)).pow2().view(), "variance")?;
         let svd = linalg::svd(&root, kept);

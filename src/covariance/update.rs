@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use super::{Violation, Whitener};
+use super::{Expected, Violation, Whitener};
 use crate::linalg::tolerance::{self, input_error};
 use crate::linalg::{self, Real};
 
@@ -24,19 +24,6 @@ pub(super) struct Blend<T> {
     pub row: usize,
     pub shared: usize,
     pub weights: [T; 2],
-}
-
-/// The means of the shared variables in the first operand.
-pub struct Expected<T> {
-    pub means: Vec<T>,
-    /// The size of their terms, if they are sums and a relation among them has to hold.
-    pub terms: Vec<f64>,
-}
-
-impl<T> FromIterator<T> for Expected<T> {
-    fn from_iter<I: IntoIterator<Item = T>>(means: I) -> Self {
-        Self { means: Vec::from_iter(means), terms: Vec::new() }
-    }
 }
 
 /// The means after an update, with a column for each point.
@@ -77,10 +64,11 @@ impl<T: Real> Update<T> {
         .means
     }
 
-    /// `before` are the means of the kept variables. The shared ones have each column of `values` in the second operand.
+    /// `before` are the means of the kept variables. The shared ones are as `expected` in the first operand, and
+    /// have each column of `values` in the second.
     pub fn apply(&self, before: &[T], expected: &Expected<T>, values: &Array2<T>) -> Updated<T> {
         let count = values.ncols();
-        let whitened = self.innovation.score(values.clone(), &expected.means, &expected.terms);
+        let whitened = self.innovation.score(values.clone(), expected);
         let mut starts = linalg::by_rows((before.len(), count), |i, row| row.fill(before[i]));
         for &Blend { row, shared, weights: [own, other] } in &self.blends {
             let pairs = linalg::row_mut(&mut starts, row).iter_mut().zip(linalg::row(values, shared));

@@ -35,6 +35,19 @@ pub struct Whitener<T> {
     pub support: Option<Box<Support<T>>>,
 }
 
+/// What points are held against.
+pub struct Expected<T> {
+    pub means: Vec<T>,
+    /// The size of their terms, if they are sums and a relation among them has to hold.
+    pub terms: Vec<f64>,
+}
+
+impl<T> FromIterator<T> for Expected<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(means: I) -> Self {
+        Self { means: Vec::from_iter(means), terms: Vec::new() }
+    }
+}
+
 pub struct Whitened<T> {
     pub z: Array2<T>,
     /// The squared Mahalanobis distance of each point.
@@ -128,9 +141,8 @@ impl<T: Real> Whitener<T> {
         if leftover.is_empty() { z } else { linalg::join(Axis(0), [&z, &leftover]) }
     }
 
-    /// Whitens the deviations of points from `centre`, and holds them against the support. If the centre is a sum,
-    /// `terms` has the size of those.
-    pub fn score(&self, mut points: Array2<T>, centre: &[T], terms: &[f64]) -> Whitened<T> {
+    /// Whitens the deviations of points from what is expected, and holds them against the support.
+    pub fn score(&self, mut points: Array2<T>, Expected { means: centre, terms }: &Expected<T>) -> Whitened<T> {
         let size = |i: usize| terms.get(i).copied().unwrap_or(0.0).max(centre[i].abs());
         let errors = |_| linalg::mapped(&points, |i, _, value| ROUNDING * value.abs().max(size(i)));
         let (errors, count) = (self.support.as_ref().map(errors), points.ncols());

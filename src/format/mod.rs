@@ -7,6 +7,7 @@ mod decimal;
 mod description;
 mod draws;
 mod fault;
+mod field;
 mod grid;
 mod input;
 mod json;
@@ -19,10 +20,11 @@ mod text;
 
 pub use description::{DESCRIPTION_FIELDS, description};
 pub use fault::{Cause, Fault};
+pub use field::{Content, Field};
 pub use grid::{Grid, GridOptions};
 pub use input::Input;
 pub use json::{Layout, Value};
-pub use row_encoder::{Content, Field, RowEncoder, RowFormat};
+pub use row_encoder::{RowEncoder, RowFormat};
 pub use row_writer::RowWriter;
 pub use spec::{Mend, Part, Parts, SCHEMA, Spec, Specs, Spread, Structure, map_value, read_map, spec_value};
 pub use table::{

@@ -6,7 +6,7 @@ use ndarray::ArrayRef2;
 use super::json::write_string;
 use super::number::{self, for_json, is_missing, leading_json, parse, without_negative_zero};
 use super::table::{Rows, TextCell, is_formula, npy_header};
-use crate::Variables;
+use super::{Content, Field};
 use crate::wording::excerpt;
 
 /// A format for rows.
@@ -20,50 +20,6 @@ pub enum RowFormat {
     Tsv,
     /// A numpy array of doubles with two axes.
     Npy,
-}
-
-/// One column of the output.
-#[derive(Clone, Debug)]
-pub struct Field {
-    /// Its name. Either all fields have one, or only those in a nest lack it.
-    pub name: Option<String>,
-    /// In JSON, neighbours in the same nest are one object or list under this key.
-    pub nest: Option<&'static str>,
-    /// Where its content comes from.
-    pub content: Content,
-}
-
-/// Where a [`Field`] gets its content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Content {
-    /// This column of the answers.
-    Answer(usize),
-    /// The label whose index is in this column of the answers.
-    Label(usize),
-    /// The input's text cell at this place, as text.
-    Id(usize),
-    /// The same, but as a number where it is written as one. Its value may be among the input's
-    /// numbers, and then a blank may be filled from a column of the answers.
-    #[allow(missing_docs, reason = "documented above")]
-    Input { place: usize, value: Option<usize>, fill: Option<usize> },
-}
-
-impl Field {
-    /// A field for each of these variables, from the columns of the answers that start at `first`.
-    pub fn of_variables(variables: &Variables, first: usize) -> impl Iterator<Item = Self> {
-        (0..variables.count()).map(move |i| Self::new(variables.name(i), Content::Answer(first + i)))
-    }
-
-    /// A field outside any nest.
-    pub fn new(name: Option<&str>, content: Content) -> Self {
-        Self { name: name.map(str::to_owned), nest: None, content }
-    }
-
-    /// Its name in a header.
-    pub fn title(&self) -> Option<String> {
-        let Some(nest) = self.nest else { return self.name.clone() };
-        self.name.as_ref().map(|name| format!("{name}_{nest}"))
-    }
 }
 
 /// Turns rows into bytes. Threads can share one.

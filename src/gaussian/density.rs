@@ -66,10 +66,10 @@ impl Density {
     }
 
     fn distances<T: Real>(&self, whitener: &Whitener<T>, rows: &ArrayRef2<f64>) -> Vec<f64> {
-        let mean = Vec::from_iter(self.gaussian.mean.iter().map(|&mean| T::from(mean)));
+        let mean = self.gaussian.mean.iter().map(|&mean| T::from(mean)).collect();
         let mut distances = Vec::with_capacity(rows.nrows());
         in_groups(rows, whitener.cost(), |taken, points| {
-            let mut scores = whitener.score(points, &mean, &[]);
+            let mut scores = whitener.score(points, &mean);
             scores.violations.iter().for_each(|violation| scores.distances[violation.point] = f64::INFINITY.into());
             // NaN can only come from an overflow.
             distances

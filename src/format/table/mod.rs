@@ -3,6 +3,7 @@
 mod columns;
 mod delimited;
 mod json;
+mod lookup;
 mod npy;
 mod rows;
 mod selection;
@@ -15,9 +16,9 @@ use super::input::{NPY_MAGIC, Text};
 use crate::wording::plural;
 use crate::{Variables, parallel};
 pub use columns::Columns;
-pub(super) use columns::folded;
 pub use delimited::DecimalMark;
 pub(super) use delimited::{is_formula, may_be_triangle, padded_triangle};
+pub(super) use lookup::folded;
 pub(super) use npy::header as npy_header;
 pub use rows::{Rows, TextCell};
 pub use selection::Selection;

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 
 use super::cell::Cell;
 use super::cursor::{Cursor, Dialect, SPACES};
+use super::parser::within_margins;
 use super::sample::{Row, Sample};
-use super::within_margins;
 use crate::format::table::Selection;
-use crate::format::table::columns::folded;
+use crate::format::table::folded;
 
 /// Names for the columns, from a comment above the table.
 pub struct CommentHeader {

@@ -10,7 +10,7 @@ use super::cursor::SPACES;
 use super::sample::{Row, Sample};
 use crate::Variables;
 use crate::format::Cause;
-use crate::format::table::columns::folded;
+use crate::format::table::folded;
 use crate::format::table::{Columns, Header, NO_ROWS, TableOptions};
 use crate::wording::excerpt;
 use crate::wording::plural;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::cell::{Cell, DecimalMark};
 use super::cursor::{BadQuote, Cursor, Dialect, SPACES};
-use crate::format::table::columns::folded;
+use crate::format::table::folded;
 
 /// The most rows, and roughly the most cells, that are looked at.
 const MOST_ROWS: usize = 2_000;

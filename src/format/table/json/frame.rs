@@ -10,7 +10,7 @@ use crate::Variables;
 use crate::format::Cause;
 use crate::format::json::{self, Node, ROW_NAME, Shallow, write_string};
 use crate::format::table::Orientation;
-use crate::format::table::columns::folded;
+use crate::format::table::folded;
 use crate::wording::plural;
 
 pub struct Frame {

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use indexmap::IndexSet;
 use serde_json::value::RawValue;
 
-use super::columns::folded;
+use super::folded;
 use super::{Blanks, Columns, Header, NO_ROWS, Table, TableOptions};
 use crate::Variables;
 use crate::format::input::Text;

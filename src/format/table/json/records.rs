@@ -10,7 +10,7 @@ use super::blocks::records;
 use crate::format::Cause;
 use crate::format::json::{self, Node, ROW_NAME, Shallow};
 use crate::format::number::{is_missing, parse};
-use crate::format::table::columns::folded;
+use crate::format::table::folded;
 use crate::format::table::rows::{BadCell, Record};
 use crate::format::table::{Block, Parser, Rows, Selection, summary};
 use crate::wording::plural;
