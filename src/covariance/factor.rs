@@ -76,7 +76,7 @@ impl Factor {
         dense::is_padded(self.residual.len(), |i| self.residual[i], |i| self.entry(i, i))
     }
 
-    fn has_residual(&self) -> bool {
+    pub fn has_residual(&self) -> bool {
         self.residual.iter().any(|&variance| variance > 0.0)
     }
 

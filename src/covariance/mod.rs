@@ -30,6 +30,7 @@ mod pivoted;
 mod pool;
 mod precision;
 mod propagate;
+mod reconcile;
 mod repair;
 mod root;
 mod route;

@@ -145,6 +145,13 @@ impl Gaussian {
         self.marginal(&variables.order_in(&self.variables)?)
     }
 
+    /// Both covariances, in agreement on the relations among the variables that they share.
+    pub(crate) fn reconciled(&self, other: &Self, shared: [&[usize]; 2]) -> Result<[Covariance; 2]> {
+        let size = |(&i, &j): (&usize, &usize)| self.mean[i].abs().max(other.mean[j].abs());
+        let sizes = Vec::from_iter(shared[0].iter().zip(shared[1]).map(size));
+        Covariance::reconciled([&self.covariance, &other.covariance], shared, &sizes)
+    }
+
     /// The distribution of the variables at these positions, in that order. No digit changes.
     pub fn marginal(&self, keep: &[usize]) -> Result<Self> {
         require!(!keep.is_empty(), "no variable is left");

@@ -63,9 +63,10 @@ pub(super) fn multiply((first, mut positions): Placed, (second, others): &Placed
     }
     let variables = all.subset(&positions)?;
     let overlap = Overlap { first: &shared[0], second: &shared[1], keep: &keep };
-    let width = first.covariance.shape().1.max(second.covariance.shape().1);
+    let [own, other] = first.reconciled(second, [&shared[0], &shared[1]])?;
+    let width = own.shape().1.max(other.shape().1);
     in_precision!(covariance::affords_extended(first.dim().max(second.dim()), width), T => {
-        let (update, covariance) = first.covariance.fuse::<T>(None, &second.covariance, &overlap).map_err(|error| error.named(&variables))?;
+        let (update, covariance) = own.fuse::<T>(None, &other, &overlap).map_err(|error| error.named(&variables))?;
         let before = keep.iter().map(|&i| first.mean.get(i).copied().unwrap_or_else(|| second.mean[i - first.dim()]));
         let expected = Expected::from_iter(shared[0].iter().map(|&i| T::from(first.mean[i])));
         let (mean, evidence) = Gaussian::updated(&update, before, &expected, shared[1].iter().map(|&j| second.mean[j]))

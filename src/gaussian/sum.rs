@@ -11,6 +11,9 @@ impl Gaussian {
     pub fn sum(operands: Vec<Self>, union: bool) -> Result<Self> {
         let (variables, positions) = align(&Vec::from_iter(operands.iter().map(Self::variables)), union)?;
         let dim = variables.count();
+        let means = || operands.iter().zip(&positions).flat_map(|(operand, own)| operand.mean.iter().zip(own));
+        let mut sizes = vec![0.0; dim];
+        means().for_each(|(mean, &i)| sizes[i] = mean.abs().max(sizes[i]));
         let add = |(first, own): (Covariance, Vec<usize>), (second, others): (Covariance, Vec<usize>)| {
             let mut both = [&own[..], &others].concat();
             both.sort_unstable();
@@ -20,12 +23,15 @@ impl Gaussian {
                     .embedded(&Vec::from_iter(own.iter().map(|i| both.partition_point(|other| other < i))), both.len())
             };
             let named = |error: Error| variables.subset(&both).map_or_else(|other| other, |own| error.named(&own));
-            Ok((spread(first, &own)?.scaled_plus(1.0, Some(&spread(second, &others)?)).map_err(named)?, both))
+            let (all, sizes) = (Vec::from_iter(0..both.len()), Vec::from_iter(both.iter().map(|&i| sizes[i])));
+            let [first, second] =
+                Covariance::reconciled([&spread(first, &own)?, &spread(second, &others)?], [&all; 2], &sizes)?;
+            Ok((first.scaled_plus(1.0, Some(&second)).map_err(named)?, both))
         };
         let placed = operands.iter().map(|operand| operand.covariance.clone()).zip(positions.clone());
         let covariance = in_pairs(placed.collect(), add).and_then(|(sum, own)| sum.embedded(&own, dim))?;
         let (mut sums, mut errors) = (vec![DoubleDouble::ZERO; dim], vec![0.0; dim]);
-        for (&value, &i) in operands.iter().zip(&positions).flat_map(|(operand, own)| operand.mean.iter().zip(own)) {
+        for (&value, &i) in means() {
             sums[i] += value;
             errors[i] += if covariance.entry(i, i) == 0.0 { tolerance::input_error(value) } else { 0.0 };
         }

@@ -4,7 +4,7 @@ mod outliers;
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args, ValueHint};
 use gauss::format::{Blanks, Content, RowEncoder, RowFormat, Rows};
-use ndarray::{Array2, ArrayRef2};
+use ndarray::{Array2, ArrayRef2, Axis};
 
 use crate::arguments::{check_distinct, choice, probability};
 use crate::failure::usage;
@@ -185,31 +185,44 @@ impl Pdf {
     fn answer(&self, models: &Models, points: &ArrayRef2<f64>, groups: Option<&[usize]>) -> (Answer, Vec<Low>) {
         let needs_tail = self.alpha.is_some() || self.fields.contains(&Field::Tail);
         let width = self.fields.iter().map(|&field| if field == Field::Z { points.ncols() } else { 1 }).sum();
-        let (mut values, mut low) = (Vec::with_capacity(points.nrows() * width), Vec::new());
-        let scores = match groups {
-            Some(own) if !self.fields.contains(&Field::Posterior) => models.score_apart(points, own),
+        let needs_posterior = self.fields.contains(&Field::Posterior);
+        let mut scores = match groups {
+            Some(own) if !needs_posterior || self.only_failing => models.score_apart(points, own),
             _ => models.score(points, groups),
         };
-        for (index, Score { group, distance, posterior }) in scores.into_iter().enumerate() {
+        let tail = |score: &Score| if needs_tail { models.density(score.group).p_value(score.distance) } else { 1.0 };
+        let tails = Vec::from_iter(scores.iter().map(tail));
+        let failing =
+            Vec::from_iter((0..tails.len()).filter(|&row| self.alpha.is_some_and(|alpha| tails[row] < alpha)));
+        // A posterior takes every group's density, which only the rows that are written are worth.
+        if let Some(own) = groups.filter(|_| needs_posterior && self.only_failing) {
+            let own = Vec::from_iter(failing.iter().map(|&row| own[row]));
+            let whole = models.score(&points.select(Axis(0), &failing), Some(&own));
+            failing.iter().zip(whole).for_each(|(&row, score)| scores[row].posterior = score.posterior);
+        }
+        let mut values = Vec::with_capacity(points.nrows() * width);
+        for (index, &Score { group, distance, posterior }) in scores.iter().enumerate() {
             let density = models.density(group);
-            let p_value = if needs_tail { density.p_value(distance) } else { 1.0 };
             for field in &self.fields {
                 match field {
                     Field::Pdf => values.push(density.logpdf(distance).exp()),
                     Field::Log => values.push(density.logpdf(distance)),
                     Field::Distance => values.push(distance),
-                    Field::Tail => values.push(p_value),
+                    Field::Tail => values.push(tails[index]),
                     Field::Group => values.push(group as f64),
                     Field::Posterior => values.push(posterior),
                     Field::Z => values.extend(models.z(group, points.row(index))),
                 }
             }
-            low.extend(self.alpha.filter(|&alpha| p_value < alpha).map(|_| Low { index, group, distance, p_value }));
         }
         let values = Array2::from_shape_vec((points.nrows(), width), values).expect("whole rows");
-        (
-            Answer { values, only: self.only_failing.then(|| low.iter().map(|low| low.index).collect()), fault: None },
-            low,
-        )
+        let low = |&index: &usize| Low {
+            index,
+            group: scores[index].group,
+            distance: scores[index].distance,
+            p_value: tails[index],
+        };
+        let low = failing.iter().map(low).collect();
+        (Answer { values, only: self.only_failing.then_some(failing), fault: None }, low)
     }
 }
