@@ -46,7 +46,7 @@ impl Gaussian {
         // In probits, the probability is nearly a straight line in the distance.
         let target = normal::quantile(p);
         let mut bracket = [target, -normal::quantile((1.0 - p) / count as f64)];
-        let (mut z, mut slope, mut last) = (independent.clamp(bracket[0], bracket[1]), 1.3, None::<(f64, f64)>);
+        let (mut z, mut slope, mut last) = (independent.clamp(bracket[0], bracket[1]), 1.3, None::<(f64, f64, f64)>);
         let mut tolerance = if count == 2 { 1e-13 } else { 20.0 * JOINT_TOLERANCE };
         for _ in 0..100 {
             let (probit, error) = centred.probit_below(z, target, tolerance)?;
@@ -54,24 +54,25 @@ impl Gaussian {
             if miss.abs() > 2.0 * error || miss.is_infinite() {
                 bracket[usize::from(miss > 0.0)] = z;
             }
-            if let Some((before, missed)) =
-                last.filter(|(_, missed)| miss.is_finite() && (miss - missed).abs() > 20.0 * tolerance)
+            if let Some((before, missed, _)) =
+                last.filter(|(_, missed, coarser)| miss.is_finite() && (miss - missed).abs() > 20.0 * coarser)
             {
                 slope = (miss - missed) / (z - before);
             }
             // Where variables nearly oppose each other the line bends, and a slope from further off would stall.
             let is_near = miss.abs() <= 20.0 * tolerance + 2.0 * error;
             let next = Some(z - miss / slope)
-                .filter(|_| is_near || last.is_none_or(|(_, missed)| miss.abs() < missed.abs() / 2.0))
+                .filter(|_| is_near || last.is_none_or(|(_, missed, _)| miss.abs() < missed.abs() / 2.0))
                 .filter(|next| (bracket[0]..=bracket[1]).contains(next))
                 .unwrap_or(bracket[0].midpoint(bracket[1]));
+            last = Some((z, miss, tolerance)).filter(|_| miss.is_finite());
             if is_near && (next - z).abs() <= 10.0 * tolerance || bracket[1] - bracket[0] <= tolerance {
                 if tolerance <= JOINT_TOLERANCE {
                     return if error <= 10.0 * JOINT_TOLERANCE * slope { Ok(self.at_distance(next)) } else { break };
                 }
                 tolerance = JOINT_TOLERANCE;
             }
-            (last, z) = (Some((z, miss)).filter(|_| miss.is_finite()), next);
+            z = next;
         }
         Err(Error::NoConvergence("the joint quantiles"))
     }

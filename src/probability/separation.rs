@@ -76,6 +76,9 @@ impl Separation {
 
     /// Whether the box misses a singular support, or only touches it.
     pub fn is_empty(&self) -> bool {
+        if self.constraints().any(|(_, constraint)| constraint.interval.width <= 0.0) {
+            return true;
+        }
         let mut problem = Problem::new(OptimizationDirection::Maximize);
         let margin = problem.add_var(1.0, (f64::NEG_INFINITY, 1.0));
         let z: Vec<_> = self.steps.iter().map(|_| problem.add_var(0.0, (f64::NEG_INFINITY, f64::INFINITY))).collect();

@@ -86,3 +86,9 @@ fn the_error_holds_near_singularity() {
         assert!((number(&answer["p"]) - truth).abs() <= number(&answer["error"]), "{answer}");
     }
 }
+
+#[test]
+fn bounds_on_one_direction_may_leave_no_room() {
+    cdf("--factor '1,0;2,1;-1,0'", "--lower 0.5,0,0").is(r#"{"p":0,"error":0}"#);
+    cdf("--factor '1,0;1,1;1,0'", "--lower 1,0,-inf --upper inf,inf,1").is(r#"{"p":0,"error":0}"#);
+}

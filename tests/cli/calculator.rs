@@ -3,7 +3,7 @@
 use gauss::{Covariance, Gaussian};
 use ndarray::{Array1, Array2};
 
-use crate::harness::shell;
+use crate::harness::{number, shell};
 
 #[test]
 fn quantiles_hold_in_both_tails() {
@@ -117,4 +117,11 @@ fn a_sum_of_many_small_specs_counts_each_once() {
     let sum = crate::harness::gauss(&["add", "--union"], String::from_iter((0..300).map(link)));
     crate::harness::gauss(&["marginal", "--keep", "v0,v1,v255,v256,v300"], sum.text())
         .is_near(r#"{"mean":[1,3,3,3,2],"cov":[[2,1,0,0,0],[1,5,0,0,0],[0,0,5,1,0],[0,0,1,5,0],[0,0,0,0,3]]}"#, 1e-14);
+}
+
+/// The value is from quadrature over the one factor.
+#[test]
+fn a_joint_quantile_keeps_its_digits_where_variables_nearly_oppose() {
+    let run = shell("gauss new --factor '1;-1;1;1;1;1;1;1;1;1;1;1' --residual 0.01 | gauss quantile -p .95 --joint");
+    assert!((number(&run.json()["value"][0]) - 2.051588).abs() < 2e-4, "{run}");
 }
