@@ -38,6 +38,7 @@ fn a_matrix_without_labels_goes_by_position() {
 
 #[test]
 fn what_is_no_matrix_is_refused_with_its_cause() {
+    cov(",a\na,2.5\nb,1\n").refuses(3, &["'b' is missing"]);
     cov("9\n1\n1\n4\n").refuses(3, &["flattened"]);
     cov("9,1;1,4\n").refuses(3, &["--decimal"]);
     cov("9,1\n1,\n").refuses(3, &["missing"]);

@@ -26,6 +26,7 @@ fn append_keeps_the_input_as_it_was_and_fills_its_blanks() {
     let run = on_rows("condition XYZ --append --na -999 --format csv", "note,y,x\n\"a, b\",4.00,-999\n007,,3\n");
     assert_eq!(run.text(), "note,y,x,z\n\"a, b\",4.00,2.0,4.0\n007,3.0,3,3.0\n");
     on_rows("transform -e a=2*b --append", "a,b\n1,2\n").refuses(3, &["'a'"]);
+    on_rows("transform -e y=x --append", "n,n,x\na,b,2\n").refuses(3, &["'n'", "--format csv"]);
     on_rows("pdf XYZ --append --fields mahalanobis_sq", r#"{"x":1,"y":2,"z":3,"tag":[1,"a"]}"#)
         .is(r#"{"tag":[1,"a"],"mahalanobis_sq":0}"#);
 }
@@ -152,6 +153,7 @@ fn append_writes_all_numbers_with_one_decimal_mark() {
     assert_eq!(appended("", "m;x;n\n1,234;1,5;-\n").text(), "m,x,n,y\n1.234,1.5,-,3.0\n");
     assert_eq!(appended(" --decimal comma", "m;x\n1.234;1\n").text(), "m,x,y\n1234.0,1,2.0\n");
     assert_eq!(appended("", "tags,x\n\"1,2\",1\n").text(), "tags,x,y\n\"1,2\",1,2.0\n");
+    assert_eq!(appended("", "part;x\n100.200.300;1\n1.001;2\n").text(), "part,x,y\n100.200.300,1,2.0\n1.001,2,4.0\n");
 }
 
 /// Given its neighbours, a point of Brownian motion lies between them with a variance of one half.

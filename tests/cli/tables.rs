@@ -341,3 +341,24 @@ fn the_lines_of_a_quoted_cell_are_neither_comments_nor_rows() {
     let tabs = "\"x\"\t\"note\"\n1\t\"b, c\"\n2\t\"1,2\n3,4\n\"\n";
     gauss(&["fit", "--drop", "note"], tabs).is_near(r#"{"mean":[1.5],"cov":[[0.5]]}"#, 0.0);
 }
+
+#[test]
+fn other_separators_in_notes_do_not_split_the_rows() {
+    for table in [
+        "lots,x\nA1;B2,1\nA4;7,2\nB5;6,3\n",
+        "x\tcity\tlots\n1\tParis, France\tok\n2\tok\tok\n3\tok\t1,2\n",
+        "name,x\na; b,1\nsee 1; 2,3\n",
+        "id\tx\tnote\n1\t1\t5\n\t3\t7 8\n",
+        "id\tx\n12\t1\nlot 4\t2\n13\t3\n",
+        "sep=,\na;b,x\n1;2,1\n3;4,3\n",
+    ] {
+        fit(table, "--keep x").is(r#"{"names":["x"],"mean":[2]}"#);
+    }
+    fit("name,x,n\nbaz,3,a\n#12,1,\"first\nq,5,second\"\n", "--keep x").refuses(3, &["line 3", "a comment or a row"]);
+}
+
+#[test]
+fn a_pandas_series_is_one_column() {
+    fit(r#"{"name":"x","index":[4,5],"data":[1,3]}"#, "").is(r#"{"names":["x"],"mean":[2]}"#);
+    fit(r#"{"0":1,"1":3}"#, "").is(r#"{"names":null,"mean":[2]}"#);
+}

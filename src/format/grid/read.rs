@@ -1,10 +1,7 @@
 //! A vector or matrix from a file or from JSON. All but plain lists of numbers go through the table reader.
 
-use std::borrow::Cow;
-
 use anyhow::{Context, Result, bail, ensure};
 use ndarray::{Array2, Axis};
-use serde_json::value::RawValue;
 
 use super::{Grid, GridOptions, Shape};
 use crate::format::Input;
@@ -52,7 +49,7 @@ impl Grid {
         let as_table = || read(node.text(), false);
         let rows = match node {
             Node::Scalar(value) => return Ok(Self::number(number(&value.to_string())?)),
-            Node::Object(entries) if let Some((labels, data)) = series(entries) => {
+            Node::Object(entries) if let Some((labels, data)) = json::series(entries) => {
                 let list = Self::from_json(&Shallow::of(data)?, options, None)?;
                 ensure!(list.values.dim() == (1, labels.len()), "`index` and `data` differ in length");
                 return Ok(Self { column_labels: Some(labels), ..list });
@@ -158,16 +155,6 @@ impl Grid {
             },
         })
     }
-}
-
-/// The labels and the values of a Series in pandas' `split` layout.
-fn series<'a>(entries: &[(Cow<str>, &'a RawValue)]) -> Option<(Vec<String>, &'a RawValue)> {
-    let [index, data] =
-        ["index", "data"].map(|key| entries.iter().find(|(own, _)| own == key).map(|&(_, value)| value));
-    let labels = serde_json::from_str::<Vec<&RawValue>>(index?.get())
-        .ok()
-        .filter(|_| entries.iter().all(|(key, _)| key != "columns"))?;
-    Some((labels.into_iter().map(json::label).collect(), data?))
 }
 
 /// The matrix, if each row is a list of as many numbers. Threads share the rows.

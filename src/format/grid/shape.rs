@@ -56,7 +56,15 @@ impl Grid {
             }))?;
         }
         let is_line = self.values.nrows() == 1 || self.values.ncols() == 1;
-        if self.shape == Shape::Table && is_line {
+        // Under a variable's name, a column holds that one's covariances.
+        let is_part = |(rows, columns): (&Vec<String>, &Vec<String>)| {
+            rows.len() != columns.len() && rows.iter().any(|row| columns.contains(row))
+        };
+        let is_part = is_line
+            && Self::has_names(&self.row_labels)
+            && Self::has_names(&self.column_labels)
+            && self.row_labels.as_ref().zip(self.column_labels.as_ref()).is_some_and(is_part);
+        if self.shape == Shape::Table && is_line && !is_part {
             return self.into_list(length);
         }
         if !Self::has_names(&self.column_labels) && Self::has_names(&self.row_labels) && self.values.is_square() {

@@ -6,7 +6,7 @@ mod row;
 mod stream;
 mod value;
 
-pub use node::{Node, Shallow, boxed, describe, label, parse, quote_non_finite, string};
+pub use node::{Node, Shallow, boxed, describe, label, parse, quote_non_finite, series, string};
 pub use object::{parse_object, parse_rows};
 pub use row::plain_row;
 pub use stream::{Documents, Next, Position};

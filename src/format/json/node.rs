@@ -155,3 +155,13 @@ impl<'de, Child: Deserialize<'de>> Visitor<'de> for NodeVisitor<Child> {
         Ok(Node::Object(entries))
     }
 }
+
+/// The labels and the values of a Series in pandas' `split` layout.
+pub fn series<'a>(entries: &[(Cow<str>, &'a RawValue)]) -> Option<(Vec<String>, &'a RawValue)> {
+    let [index, data] =
+        ["index", "data"].map(|key| entries.iter().find(|(own, _)| own == key).map(|&(_, value)| value));
+    let labels = serde_json::from_str::<Vec<&RawValue>>(index?.get())
+        .ok()
+        .filter(|_| entries.iter().all(|(key, _)| key != "columns"))?;
+    Some((labels.into_iter().map(label).collect(), data?))
+}

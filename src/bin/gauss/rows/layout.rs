@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use gauss::Variables;
 use gauss::format::{Columns, Content, Field, RowEncoder, RowFormat, Selection};
@@ -94,9 +94,14 @@ impl RowFlags {
                 .or_else(|| field.title())
                 .unwrap_or_default();
             let is_input = matches!(field.content, Content::Input { .. });
-            if taken.contains(&title) && !is_input && !title.is_empty() {
-                bail!(
+            if taken.contains(&title) && !title.is_empty() {
+                ensure!(
+                    is_input,
                     "the new column '{title}' would have the name of another; rename one, or leave out --append or --id"
+                );
+                ensure!(
+                    self.format() != RowFormat::Json,
+                    "two columns are named '{title}', and a JSON object can hold only one; rename one, or use --format csv"
                 );
             }
             taken.extend(field.nest.is_none().then_some(title));

@@ -36,6 +36,8 @@ pub struct Marks {
     point_is_decimal: Option<bool>,
     comma_is_decimal: Option<bool>,
     is_between_commas: bool,
+    /// Whether a decimal comma was seen or given, and not only inferred from points such as those of 100.200.300.
+    is_comma_certain: bool,
 }
 
 /// Whether a spreadsheet would run this text, also once it has lost any leading apostrophes.
@@ -164,41 +166,48 @@ fn decorated(text: &[u8]) -> Option<Reading> {
 impl Marks {
     pub fn given(mark: DecimalMark) -> Self {
         let is_point = mark == DecimalMark::Point;
-        Self { point_is_decimal: Some(is_point), comma_is_decimal: Some(!is_point), is_between_commas: false }
+        Self {
+            point_is_decimal: Some(is_point),
+            comma_is_decimal: Some(!is_point),
+            is_between_commas: false,
+            is_comma_certain: !is_point,
+        }
     }
 
     /// Learns from the cells that have only one meaning.
     pub fn seen_in<'a>(cells: impl Iterator<Item = &'a Cell<'a>>, separator: u8) -> Self {
-        let (mut has_point, mut has_comma, mut has_groups) = (false, false, false);
+        let (mut has_point, mut has_comma, mut has_groups, mut is_comma_certain) = (false, false, false, false);
         for cell in cells {
             if let Reading::Number(_, mark, is_grouped) = cell.reading() {
                 has_point |= mark == Some(DecimalMark::Point);
                 has_comma |= mark == Some(DecimalMark::Comma);
                 has_groups |= is_grouped;
+                is_comma_certain |= mark == Some(DecimalMark::Comma) && cell.text.contains(&b',');
             }
         }
         let (point_is_decimal, comma_is_decimal) = match (has_point, has_comma) {
             (true, false) if has_groups || separator == b',' => return Self::given(DecimalMark::Point),
-            (false, true) if has_groups => return Self::given(DecimalMark::Comma),
+            (false, true) if has_groups => return Self { is_comma_certain, ..Self::given(DecimalMark::Comma) },
             (false, true) => (None, Some(true)),
             (true, false) => (Some(true), None),
             // Semicolons go with decimal commas, so there a point may well group thousands.
             (false, false) if separator == b';' => (None, Some(true)),
             _ => (Some(true), (separator == b';').then_some(true)),
         };
-        Self { point_is_decimal, comma_is_decimal, is_between_commas: separator == b',' }
+        Self { point_is_decimal, comma_is_decimal, is_between_commas: separator == b',', is_comma_certain }
     }
 
-    /// The value of a cell whose text would mean something else, or nothing, among numbers with decimal points.
+    /// The value of a cell that has a decimal comma, or would mean something else among numbers with decimal points.
     pub fn local_number(self, text: &str) -> Option<f64> {
         let cell = Cell { text: text.as_bytes().into(), is_quoted: false };
         let is_local = self.comma_is_decimal == Some(true)
             && match cell.reading() {
                 // Between commas, `"1,2"` may as well be a list, and it is read alike anywhere.
                 Reading::Number(_, mark, is_grouped) => {
-                    mark == Some(DecimalMark::Comma) && (is_grouped || !self.is_between_commas)
+                    mark == Some(DecimalMark::Comma) && text.contains(',') && (is_grouped || !self.is_between_commas)
                 }
-                reading => matches!(reading, Reading::Either(..)),
+                Reading::Either(mark, ..) => mark == DecimalMark::Comma || self.is_comma_certain,
+                _ => false,
             };
         is_local.then(|| cell.number(self).ok())?.filter(|&value| parse(&cell.text) != Some(value))
     }

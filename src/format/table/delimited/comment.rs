@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, ensure};
 
 use super::cell::Cell;
-use super::cursor::{Cursor, Dialect, SPACES};
+use super::cursor::{BadQuote, Cursor, Dialect, SPACES};
 use super::parser::within_margins;
 use super::sample::{Row, Sample};
 use crate::format::table::Selection;
@@ -68,7 +68,10 @@ pub fn header(sample: &Sample, expected: &HashSet<String>) -> Option<CommentHead
 /// Refuses a comment among the rows that may be a row itself, or that puts the columns in another order.
 pub fn check(line: &[u8], dialect: Dialect, selection: &Selection) -> Result<()> {
     let mut cells = Vec::new();
-    if Cursor::new(line, 0, dialect).row(&mut cells, true).is_ok()
+    let split = Cursor::new(line, 0, dialect).row(&mut cells, true);
+    // The cell may go on in the next line.
+    let mut may_be_row = split == Err(BadQuote::Unclosed) && dialect.separator != SPACES;
+    if split.is_ok()
         && let Ok(cells) = within_margins(&cells, selection)
     {
         let is_hidden = |cell: &Cell| cell.text.len() > 2 && cell.text.iter().all(|&byte| byte == b'#');
@@ -78,11 +81,12 @@ pub fn check(line: &[u8], dialect: Dialect, selection: &Selection) -> Result<()>
             !has_values || !is_hidden(&cells[0]),
             "### is what a spreadsheet shows in a column that is too narrow; export the number, or remove the line"
         );
-        ensure!(
-            !has_values || line.get(1) == Some(&b' '),
-            "this could be a comment or a row; put a space after the # of a comment, or quote the cell"
-        );
+        may_be_row = has_values;
     }
+    ensure!(
+        !may_be_row || line.get(1) == Some(&b' '),
+        "this could be a comment or a row; put a space after the # of a comment, or quote the cell"
+    );
     let Some(header) = &selection.columns.header else { return Ok(()) };
     for (row, _) in readings(&line[1..], dialect, header.len()) {
         let names = Vec::from_iter(header.iter().map(|name| folded(name)));

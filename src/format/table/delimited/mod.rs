@@ -25,7 +25,9 @@ use sample::Sample;
 
 pub(super) fn open(mut text: Text, options: &TableOptions, expected: Option<&Variables>) -> Result<Table> {
     // Such a line tells Excel the separator. Blanks in its place keep the numbers of the lines.
-    if let [b's', b'e', b'p', b'=', _, b'\r' | b'\n', ..] = text.pending[..] {
+    let mut separator = None;
+    if let [b's', b'e', b'p', b'=', given, b'\r' | b'\n', ..] = text.pending[..] {
+        separator = Some(given);
         text.pending[..5].fill(b' ');
     }
     loop {
@@ -45,7 +47,7 @@ pub(super) fn open(mut text: Text, options: &TableOptions, expected: Option<&Var
         }];
         ensure!(!head.is_empty() || text.pending.len() <= ROW_LIMIT, "the first row is over the limit of 256 MiB");
         let decimal = options.decimal.or_else(|| names_one_column(head, expected).then_some(DecimalMark::Comma));
-        let sample = Sample::best(head, newline, decimal);
+        let sample = Sample::best(head, newline, separator, decimal);
         // A few rows show the layout. Where a pipe pauses, the first row of data has to.
         let has_data = sample.rows.iter().any(|row| row.has_number || !row.has_text);
         if is_whole || sample.rows.len() >= 4 || (text.has_paused && has_data) {

@@ -23,21 +23,40 @@ pub struct Frame {
 type Entries<'a> = Vec<(Cow<'a, str>, &'a RawValue)>;
 
 /// Whether the document would be a whole table, if no other came after it.
-pub fn may_be_frame(document: &Shallow, expected: Option<&Variables>) -> bool {
+pub fn may_be_frame(document: &Shallow, is_matrix: bool, expected: Option<&Variables>) -> bool {
+    let is_nested = |(_, value): &(Cow<str>, &RawValue)| value.get().starts_with(['[', '{']);
     match document {
+        Node::Object(entries) if entries.iter().all(is_nested) => !entries.is_empty(),
+        Node::Object(entries) if entries.iter().any(is_nested) => {
+            entries.len() == 3 && entries[0].0 == "name" && json::series(entries).is_some()
+        }
+        // A Series, as pandas saves it by default.
         Node::Object(entries) => {
-            !entries.is_empty() && entries.iter().all(|(_, value)| value.get().starts_with(['[', '{']))
+            !is_matrix
+                && expected.is_none()
+                && entries.len() > 1
+                && entries.iter().all(|(key, _)| key.parse::<i64>().is_ok())
         }
         Node::List(items) => items.len() > 1 && expected.is_none_or(|expected| expected.count() == 1),
         _ => false,
     }
 }
 
+fn column<'a>(items: impl Iterator<Item = &'a RawValue>, name: Option<String>) -> Frame {
+    Frame { rows: write(items.map(|item| [item.get()]), None), header: name.map(|name| vec![name]), has_labels: false }
+}
+
 pub fn read(document: &Shallow, orientation: Option<Orientation>, expected: Option<&Variables>) -> Result<Frame> {
     let Node::Object(entries) = document else {
         let items = if let Node::List(items) = document { &items[..] } else { &[] };
-        return Ok(Frame { rows: write(items.iter().map(|item| [item.get()]), None), header: None, has_labels: false });
+        return Ok(column(items.iter().copied(), None));
     };
+    if !entries[0].1.get().starts_with(['[', '{']) {
+        let Some((_, data)) = json::series(entries) else {
+            return Ok(column(entries.iter().map(|&(_, value)| value), None));
+        };
+        return Ok(column(cells(data)?.into_iter().map(|(_, value)| value), json::string(entries[0].1)));
+    }
     let find = |key: &str| entries.iter().find(|(own, _)| own == key).map(|&(_, value)| value);
     match (find("columns"), find("schema"), find("data")) {
         (Some(columns), _, Some(data)) => split(labels(columns)?, find("index").map(labels).transpose()?, data),

@@ -24,7 +24,7 @@ pub(super) fn open(text: Text, options: &TableOptions, expected: Option<&Variabl
         let (bytes, position, _) = blocks.head[0].clone();
         let text = json::quote_non_finite(&bytes)?;
         let document = json::parse(&text, position)?;
-        if frame::may_be_frame(&document, expected) {
+        if frame::may_be_frame(&document, options.is_matrix, expected) {
             blocks.fill_until(|head| head.len() > 1)?;
             if blocks.head.len() == 1 {
                 let frame::Frame { rows, header, has_labels } = frame::read(&document, options.orientation, expected)?;
