@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use ndarray::Array1;
-
 use super::functions::{self, Rule};
 use super::scope::{Meaning, Scope};
 use super::{Formula, Operation};
 use crate::linalg::{DoubleDouble, Real};
-use crate::{Error, Result};
+use crate::{Error, Gaussian, Result};
 
 const VALUE: &str = "value at the mean";
 const DERIVATIVE: &str = "derivative at the mean";
@@ -55,14 +53,20 @@ impl Tangent {
 }
 
 impl Formula {
-    /// At `point`; or if there is none, at zero, for a formula that must be affine.
-    pub(super) fn tangent(&self, scope: &Scope, point: Option<&Array1<f64>>, earlier: &[Tangent]) -> Result<Tangent> {
+    /// At the mean of `point`; or if there is none, at zero, for a formula that must be affine.
+    pub(super) fn tangent(&self, scope: &Scope, point: Option<&Gaussian>, earlier: &[Tangent]) -> Result<Tangent> {
         let look_up = |name: &str| {
             scope.look_up(name, self).map(|meaning| match meaning {
                 Meaning::Constant(value) => Tangent::constant(value),
                 Meaning::Output(index) => earlier[index].clone(),
+                // A constant needs no derivative.
+                Meaning::Variable(position)
+                    if let Some(own) = point.filter(|own| own.covariance.entry(position, position) == 0.0) =>
+                {
+                    Tangent::constant(own.mean[position])
+                }
                 Meaning::Variable(position) => Tangent {
-                    value: point.map_or(0.0, |point| point[position]).into(),
+                    value: point.map_or(0.0, |own| own.mean[position]).into(),
                     slopes: BTreeMap::from([(position, Slope { value: DoubleDouble::ONE, terms: 1.0 })]),
                 },
             })

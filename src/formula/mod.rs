@@ -9,7 +9,7 @@ mod scope;
 use std::ops::Range;
 use std::str::FromStr;
 
-use ndarray::{Array1, Array2};
+use ndarray::Array2;
 
 use crate::covariance::check_entries;
 use crate::linalg::Real;
@@ -74,20 +74,20 @@ impl Formula {
     /// The map that matches each formula's value and derivatives at the mean.
     pub fn linearized(formulas: &[Self], gaussian: &Gaussian) -> Result<Map> {
         match Self::affine(formulas, gaussian) {
-            Err(Error::NotAffine { .. }) => tangent_map(formulas, gaussian.variables(), Some(gaussian.mean())),
+            Err(Error::NotAffine { .. }) => tangent_map(formulas, gaussian.variables(), Some(gaussian)),
             affine => affine,
         }
     }
 }
 
 /// Without a point to touch, the formulas must be affine.
-fn tangent_map(formulas: &[Formula], variables: &Variables, point: Option<Array1<f64>>) -> Result<Map> {
+fn tangent_map(formulas: &[Formula], variables: &Variables, point: Option<&Gaussian>) -> Result<Map> {
     check_entries(formulas.len(), variables.count())?;
     let outputs = Variables::named(formulas.iter().map(|formula| &formula.output))?;
     let mut tangents = Vec::with_capacity(formulas.len());
     for formula in formulas {
         let scope = Scope { variables, outputs: &outputs, known: tangents.len() };
-        tangents.push(formula.tangent(&scope, point.as_ref(), &tangents)?);
+        tangents.push(formula.tangent(&scope, point, &tangents)?);
     }
     let mut matrix = Array2::zeros((formulas.len(), variables.count()));
     for (row, tangent) in tangents.iter().enumerate() {
@@ -104,5 +104,5 @@ fn tangent_map(formulas: &[Formula], variables: &Variables, point: Option<Array1
         tangents.iter().map(|tangent| tangent.value).collect(),
         None,
     )?;
-    Ok(point.into_iter().fold(map, Map::around))
+    Ok(point.map(Gaussian::mean).into_iter().fold(map, Map::around))
 }

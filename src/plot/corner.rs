@@ -26,7 +26,7 @@ impl Figure {
         shown.check_fits_corner()?;
         let (count, levels) = (shown.variables.count(), &view.sorted_levels()?);
         let marginals = series.iter().map(|series| shown.marginal(&series.gaussian)).collect::<Result<_>>()?;
-        let (even, all) = points.map_or((&[][..], Vec::new()), |points| (&points.kept, points.all().collect()));
+        let (even, all) = points.map(|points| (points.even().collect(), points.all().collect())).unwrap_or_default();
         let mut scene = Scene { shown, levels, even, points: all, marginals, axes: Vec::new() };
         scene.axes = (0..count).map(|index| scene.axis(index)).collect::<Result<_>>()?;
         let aspect = view.adjust(&mut scene.axes)?;
@@ -54,7 +54,7 @@ struct Scene<'a> {
     levels: &'a [f64],
     points: Vec<&'a Vec<f64>>,
     /// Those of the points that are a fair sample of the table.
-    even: &'a [Vec<f64>],
+    even: Vec<&'a Vec<f64>>,
     /// Each series over just the shown variables that it has, with their indices.
     marginals: Vec<Option<(Gaussian, Vec<usize>)>>,
     axes: Vec<Axis>,

@@ -1,6 +1,8 @@
 //! Rows of a table to draw, thinned in constant memory.
 
 use ndarray::{ArrayRef2, Axis};
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::{Series, Shown};
 use crate::wording::plural;
@@ -9,10 +11,11 @@ use crate::{Density, Result};
 const MOST_POINTS: usize = 2_000;
 const MOST_FAR: usize = 50;
 
-/// Every row of a small table. Of a larger one, every 2nd, 4th, 8th, … and the farthest few.
+/// Every row of a small table. Of a larger one, one in every 2, 4, 8, … and the farthest few.
 #[derive(Default)]
 pub struct Points {
-    pub(super) kept: Vec<Vec<f64>>,
+    /// Each with its row number.
+    kept: Vec<(u64, Vec<f64>)>,
     seen: u64,
     halvings: u32,
     /// What distance is measured by, each with the columns that it has.
@@ -45,20 +48,25 @@ impl Points {
                 );
                 self.far.truncate(MOST_FAR);
             }
-            if self.seen.trailing_zeros() >= self.halvings {
-                self.kept.push(row.to_vec());
+            if outlasts(self.seen, self.halvings) {
+                self.kept.push((self.seen, row.to_vec()));
             }
             self.seen += 1;
             if self.kept.len() + if self.halvings > 0 { MOST_FAR } else { 0 } > MOST_POINTS {
-                self.kept = std::mem::take(&mut self.kept).into_iter().step_by(2).collect();
                 self.halvings += 1;
+                self.kept.retain(|(number, _)| outlasts(*number, self.halvings));
             }
         }
     }
 
+    /// A fair sample.
+    pub(super) fn even(&self) -> impl Iterator<Item = &Vec<f64>> {
+        self.kept.iter().map(|(_, row)| row)
+    }
+
     pub(super) fn all(&self) -> impl Iterator<Item = &Vec<f64>> {
-        let spared = self.far.iter().filter(|(_, number, _)| number.trailing_zeros() < self.halvings);
-        self.kept.iter().chain(spared.map(|(.., row)| row))
+        let spared = self.far.iter().filter(|(_, number, _)| !outlasts(*number, self.halvings));
+        self.even().chain(spared.map(|(.., row)| row))
     }
 
     pub(super) fn caption(&self) -> String {
@@ -69,4 +77,9 @@ impl Points {
             halvings => format!("Thinned evenly to {kept} of {seen}: one in every {}{far}.", 1_u64 << halvings),
         }
     }
+}
+
+/// Each halving keeps one row of a pair, by lot. Always the first would lose all but one of the groups that take turns.
+fn outlasts(number: u64, halvings: u32) -> bool {
+    (0..halvings).all(|bit| (SplitMix64::seed_from_u64(number >> (bit + 1)).next_u64() ^ number) >> bit & 1 == 0)
 }

@@ -108,7 +108,10 @@ impl Figure {
 
     fn axes(&self, panel: &Panel, frame: Frame, room: &Room) -> Group {
         let mut group = Group::new();
-        let number = |value: &str, place, anchor| text(&value.replace('-', "−"), place, anchor).set("font-size", 12);
+        let number = |value: &str, place, anchor| {
+            let is_name = value.parse::<f64>().is_err();
+            text(&value.replace('-', if is_name { "-" } else { "−" }), place, anchor).set("font-size", 12)
+        };
         let is_slanted = self.side > 1;
         let x_ticks = if is_slanted {
             panel.x.ticks(room.most_ticks)

@@ -74,3 +74,9 @@ fn the_impedance_example_of_the_gum_has_its_published_values() {
     run.is_near(r#"{"rank":2,"mean":{"R":127.732,"X":219.847,"Z":254.260}}"#, 4e-6);
     run.is_near(r#"{"sd":{"R":0.071,"X":0.295,"Z":0.236}}"#, 3e-3);
 }
+
+#[test]
+fn a_constant_needs_no_derivative() {
+    shell("gauss new --mean x=-3,y=2 --sd 1,0 | gauss transform --linearize -e 'z = x^y + sqrt(y - 2)'")
+        .is(r#"{"mean":[9],"cov":[[36]]}"#);
+}

@@ -102,3 +102,13 @@ fn a_variance_below_the_range_of_doubles_is_zero() {
         shell(&format!("gauss new | gauss transform --matrix {flags}")).is(r#"{"cov":[[0]]}"#);
     }
 }
+
+#[test]
+fn noise_or_an_offset_under_another_name_is_refused() {
+    let apply =
+        |keys: &str| shell(&format!(r#"gauss new --dim 1 | gauss transform --map '{{"matrix":[[1]],{keys}}}'"#));
+    apply(r#""noise_var":3"#).refuses(3, &["`noise_var`", "`cov`"]);
+    apply(r#""Q":[[3]]"#).refuses(3, &["`Q`", "`cov`"]);
+    apply(r#""bias":[3]"#).refuses(3, &["`bias`", "`offset`"]);
+    apply(r#""noise":"none","dt":0.1"#).is(r#"{"cov":[[1]]}"#);
+}

@@ -151,3 +151,14 @@ fn a_file_is_replaced_only_by_a_whole_picture() {
     );
     assert_eq!(run.text(), "old\na.svg\nfixtures\ns\n");
 }
+
+#[test]
+fn thinning_keeps_both_of_two_groups_that_take_turns() {
+    let picture = svg("gauss plot '{\"mean\":[0,0],\"sd\":1}' --points <(yes $'1,1\\n9,9' | head -n 10000)");
+    assert!((560..=740).contains(&picture.matches(OUTLIER).count()), "{}", picture.matches(OUTLIER).count());
+}
+
+#[test]
+fn names_along_a_band_keep_their_hyphens() {
+    assert!(svg("gauss new --names north-east,south-west --mean 1,2 | gauss plot --band").contains("north-east"));
+}

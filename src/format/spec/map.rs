@@ -5,7 +5,7 @@ use ndarray::Axis;
 
 use super::{Keys, Spread, Structure, check_ignored, covariance_entries, names_entry};
 use crate::format::json::{self, Documents, Value};
-use crate::format::{Grid, Input};
+use crate::format::{Grid, GridOptions, Input};
 use crate::{Map, Variables};
 
 const MAP_KEYS: &[&str] =
@@ -34,6 +34,7 @@ fn from_keys(keys: &Keys) -> Result<Map> {
     if let Some(slip) = keys.slip_for(&["inputs", "names", "offset", "cov", "mean"]) {
         bail!("`{slip}` would be ignored; a map has the keys `inputs`, `names`, `matrix`, `offset` and `cov`");
     }
+    check_terms(keys)?;
     let (inputs, outputs) = (keys.names("inputs")?, keys.names("names")?);
     let mut map = matrix.read(|mut grid| {
         let mut variables = |axis, names: Option<Variables>| match names {
@@ -59,6 +60,25 @@ fn from_keys(keys: &Keys) -> Result<Map> {
         map = map.with_noise(noise)?;
     }
     Ok(map)
+}
+
+/// Noise and offset may be left out, so another name for one would pass for a note.
+fn check_terms(keys: &Keys) -> Result<()> {
+    let has_noise = ["cov", "sd", "precision", "factor"].iter().any(|key| keys.get(key).is_some());
+    for (key, value) in keys.others() {
+        let meant = match key.to_lowercase().as_str() {
+            "b" | "bias" | "intercept" if keys.get("offset").is_none() => "`offset`",
+            own if !has_noise && (own.contains("noise") || ["q", "r", "var", "variance", "std"].contains(&own)) => {
+                "`cov` or `sd`"
+            }
+            _ => continue,
+        };
+        ensure!(
+            Grid::from_json(value, GridOptions::default(), None).is_err(),
+            "`{key}` would be ignored; call it {meant}, or remove it"
+        );
+    }
+    Ok(())
 }
 
 /// The document for a map.
