@@ -30,7 +30,7 @@ mod pivoted;
 mod pool;
 mod precision;
 mod propagate;
-mod reconcile;
+mod relations;
 mod repair;
 mod root;
 mod route;

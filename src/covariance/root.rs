@@ -2,9 +2,9 @@
 
 use ndarray::{Array2, Axis};
 
-use super::{check_matrix_size, support};
+use super::check_matrix_size;
 use crate::Result;
-use crate::linalg::tolerance::{self, DROPPING_MARGIN, ROUNDING};
+use crate::linalg::tolerance::{self, ROUNDING};
 use crate::linalg::{self, Real};
 
 /// Variables as `values` · z + √`residual` · e, for independent standard normals z and e.
@@ -146,27 +146,10 @@ impl<T: Real> Root<T> {
     /// The same for the first `count` variables, with all columns kept. Gives their rank too.
     pub fn triangular_in(mut self, count: usize) -> (Self, usize) {
         let pivots = linalg::lq(&mut self.values, &mut self.errors, count);
-        if pivots.len() < count && linalg::row_bounds(&self.values, &self.errors, count.min(self.width()), 0).is_none()
-        {
-            self.drop_rounded_links(&pivots, &crate::variables::complement(count, &pivots));
+        if pivots.len() < count {
+            self.simplify_relations(&pivots, &crate::variables::complement(count, &pivots));
         }
         (self, pivots.len())
-    }
-
-    /// The errors are about to be forgotten, and with them that a dependent row's weight on a pivot is only rounding.
-    fn drop_rounded_links(&mut self, pivots: &[usize], dependent: &[usize]) {
-        let Self { values: lower, errors, .. } = self.part(pivots, 0..pivots.len());
-        let mut rows = linalg::rows_of(&self.values, dependent, 0..pivots.len());
-        let inherited = linalg::multiply(&linalg::divide_by_lower(rows.clone(), &lower).mapv(Real::abs), &errors);
-        for (k, &i) in dependent.iter().enumerate() {
-            support::substitute(linalg::row_mut(&mut rows, k), &lower, |j, part| {
-                let is_rounding = DROPPING_MARGIN * part.abs() <= self.errors[[i, j]].max(inherited[[k, j]]);
-                if is_rounding && self.values[[i, j]] != T::ZERO {
-                    self.values[[i, j]] -= part;
-                }
-                is_rounding
-            });
-        }
     }
 
     /// Orthonormal rows that span these. Each pass removes the rounding of the last, until one cancels little.

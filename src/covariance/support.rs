@@ -35,16 +35,16 @@ pub fn weights<T: Real>(rows: &Array2<T>, error: impl Fn(usize, usize) -> f64 + 
     linalg::for_each_row(&mut weights, |k, weights| {
         if (0..weights.len()).any(|j| weights[j] != T::ZERO && weights[j].abs() * pivots[j] <= error(k, j)) {
             weights.copy_from_slice(linalg::row(rows, k));
-            substitute(weights, lower, |j, part| part.abs() <= error(k, j));
+            substitute(weights, lower, |j, part| tolerance::beyond(error(k, j), part) / lower[[j, j]]);
         }
     });
     weights
 }
 
-/// Turns a row into its weights, from the last. A part that `is_dropped` gets none, so that the earlier weights do not count on it.
-pub fn substitute<T: Real>(row: &mut [T], lower: &Array2<T>, mut is_dropped: impl FnMut(usize, T) -> bool) {
+/// Turns a row into its weights, from the last. `weigh` gives each from its part, and the earlier ones count on that.
+pub fn substitute<T: Real>(row: &mut [T], lower: &Array2<T>, mut weigh: impl FnMut(usize, T) -> T) {
     for j in (0..row.len()).rev() {
-        row[j] = if is_dropped(j, row[j]) { T::ZERO } else { row[j] / lower[[j, j]] };
+        row[j] = weigh(j, row[j]);
         if let Some((&mut weight, earlier)) = row[..=j].split_last_mut().filter(|(weight, _)| **weight != T::ZERO) {
             linalg::add_long_multiple(earlier, -weight, linalg::row(lower, j));
         }

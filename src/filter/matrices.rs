@@ -34,6 +34,10 @@ impl<T: Real> Matrices<T> {
     pub(super) fn of(Model { step, sensor, .. }: &Model) -> Option<Self> {
         let step = step.as_ref().filter(|_| !T::IS_EXTENDED)?;
         let (noise, dim, matrix) = (step.noise()?, step.outputs.count(), step.matrix_in());
+        // Many independent readings pool into a few combinations, but only on a root.
+        if sensor.noise.shape().1 == 0 && sensor.noise.dim() > 5 * (dim + 8) {
+            return None;
+        }
         let (observed, positions) = sensor.rows(&Vec::from_iter(0..sensor.noise.dim()), dim);
         Some(Self {
             sensor_condition: sensor.noise.variances().dot(&sensor.noise.precision().ok()??.diag()),

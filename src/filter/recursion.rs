@@ -26,7 +26,7 @@ pub struct Recursion<T> {
     spread: Spread<T>,
     last: Option<Transition<T>>,
     present: Vec<usize>,
-    /// The steps so far in doubles, if an exact reading may meet a relation that they have rounded.
+    /// The steps so far in doubles, each of which has rounded any relation a little more.
     rotations: usize,
 }
 
@@ -121,7 +121,10 @@ impl<T: Real> Recursion<T> {
     }
 
     pub fn finish(&self) -> (Array1<f64>, Result<Covariance>) {
-        (linalg::cast(&self.mean.column(0)), self.spread.root().into_owned().finish())
+        // Like rows round a direction that they hardly change alike, so its errors add up.
+        let (mut root, share) = (self.spread.root().into_owned(), tolerance::sum_error(4 * self.rotations));
+        root.errors.zip_mut_with(&root.values, |error, value| *error = error.max(share * value.abs()));
+        (linalg::cast(&self.mean.column(0)), root.finish())
     }
 
     pub fn advance(&mut self, sensor: &Sensor, row: &[f64], history: Option<&mut History>) -> Result<Evidence> {
@@ -168,7 +171,7 @@ impl<T: Real> Recursion<T> {
 
     /// To `remember`, the old z go along as further variables.
     fn next_root(&mut self, sensor: &Sensor, remember: bool) -> Result<Next<T>> {
-        self.rotations += usize::from(!T::IS_EXTENDED && !self.sensor_noise.is_definite());
+        self.rotations += usize::from(!T::IS_EXTENDED);
         let old = self.spread.root();
         let (dim, old_width) = old.values.dim();
         let carried = remember.then(|| match self.spread {
@@ -192,7 +195,9 @@ impl<T: Real> Recursion<T> {
         let (width, is_widened) = (rest.width(), self.step.is_some() || remember || rest.width() > dim);
         let (rest, rank) = if is_widened { rest.expanded()?.triangular_in(dim) } else { (rest, width) };
         let old_rows = linalg::block(&rest.values, dim..rest.dim(), 0..rest.width());
-        let root = rest.into_corner(dim, rank).into_stored(self.rotations)?;
+        // Before the end, only an exact reading could take their rounding for a direction.
+        let rotations = if self.sensor_noise.is_definite() { 0 } else { self.rotations };
+        let root = rest.into_corner(dim, rank).into_stored(rotations)?;
         let link = remember.then(|| Link::of_roots(&root.values, &old_rows));
         Ok((update, Spread::Root(root), link))
     }

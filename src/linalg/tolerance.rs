@@ -152,6 +152,21 @@ pub fn without_residue<T: Real>(value: T, scale: f64) -> T {
     if T::IS_EXTENDED { beyond(RESIDUE * scale, value) } else { value }
 }
 
+/// The simplest fraction within `error` of the value, unless one so near would be there by chance once in a hundred times.
+pub fn fraction<T: Real>(value: T, error: f64) -> Option<T> {
+    let (mut rest, mut last, mut before) = (value, [1.0, 0.0], [0.0, 1.0]);
+    loop {
+        let whole = rest.to_f64().round();
+        (before, last) = (last, [0, 1].map(|i| whole * last[i] + before[i]));
+        let near = T::from(last[0]) / last[1].into();
+        (last[1] * last[1] * error.max(f64::EPSILON * value.abs()) < 0.01).then_some(())?;
+        if (near - value).abs() <= error {
+            return Some(near);
+        }
+        rest = T::ONE / (rest - whole.into());
+    }
+}
+
 /// A constant that is computed from inputs with this much `error`. A later step holds it to its
 /// last digits, so where its terms cancel it drops their rounding: 100.1 − 100 is 0.1.
 pub fn constant<T: Real>(value: T, error: f64) -> T {

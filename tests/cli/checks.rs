@@ -3,7 +3,7 @@
 use gauss::{Covariance, Estimate, Fit, Gaussian, Kind, Variables};
 use ndarray::{Array1, ArrayRef2, array, s};
 
-use crate::harness::{gauss, relative_error, scaled_error, shell};
+use crate::harness::{gauss, shell};
 
 fn fitted(rows: &ArrayRef2<f64>, kind: Kind) -> Gaussian {
     let mut fit = Fit::new(Variables::unnamed(rows.ncols()), kind).unwrap();
@@ -144,35 +144,6 @@ fn weights_are_those_of_numpy() {
     gauss(&["fit", "--weights", "w"], "x,w\n0,2\n2,1\n99,0\n4,1\n").is(r#"{"names":["x"],"mean":[1.5],"cov":[[4.4]]}"#);
     gauss(&["fit", "--weights", "w"], "x,w\n1,1\n2,1e-18\n5,1e-18\n").is_near(r#"{"cov":[[4.25]]}"#, 1e-12);
     gauss(&["fit", "--weights", "w"], "x,w\n0,2\n2,-1\n").refuses(3, &["line 3", "negative"]);
-}
-
-/// Each fit finds the slope only to the rounding of its values, and differently.
-#[test]
-fn two_fits_share_the_relation_of_a_derived_column() {
-    let kelvins = ["c,k 19.2,292.35 19.7,292.85 20.8,293.95 20.9,294.05", "c,k 20.3,293.45 19.1,292.25 20.6,293.75"];
-    let times = [
-        "c,start,k 1.105,1700000100.3,1700000101.405 0.931,1700000950.1,1700000951.031 1.02,1700002001.7,1700002002.72 \
-         0.967,1700001549.6,1700001550.567",
-        "c,start,k 0.95,1700000300.9,1700000301.85 1.071,1700001750.2,1700001751.271 0.99,1700001201.4,1700001202.39 \
-         1.033,1700000649.8,1700000650.833",
-    ];
-    for ([first, second], rank) in [(kelvins, 1), (times, 2)] {
-        let run = |flags: &str, command: &str| {
-            let fit = |rows| format!("<(printf '%s\\n' {rows} | gauss fit {flags})");
-            shell(&command.replace("BOTH", &format!("{} {}", fit(first), fit(second)))).json()
-        };
-        let [with, without] = ["", "--drop k"].map(|flags| run(flags, "gauss compare BOTH"));
-        assert!(
-            ["kl", "p_value"].iter().all(|key| relative_error(&with[key], &without[key]) < 1e-5),
-            "{with} {without}"
-        );
-        let [with, without] = ["", "--drop k"].map(|flags| run(flags, "gauss product BOTH | gauss marginal --keep c"));
-        assert!(scaled_error(&with, &without) < 1e-5, "{with} {without}");
-        assert_eq!(run("", "gauss add BOTH | gauss describe --fields rank")["rank"], rank);
-    }
-    // Slopes that the values can tell apart still cross.
-    shell(r#"gauss product '{"mean":[20.5,20.5],"factor":[[1],[1]]}' '{"mean":[20.5,20.5],"factor":[[1],[1.000000001]]}'"#)
-        .is(r#"{"cov":[[0,0],[0,0]]}"#);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod boxes;
 mod calculator;
 mod checks;
 mod comparisons;
+mod derived;
 mod descriptions;
 mod filters;
 mod formulas;

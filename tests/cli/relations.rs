@@ -144,3 +144,18 @@ fn readings_that_share_their_noise_fix_a_difference_only_once() {
         assert_eq!(filter.last().unwrap().evidence().unwrap().dof(), (readings - repeats) as u64, "{dim}");
     }
 }
+
+#[test]
+fn a_relation_outlasts_a_long_filter() {
+    for seed in 0..8 {
+        let mut factor = Array2::eye(7) * 1e3;
+        factor.push_row((&factor.row(0) * 3.0 - factor.row(4)).view()).unwrap();
+        let prior = centred_at_zero(Covariance::from_factor(factor, None).unwrap());
+        let noisy = Map::linear(&normals(2, 8, seed)).unwrap().with_noise(Covariance::spherical(1e-4, 2).unwrap());
+        let sensor = Sensor::of_map(prior.variables(), &noisy.unwrap()).unwrap();
+        let mut filter = Filter::new(&prior, None, &sensor, Tracking::default()).unwrap();
+        filter.push(&normals(10_000, 2, seed));
+        let relation = Map::linear(&ndarray::array![[3.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0, -1.0]]).unwrap();
+        assert_eq!(filter.last().unwrap().transform(&relation).unwrap().covariance().entry(0, 0), 0.0, "{seed}");
+    }
+}

@@ -1,0 +1,57 @@
+//! Fits of tables in which one column follows from others, but for the rounding of its values.
+
+use crate::harness::{Run, relative_error, scaled_error, shell};
+
+const WEATHER: &str = "c,k,rh 22,295.15,39 23.4,296.55,42 21.9,295.05,64 17,290.15,46";
+
+fn fit(rows: &str, flags: &str) -> String {
+    format!("<(printf '%s\\n' {rows} | gauss fit {flags})")
+}
+
+fn on_weather(command: &str) -> Run {
+    shell(&command.replace("FIT", &fit(WEATHER, "")))
+}
+
+/// The values are from exact arithmetic on the table without `k`.
+#[test]
+fn a_conversion_says_nothing_about_other_columns() {
+    let given_c = r#"{"mean":[47.713663870899246],"cov":[[125.57122129029975]]}"#;
+    on_weather("gauss condition FIT --given c=22,k=295.15").is_near(given_c, 1e-12);
+    on_weather("gauss regress FIT --on c,k").exits(4, &[]);
+    on_weather("gauss transform FIT -e 'r = k - c'").is(r#"{"cov":[[0]]}"#);
+    on_weather("gauss condition FIT -e 'r = k - c' --given 273.15").is(r#"{"evidence":{"dof":0}}"#);
+    on_weather("gauss solve FIT --matrix '1,0;1,0;0,1' --offset 0,273.15,0")
+        .is_near(r#"{"mean":[21.075,47.75]}"#, 1e-12);
+}
+
+/// Each fit finds the slope only to the rounding of its values, and differently.
+#[test]
+fn two_fits_share_the_relation_of_a_derived_column() {
+    let kelvins = ["c,k 19.2,292.35 19.7,292.85 20.8,293.95 20.9,294.05", "c,k 20.3,293.45 19.1,292.25 20.6,293.75"];
+    let times = [
+        "c,start,k 1.105,1700000100.3,1700000101.405 0.931,1700000950.1,1700000951.031 1.02,1700002001.7,1700002002.72 \
+         0.967,1700001549.6,1700001550.567",
+        "c,start,k 0.95,1700000300.9,1700000301.85 1.071,1700001750.2,1700001751.271 0.99,1700001201.4,1700001202.39 \
+         1.033,1700000649.8,1700000650.833",
+    ];
+    let radians = [
+        "c,k 48.851,0.85261079289175 48.853,0.85264569947679 48.858,0.85273296593939",
+        "c,k 48.852,0.85262824618427 48.857,0.85271551264687 48.855,0.85268060606183",
+    ];
+    for ([first, second], rank) in [(kelvins, 1), (times, 2), (radians, 1)] {
+        let run = |flags: &str, command: &str| {
+            shell(&command.replace("BOTH", &format!("{} {}", fit(first, flags), fit(second, flags)))).json()
+        };
+        let [with, without] = ["", "--drop k"].map(|flags| run(flags, "gauss compare BOTH"));
+        assert!(
+            ["kl", "p_value"].iter().all(|key| relative_error(&with[key], &without[key]) < 1e-5),
+            "{with} {without}"
+        );
+        let [with, without] = ["", "--drop k"].map(|flags| run(flags, "gauss product BOTH | gauss marginal --keep c"));
+        assert!(scaled_error(&with, &without) < 1e-5, "{with} {without}");
+        assert_eq!(run("", "gauss add BOTH | gauss describe --fields rank")["rank"], rank);
+    }
+    // Slopes that the values can tell apart still cross.
+    shell(r#"gauss product '{"mean":[20.5,20.5],"factor":[[1],[1]]}' '{"mean":[20.5,20.5],"factor":[[1],[1.000000001]]}'"#)
+        .is(r#"{"cov":[[0,0],[0,0]]}"#);
+}
