@@ -11,55 +11,48 @@ use crate::Result;
 use crate::linalg::tolerance::{self, DROPPING_MARGIN, GAP, HARMLESS, ROUNDING, SUPPORT_WIDTH};
 use crate::linalg::{self, Real, in_precision};
 
-/// Goes through the weights of one relation.
-struct Simplifier {
-    /// After one weight that is no fraction, the next could be one only by chance.
-    has_fractions: bool,
-    /// Whether each weight is either within its error or clear of it. Else the small ones may be real too.
-    has_gap: bool,
-}
-
-impl Simplifier {
-    fn new() -> Self {
-        Self { has_fractions: true, has_gap: true }
-    }
-
-    fn next<T: Real>(&mut self, weight: T, error: f64) -> T {
-        if weight.abs() <= error {
-            return T::ZERO;
-        }
-        let fraction = self.has_fractions.then(|| tolerance::fraction(weight, error)).flatten();
-        self.has_fractions = fraction.is_some();
-        self.has_gap &= weight.abs() > GAP.sqrt() * error;
-        fraction.unwrap_or(weight)
-    }
-}
-
 impl<T: Real> Root<T> {
     /// Gives the `dependent` rows the simplest weights on the `pivots` that the errors allow, before those are forgotten.
     pub(super) fn simplify_relations(&mut self, pivots: &[usize], dependent: &[usize]) {
         let Self { values: lower, errors: pivot_errors, .. } = self.part(pivots, 0..pivots.len());
-        let Self { values: mut rows, errors, .. } = self.part(dependent, 0..pivots.len());
-        let weights = linalg::divide_by_lower(rows.clone(), &lower);
-        let sizes = weights.mapv(Real::abs);
+        let weights = linalg::divide_by_lower(linalg::rows_of(&self.values, dependent, 0..pivots.len()), &lower);
+        // What a row takes on from the errors of its pivots must not move it visibly.
+        let most = |i: usize| HARMLESS * linalg::norm(linalg::row(&self.values, i));
+        let diagonal = lower.diag().mapv(Real::abs);
+        let may_change = |&k: &usize| {
+            let (weights, errors, most) =
+                (linalg::row(&weights, k), linalg::row(&self.errors, dependent[k]), most(dependent[k]));
+            let bounds = |j: usize| [errors[j], errors[j] + most].map(|error| error / diagonal[j]);
+            let mut used = (0..weights.len()).rev().filter(|&j| weights[j] != T::ZERO).peekable();
+            used.peek()
+                .is_some_and(|&j| bounds(j).iter().any(|&error| tolerance::fraction(weights[j], error).is_some()))
+                || used.any(|j| weights[j].abs() <= bounds(j)[1])
+        };
+        let open = Vec::from_iter((0..dependent.len()).filter(may_change));
+        let (sizes, dependent) =
+            (linalg::select_rows(&weights, &open).mapv(Real::abs), Vec::from_iter(open.iter().map(|&k| dependent[k])));
         let (inherited, terms) =
             (linalg::multiply(&sizes, &pivot_errors), linalg::multiply(&sizes, &lower.mapv(Real::abs)));
+        let Self { values: mut rows, errors, .. } = self.part(&dependent, 0..pivots.len());
         linalg::for_each_row(&mut rows, |k, row| {
-            let most = HARMLESS * linalg::norm(row);
-            let error = |j: usize| (errors[[k, j]] + inherited[[k, j]].min(most)) / lower[[j, j]].abs();
-            let mut trial = Simplifier::new();
-            if (0..row.len()).rev().all(|j| trial.next(weights[[k, j]], error(j)) == weights[[k, j]]) {
-                return;
-            }
-            let (mut simplifier, mut simpler) = (Simplifier::new(), row.to_vec());
+            let most = most(dependent[k]);
+            let error = |j: usize| (errors[[k, j]] + inherited[[k, j]].min(most)) / diagonal[j];
+            // After one weight that is no fraction, the next could be one only by chance. And unless each is
+            // either within its error or clear of it, the small ones may be real too.
+            let (mut simpler, mut has_fractions, mut has_gap) = (row.to_vec(), true, true);
             support::substitute(&mut row.to_vec(), &lower, |j, part| {
-                let weight = simplifier.next(part / lower[[j, j]], error(j));
+                let mut weight = tolerance::beyond(error(j), part / lower[[j, j]]);
+                if weight != T::ZERO {
+                    let fraction = has_fractions.then(|| tolerance::fraction(weight, error(j))).flatten();
+                    has_gap &= weight.abs() > GAP.sqrt() * error(j);
+                    (has_fractions, weight) = (fraction.is_some(), fraction.unwrap_or(weight));
+                }
                 // The next step forgives what is within the digits of the terms.
                 simpler[j] -=
                     tolerance::beyond(ROUNDING / DROPPING_MARGIN * terms[[k, j]], part - weight * lower[[j, j]]);
                 weight
             });
-            if simplifier.has_gap {
+            if has_gap {
                 row.copy_from_slice(&simpler);
             }
         });

@@ -23,14 +23,15 @@ pub fn row_bounds<T: Real>(
     let bounds = parallel::map(ENTRY_WORK * errors.len(), (0..errors.nrows()).collect(), bound);
     // The columns that no row has shown so far, and whether each is real.
     let mut unseen = Vec::from_iter((0..values.ncols()).map(|j| (j, false)));
-    for (i, bound) in bounds.iter().enumerate() {
+    // The last row of a triangle shows the most.
+    for i in (0..leading.min(bounds.len())).rev().chain((leading..bounds.len()).rev()) {
         let (values, errors) = (row(values, i), row(errors, i));
         unseen.retain_mut(|(j, is_real)| {
             let is_clear = values[*j].abs() > CLEAR_OF_ERROR * errors[*j];
             *is_real |= is_clear;
-            !is_clear || values[*j].abs() < BUILT_UP * bound
+            !is_clear || values[*j].abs() < BUILT_UP * bounds[i]
         });
-        if [leading, bounds.len()].contains(&(i + 1)) && unseen.iter().any(|&(_, is_real)| is_real) {
+        if [0, leading].contains(&i) && unseen.iter().any(|&(_, is_real)| is_real) {
             return None;
         }
     }
