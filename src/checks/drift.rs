@@ -170,7 +170,7 @@ impl Tests {
 
 /// The step-down tests, unless even the larger side has too few rows for them.
 fn jointly<T: Real>(sides: &[Side; 2], order: &[usize]) -> Result<Option<Tests>> {
-    let covariances = sides[0].gaussian.reconciled(sides[1].gaussian, [order; 2])?.map(|own| own.select(order));
+    let covariances = sides[0].gaussian.reconciled(sides[1].gaussian, [order; 2]).map(|own| own.select(order));
     if covariances[0].rank() < order.len() && covariances[0].rank() as f64 >= sides[0].dof {
         return Ok(None);
     }

@@ -71,7 +71,7 @@ impl<T: Real> Root<T> {
         dense::rounded(matrix)
     }
 
-    fn into_factor(self, matrix: Option<Array2<f64>>) -> Covariance {
+    pub(super) fn into_factor(self, matrix: Option<Array2<f64>>) -> Covariance {
         let residual = self.residual.iter().map(|variance| variance.to_f64()).collect();
         Covariance::of_factor(Factor { columns: linalg::convert(self.values), residual, matrix })
     }
@@ -79,7 +79,7 @@ impl<T: Real> Root<T> {
 
 impl Covariance {
     /// Whether this is a matrix that has this rank, and keeps ten digits on its support.
-    fn shows_rank(&self, rank: usize) -> bool {
+    pub(super) fn shows_rank(&self, rank: usize) -> bool {
         let Storage::Dense(dense) = &self.0 else { return false };
         dense.decomposition().condition <= WELL_CONDITIONED && dense.decomposition().pivots.len() == rank
     }

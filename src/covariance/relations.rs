@@ -7,7 +7,6 @@
 use ndarray::Array2;
 
 use super::{Covariance, Root, Storage, support};
-use crate::Result;
 use crate::linalg::tolerance::{self, DROPPING_MARGIN, GAP, HARMLESS, ROUNDING, SUPPORT_WIDTH};
 use crate::linalg::{self, Real, in_precision};
 
@@ -37,22 +36,26 @@ impl<T: Real> Root<T> {
         linalg::for_each_row(&mut rows, |k, row| {
             let most = most(dependent[k]);
             let error = |j: usize| (errors[[k, j]] + inherited[[k, j]].min(most)) / diagonal[j];
-            // After one weight that is no fraction, the next could be one only by chance. And unless each is
-            // either within its error or clear of it, the small ones may be real too.
-            let (mut simpler, mut has_fractions, mut has_gap) = (row.to_vec(), true, true);
+            // After one weight that is no fraction, the next could be one only by chance.
+            let (mut simpler, mut has_fractions) = (row.to_vec(), true);
+            let (mut least_kept, mut most_dropped) = (f64::INFINITY, 0.0_f64);
             support::substitute(&mut row.to_vec(), &lower, |j, part| {
-                let mut weight = tolerance::beyond(error(j), part / lower[[j, j]]);
-                if weight != T::ZERO {
-                    let fraction = has_fractions.then(|| tolerance::fraction(weight, error(j))).flatten();
-                    has_gap &= weight.abs() > GAP.sqrt() * error(j);
-                    (has_fractions, weight) = (fraction.is_some(), fraction.unwrap_or(weight));
-                }
+                let found = part / lower[[j, j]];
+                let weight = if found.abs() <= error(j) {
+                    most_dropped = most_dropped.max(found.abs() / error(j));
+                    T::ZERO
+                } else {
+                    let fraction = has_fractions.then(|| tolerance::fraction(found, error(j))).flatten();
+                    (has_fractions, least_kept) = (fraction.is_some(), least_kept.min(found.abs() / error(j)));
+                    fraction.unwrap_or(found)
+                };
                 // The next step forgives what is within the digits of the terms.
                 simpler[j] -=
                     tolerance::beyond(ROUNDING / DROPPING_MARGIN * terms[[k, j]], part - weight * lower[[j, j]]);
                 weight
             });
-            if has_gap {
+            // Where the weights slide into their errors with no gap, the small ones may be real too.
+            if least_kept >= GAP.sqrt() * most_dropped {
                 row.copy_from_slice(&simpler);
             }
         });
@@ -64,12 +67,12 @@ impl<T: Real> Root<T> {
 
 impl Covariance {
     /// Both, with one version of each relation among their `shared` variables that values of these `sizes` cannot tell apart.
-    pub(crate) fn reconciled(both: [&Self; 2], shared: [&[usize]; 2], sizes: &[f64]) -> Result<[Self; 2]> {
+    pub(crate) fn reconciled(both: [&Self; 2], shared: [&[usize]; 2], sizes: &[f64]) -> [Self; 2] {
         let mut both = both.map(Self::clone);
         if !sizes.is_empty() && both.iter().all(Self::may_have_relations) {
-            in_precision!(both.iter().all(Self::affords_extended), T => reconcile::<T>(&mut both, shared, sizes))?;
+            in_precision!(both.iter().all(Self::affords_extended), T => reconcile::<T>(&mut both, shared, sizes));
         }
-        Ok(both)
+        both
     }
 
     fn may_have_relations(&self) -> bool {
@@ -80,13 +83,13 @@ impl Covariance {
     }
 }
 
-fn reconcile<T: Real>(both: &mut [Covariance; 2], shared: [&[usize]; 2], sizes: &[f64]) -> Result<()> {
+fn reconcile<T: Real>(both: &mut [Covariance; 2], shared: [&[usize]; 2], sizes: &[f64]) {
     let parts = [0, 1].map(|side| both[side].select(shared[side]));
     let whiteners = parts.each_ref().map(Covariance::whitener::<T>);
     // The wider one knows the slopes better.
     let [first, second] = whiteners.each_ref().map(|own| (own.rank(), own.log_det_independent().to_f64()));
     let (wider, other) = if first >= second { (0, 1) } else { (1, 0) };
-    let Some(support) = &whiteners[wider].support else { return Ok(()) };
+    let Some(support) = &whiteners[wider].support else { return };
     let mut root = both[other].root::<T>();
     let rows = root.part(shared[other], 0..root.width());
     let bounds = |errors: Vec<f64>| support.excess_bound(&linalg::column(errors), &Array2::zeros((sizes.len(), 1)));
@@ -104,7 +107,7 @@ fn reconcile<T: Real>(both: &mut [Covariance; 2], shared: [&[usize]; 2], sizes: 
         }
     }
     if has_changed {
-        both[other] = root.finish()?;
+        // Finishing it would simplify the weights on this side alone.
+        both[other] = root.into_factor(None);
     }
-    Ok(())
 }

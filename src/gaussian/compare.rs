@@ -32,7 +32,7 @@ impl Gaussian {
         let means = gap.iter().zip(a.sd()).map(|(gap, sd)| if *gap == 0.0 { 0.0 } else { gap.abs() / sd });
         let max_diff = linalg::largest(means).max(a.largest_difference(b)?);
         let all = Vec::from_iter(0..self.dim());
-        let [a, b] = self.reconciled(&other, [&all; 2])?;
+        let [a, b] = self.reconciled(&other, [&all; 2]);
         let (divergences, transport) = a.distances(&b, [&self.mean, &other.mean])?;
         // NaN comes from an overflow, or from supports that differ.
         let overflowing = |value: f64| if value.is_nan() { f64::INFINITY } else { value };

@@ -146,7 +146,7 @@ impl Gaussian {
     }
 
     /// Both covariances, in agreement on the relations among the variables that they share.
-    pub(crate) fn reconciled(&self, other: &Self, shared: [&[usize]; 2]) -> Result<[Covariance; 2]> {
+    pub(crate) fn reconciled(&self, other: &Self, shared: [&[usize]; 2]) -> [Covariance; 2] {
         let size = |(&i, &j): (&usize, &usize)| self.mean[i].abs().max(other.mean[j].abs());
         let sizes = Vec::from_iter(shared[0].iter().zip(shared[1]).map(size));
         Covariance::reconciled([&self.covariance, &other.covariance], shared, &sizes)

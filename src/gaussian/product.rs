@@ -63,7 +63,7 @@ pub(super) fn multiply((first, mut positions): Placed, (second, others): &Placed
     }
     let variables = all.subset(&positions)?;
     let overlap = Overlap { first: &shared[0], second: &shared[1], keep: &keep };
-    let [own, other] = first.reconciled(second, [&shared[0], &shared[1]])?;
+    let [own, other] = first.reconciled(second, [&shared[0], &shared[1]]);
     let width = own.shape().1.max(other.shape().1);
     in_precision!(covariance::affords_extended(first.dim().max(second.dim()), width), T => {
         let (update, covariance) = own.fuse::<T>(None, &other, &overlap).map_err(|error| error.named(&variables))?;

@@ -25,7 +25,7 @@ impl Gaussian {
             let named = |error: Error| variables.subset(&both).map_or_else(|other| other, |own| error.named(&own));
             let (all, sizes) = (Vec::from_iter(0..both.len()), Vec::from_iter(both.iter().map(|&i| sizes[i])));
             let [first, second] =
-                Covariance::reconciled([&spread(first, &own)?, &spread(second, &others)?], [&all; 2], &sizes)?;
+                Covariance::reconciled([&spread(first, &own)?, &spread(second, &others)?], [&all; 2], &sizes);
             Ok((first.scaled_plus(1.0, Some(&second)).map_err(named)?, both))
         };
         let placed = operands.iter().map(|operand| operand.covariance.clone()).zip(positions.clone());

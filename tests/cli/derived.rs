@@ -24,6 +24,17 @@ fn a_conversion_says_nothing_about_other_columns() {
         .is_near(r#"{"mean":[21.075,47.75]}"#, 1e-12);
 }
 
+#[test]
+fn a_small_term_of_a_total_leaves_no_weight_on_other_columns() {
+    let rows = "start,run,lag,end,temp 1699998261.733602,1.521385,0.002344,1699998263.257331,17.5 \
+        1699998663.357207,2.446800,0.002602,1699998665.806609,19.1 1699998638.893291,2.478424,0.001739,1699998641.373454,21.1 \
+        1699999648.382869,2.696129,0.002244,1699999651.081242,20.8 1699997687.418420,2.383735,0.001983,1699997689.804138,15.1 \
+        1699999811.102804,1.973485,0.002576,1699999813.078865,21.1";
+    let given = "start=1699998261.733602,run=1.521385,lag=0.002344,end=1699998263.257331";
+    shell(&format!("gauss condition {} --given {given}", fit(rows, "")))
+        .is_near(r#"{"cov":[[1.1330235729999776]],"evidence":{"dof":3}}"#, 1e-6);
+}
+
 /// Each fit finds the slope only to the rounding of its values, and differently.
 #[test]
 fn two_fits_share_the_relation_of_a_derived_column() {
