@@ -10,7 +10,7 @@
 //! | [`propagate`] | A Σ Aᵀ + noise |
 //! | [`fuse`] | what is left once some variables equal those of another covariance |
 //! | [`whitener`], [`colouring`] | the way to independent standard normals and back; rank, support and determinant |
-//! | [`precision`], [`latent`] | the mean and spread of a few variables, given all others |
+//! | [`precision`], [`subsets`], [`latent`] | the mean and spread of the blanks in a row, given its values |
 //! | [`axes`], [`distance`] | the principal axes; the divergences between two covariances |
 //!
 //! A verb works on the matrix itself where a root would hold no more, and else on a [`Root`]; see [`route`].
@@ -36,6 +36,7 @@ mod root;
 mod route;
 mod scatter;
 mod schur;
+mod subsets;
 mod support;
 mod update;
 mod validate;
@@ -59,6 +60,7 @@ pub use repair::nearest_valid;
 pub(crate) use root::Root;
 pub(crate) use route::affords_extended;
 pub(crate) use scatter::{Products, Scatter};
+pub(crate) use subsets::{Present, Subsets};
 pub(crate) use support::{Support, Violation};
 pub(crate) use update::Update;
 pub(crate) use validate::{check_entries, check_matrix_size, finite};

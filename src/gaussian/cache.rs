@@ -12,11 +12,13 @@ const MOST_KEPT: usize = 1 << 21;
 pub struct Cache<T>(Mutex<(ByPattern<T>, usize)>);
 type ByPattern<T> = HashMap<Vec<bool>, Arc<T>>;
 
-impl<T> Cache<T> {
-    pub fn new() -> Self {
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
         Self(Mutex::default())
     }
+}
 
+impl<T> Cache<T> {
     /// `prepare` also gives about the count of numbers in what it makes.
     pub fn get<E>(&self, presence: &[bool], prepare: impl FnOnce() -> Result<(T, usize), E>) -> Result<Arc<T>, E> {
         if let Some(known) = lock(&self.0).0.get(presence) {

@@ -2,24 +2,31 @@
 //!
 //! Scattered blanks make nearly every row a pattern of its own. Filled, they all share the update for a whole row.
 
+use std::sync::OnceLock;
+
 use ndarray::Array2;
 
 use super::cache::Cache;
 use super::{Sensor, Source};
-use crate::Covariance;
-use crate::covariance::{Blanks, Latent, Precision};
-use crate::linalg;
+use crate::covariance::{Blanks, Latent, Precision, Present, Subsets};
+use crate::{Covariance, Kind};
 
 pub enum Filler {
     ByFactors(Latent),
-    ByInverse {
-        /// Of all readings.
-        precision: Precision,
-        /// Those of the wanted variables on a whole row, and the standard deviations that it leaves.
-        gains: Array2<f64>,
-        sd: Vec<f64>,
-        known: Cache<(Blanks, Vec<f64>)>,
-    },
+    ByMatrix(Box<ByMatrix>),
+}
+
+/// Works on the blanks or on the other readings, whichever are fewer.
+pub struct ByMatrix {
+    readings: Covariance,
+    /// Those of the wanted variables on a whole row, and the standard deviations that it leaves.
+    gains: Array2<f64>,
+    sd: Vec<f64>,
+    precision: OnceLock<Option<Precision>>,
+    subsets: OnceLock<Option<Subsets>>,
+    /// Each with the standard deviations.
+    blanks: Cache<(Blanks, Vec<f64>)>,
+    present: Cache<Option<(Present, Vec<f64>)>>,
 }
 
 impl Filler {
@@ -35,31 +42,53 @@ impl Filler {
         {
             return Some(Self::ByFactors(latent));
         }
-        let precision = Precision::of(&sensor.covariance(prior)?)?;
+        let readings = sensor.covariance(prior).filter(|own| own.kind() == Kind::Full)?;
         let (gains, sd) =
             if wanted.is_empty() { (Array2::zeros((0, sensor.noise.dim())), Vec::new()) } else { whole() };
-        Some(Self::ByInverse { precision, gains, sd, known: Cache::new() })
+        let (precision, subsets, blanks, present) = Default::default();
+        Some(Self::ByMatrix(Box::new(ByMatrix { readings, gains, sd, precision, subsets, blanks, present })))
     }
 
-    /// Gives the standard deviations, unless the blanks are too many or the readings are ill conditioned.
+    /// Gives the standard deviations, unless the readings are ill conditioned or may contradict each other.
     pub fn fill(&self, row: &mut [f64], expected: &[f64]) -> Option<Vec<f64>> {
         let (blanks, width) = (Vec::from_iter((0..row.len()).filter(|&k| row[k].is_nan())), row.len());
-        let most = if linalg::affords_extended(width, width) { 3 * width / 4 } else { width / 3 };
         match self {
             _ if blanks.is_empty() => None,
             Self::ByFactors(latent) => latent.fill(&blanks, row, expected),
-            Self::ByInverse { .. } if blanks.len() > most => None,
-            Self::ByInverse { precision, gains, sd, known } => {
-                let prepare = || {
-                    let (size, blanks) = (blanks.len().pow(2) + sd.len(), precision.blanks(blanks).ok_or(())?);
-                    let sd =
-                        precision.sd(&blanks, gains).into_iter().zip(sd).map(|(added, own)| own.hypot(added)).collect();
-                    Ok::<_, ()>(((blanks, sd), size))
-                };
-                let own = known.get(&Vec::from_iter(row.iter().map(|value| !value.is_nan())), prepare).ok()?;
-                precision.fill(&own.0, row, expected);
-                Some(own.1.clone())
+            Self::ByMatrix(own) if 2 * blanks.len() <= width => {
+                own.by_blanks(blanks, row, expected).or_else(|| own.by_present(row, expected))
             }
+            Self::ByMatrix(own) => own.by_present(row, expected).or_else(|| own.by_blanks(blanks, row, expected)),
         }
     }
+}
+
+impl ByMatrix {
+    fn by_blanks(&self, blanks: Vec<usize>, row: &mut [f64], expected: &[f64]) -> Option<Vec<f64>> {
+        let precision = self.precision.get_or_init(|| Precision::of(&self.readings)).as_ref()?;
+        let prepare = || {
+            let (size, blanks) = (blanks.len().pow(2) + self.sd.len(), precision.blanks(blanks).ok_or(())?);
+            let sd = precision.sd(&blanks, &self.gains).into_iter().zip(&self.sd).map(|(added, own)| own.hypot(added));
+            Ok::<_, ()>(((blanks, sd.collect()), size))
+        };
+        let (blanks, sd) = &*self.blanks.get(&presence(row), prepare).ok()?;
+        precision.fill(blanks, row, expected);
+        Some(sd.clone())
+    }
+
+    fn by_present(&self, row: &mut [f64], expected: &[f64]) -> Option<Vec<f64>> {
+        let subsets = self.subsets.get_or_init(|| Subsets::of(&self.readings, &self.gains)).as_ref()?;
+        let prepare = || {
+            let positions = Vec::from_iter((0..row.len()).filter(|&k| !row[k].is_nan()));
+            let present = subsets.present(&positions).and_then(|own| subsets.sd(&own, &self.sd).map(|sd| (own, sd)));
+            Ok::<_, ()>((present, positions.len().pow(2) + self.sd.len()))
+        };
+        let known = self.present.get(&presence(row), prepare).ok()?;
+        let (present, sd) = known.as_ref().as_ref()?;
+        subsets.fill(present, row, expected).map(|()| sd.clone())
+    }
+}
+
+fn presence(row: &[f64]) -> Vec<bool> {
+    row.iter().map(|value| !value.is_nan()).collect()
 }

@@ -54,7 +54,7 @@ impl Gaussian {
     /// # Ok::<(), gauss::Error>(())
     /// ```
     pub fn predictor<'a>(&'a self, sensor: &'a Sensor, keep: &'a [usize], with_sd: bool) -> Predictor<'a> {
-        Predictor { prior: self, sensor, keep, with_sd, patterns: Cache::new(), filler: OnceLock::new() }
+        Predictor { prior: self, sensor, keep, with_sd, patterns: Cache::default(), filler: OnceLock::new() }
     }
 }
 
@@ -72,14 +72,13 @@ impl Predictor<'_> {
         }
         let (count, width) = rows.dim();
         let presence = Vec::from_iter(linalg::slice(&rows).iter().map(|value| !value.is_nan()));
-        let mut groups = indexmap::IndexMap::<&[bool], Vec<usize>, foldhash::fast::FixedState>::default();
-        presence
-            .chunks_exact(width)
-            .enumerate()
-            .for_each(|(row, pattern)| groups.entry(pattern).or_default().push(row));
+        let mut groups = indexmap::IndexMap::<(&[bool], bool), Vec<usize>, foldhash::fast::FixedState>::default();
+        presence.chunks_exact(width).enumerate().for_each(|(row, pattern)| {
+            groups.entry((pattern, filled.get(row).is_some_and(Option::is_some))).or_default().push(row)
+        });
         let (mut answers, mut fault) =
             (Array2::zeros((count, kept * (1 + usize::from(self.with_sd)))), None::<(usize, Error)>);
-        for (presence, members) in groups {
+        for ((presence, is_filled), members) in groups {
             let answered = self.pattern(presence).map_err(|error| (members[0], error)).and_then(|pattern| {
                 let values = members.iter().flat_map(|&row| pattern.present.iter().map(move |&k| row * width + k));
                 let values = linalg::from_rows(
@@ -90,10 +89,12 @@ impl Predictor<'_> {
                     let sd = filled.get(row).and_then(Option::as_ref).unwrap_or(&pattern.sd);
                     linalg::row_mut(&mut answers, row)[kept..].copy_from_slice(sd);
                 }
-                match &pattern.update {
+                let status = match &pattern.update {
                     Prepared::Extended(update) => self.apply(update, &pattern, &values, &members, &mut answers),
                     Prepared::Double(update) => self.apply(update, &pattern, &values, &members, &mut answers),
-                }
+                };
+                // The filler has held the readings against each other, and its own values have more rounding.
+                if is_filled { Ok(()) } else { status }
             });
             fault = fault.into_iter().chain(answered.err()).min_by_key(|&(row, _)| row);
         }

@@ -184,3 +184,24 @@ fn blanks_among_many_noisy_readings_are_not_observed() {
     ))
     .is_near(r#"{"x0":0.9,"x0_sd":0.7416198487095663}"#, 1e-14);
 }
+
+/// Sixteen independent parts with a variance of 1, their total, and twice the first.
+#[test]
+fn blanks_are_filled_beside_a_total_however_many_they_are() {
+    let parts = (0..16).map(|i| Vec::from_iter((0..16).map(|j| u8::from(i == j))));
+    let factor = Vec::from_iter(parts.chain([vec![1; 16], [vec![2], vec![0; 15]].concat()]));
+    let spec = serde_json::json!({"mean": vec![0; 18], "factor": factor});
+    let answer = |cells: &[(&str, usize)]| {
+        let row = Vec::from_iter(cells.iter().flat_map(|&(cell, count)| vec![cell; count])).join(",");
+        on_rows(&format!("condition {spec} --keep 15,16 --sd"), &format!("[[{row}]]"))
+    };
+    let is = |run: Run, [part, total, part_variance, total_variance]: [f64; 4]| {
+        let wanted = serde_json::json!({"x15": part, "x16": total, "x15_sd": part_variance.sqrt(), "x16_sd": total_variance.sqrt()});
+        run.is_near(&wanted.to_string(), 1e-12);
+    };
+    is(answer(&[("1", 14), ("null", 2), ("20", 1), ("2", 1)]), [3.0, 20.0, 0.5, 0.0]);
+    is(answer(&[("1", 15), ("null", 1), ("20", 1), ("2", 1)]), [5.0, 20.0, 0.0, 0.0]);
+    is(answer(&[("null", 2), ("1", 14), ("null", 2)]), [1.0, 14.0, 0.0, 2.0]);
+    is(answer(&[("null", 16), ("32", 1), ("null", 1)]), [2.0, 32.0, 15.0 / 16.0, 0.0]);
+    answer(&[("1", 14), ("null", 2), ("20", 1), ("2.000000001", 1)]).refuses(4, &["impossible"]);
+}
