@@ -7,61 +7,71 @@
 use ndarray::Array2;
 
 use super::{Covariance, Root, Storage, support};
-use crate::linalg::tolerance::{self, DROPPING_MARGIN, GAP, HARMLESS, ROUNDING, SUPPORT_WIDTH};
+use crate::linalg::tolerance::{self, DROPPING_MARGIN, HARMLESS, ROUNDING, SUPPORT_WIDTH, WEIGHT_GAP};
 use crate::linalg::{self, Real, in_precision};
 
 impl<T: Real> Root<T> {
     /// Gives the `dependent` rows the simplest weights on the `pivots` that the errors allow, before those are forgotten.
     pub(super) fn simplify_relations(&mut self, pivots: &[usize], dependent: &[usize]) {
-        let Self { values: lower, errors: pivot_errors, .. } = self.part(pivots, 0..pivots.len());
-        let weights = linalg::divide_by_lower(linalg::rows_of(&self.values, dependent, 0..pivots.len()), &lower);
-        // What a row takes on from the errors of its pivots must not move it visibly.
-        let most = |i: usize| HARMLESS * linalg::norm(linalg::row(&self.values, i));
-        let diagonal = lower.diag().mapv(Real::abs);
-        let may_change = |&k: &usize| {
-            let (weights, errors, most) =
-                (linalg::row(&weights, k), linalg::row(&self.errors, dependent[k]), most(dependent[k]));
-            let bounds = |j: usize| [errors[j], errors[j] + most].map(|error| error / diagonal[j]);
-            let mut used = (0..weights.len()).rev().filter(|&j| weights[j] != T::ZERO).peekable();
-            used.peek()
-                .is_some_and(|&j| bounds(j).iter().any(|&error| tolerance::fraction(weights[j], error).is_some()))
-                || used.any(|j| weights[j].abs() <= bounds(j)[1])
-        };
-        let open = Vec::from_iter((0..dependent.len()).filter(may_change));
-        let (sizes, dependent) =
-            (linalg::select_rows(&weights, &open).mapv(Real::abs), Vec::from_iter(open.iter().map(|&k| dependent[k])));
+        let (rank, Self { values: lower, errors: pivot_errors, .. }) =
+            (pivots.len(), self.part(pivots, 0..pivots.len()));
+        let weights = linalg::divide_by_lower(linalg::rows_of(&self.values, dependent, 0..rank), &lower);
+        let candidates =
+            (0..dependent.len()).filter(|&k| self.may_be_simpler(dependent[k], linalg::row(&weights, k), &lower));
+        let candidates = Vec::from_iter(candidates);
+        let sizes = linalg::select_rows(&weights, &candidates).mapv(Real::abs);
         let (inherited, terms) =
             (linalg::multiply(&sizes, &pivot_errors), linalg::multiply(&sizes, &lower.mapv(Real::abs)));
-        let Self { values: mut rows, errors, .. } = self.part(&dependent, 0..pivots.len());
-        linalg::for_each_row(&mut rows, |k, row| {
-            let most = most(dependent[k]);
-            let error = |j: usize| (errors[[k, j]] + inherited[[k, j]].min(most)) / diagonal[j];
-            // After one weight that is no fraction, the next could be one only by chance.
-            let (mut simpler, mut has_fractions) = (row.to_vec(), true);
-            let (mut least_kept, mut most_dropped) = (f64::INFINITY, 0.0_f64);
-            support::substitute(&mut row.to_vec(), &lower, |j, part| {
-                let found = part / lower[[j, j]];
-                let weight = if found.abs() <= error(j) {
-                    most_dropped = most_dropped.max(found.abs() / error(j));
-                    T::ZERO
-                } else {
-                    let fraction = has_fractions.then(|| tolerance::fraction(found, error(j))).flatten();
-                    (has_fractions, least_kept) = (fraction.is_some(), least_kept.min(found.abs() / error(j)));
-                    fraction.unwrap_or(found)
-                };
-                // The next step forgives what is within the digits of the terms.
-                simpler[j] -=
-                    tolerance::beyond(ROUNDING / DROPPING_MARGIN * terms[[k, j]], part - weight * lower[[j, j]]);
-                weight
+        let rows = linalg::by_rows(sizes.dim(), |place, row| {
+            let i = dependent[candidates[place]];
+            let most = self.most_inherited(i);
+            row.copy_from_slice(&linalg::row(&self.values, i)[..rank]);
+            simplify(row, &lower, linalg::row(&terms, place), |j| {
+                self.errors[[i, j]] + inherited[[place, j]].min(most)
             });
-            // Where the weights slide into their errors with no gap, the small ones may be real too.
-            if least_kept >= GAP.sqrt() * most_dropped {
-                row.copy_from_slice(&simpler);
-            }
         });
-        for (k, &i) in dependent.iter().enumerate() {
-            linalg::row_mut(&mut self.values, i)[..pivots.len()].copy_from_slice(linalg::row(&rows, k));
+        for (place, &k) in candidates.iter().enumerate() {
+            linalg::row_mut(&mut self.values, dependent[k])[..rank].copy_from_slice(linalg::row(&rows, place));
         }
+    }
+
+    /// What a row takes on from the errors of its pivots must not move it visibly.
+    fn most_inherited(&self, row: usize) -> f64 {
+        HARMLESS * linalg::norm(linalg::row(&self.values, row))
+    }
+
+    /// Whether a weight may be 0, or the last a fraction. This spares most rows of a large root.
+    fn may_be_simpler(&self, row: usize, weights: &[T], lower: &Array2<T>) -> bool {
+        let most = self.most_inherited(row);
+        let errors = |j: usize| [0.0, most].map(|inherited| (self.errors[[row, j]] + inherited) / lower[[j, j]].abs());
+        let mut used = (0..weights.len()).rev().filter(|&j| weights[j] != T::ZERO).peekable();
+        used.peek().is_some_and(|&j| errors(j).iter().any(|&error| tolerance::fraction(weights[j], error).is_some()))
+            || used.any(|j| weights[j].abs() <= errors(j)[1])
+    }
+}
+
+/// For a row that depends on the triangle `lower`. Each of its entries is a sum of `terms` of that size, and has an `error`.
+fn simplify<T: Real>(row: &mut [T], lower: &Array2<T>, terms: &[f64], error: impl Fn(usize) -> f64) {
+    // After one weight that is no fraction, the next could be one only by chance.
+    let (mut simpler, mut has_fractions) = (row.to_vec(), true);
+    let (mut least_kept, mut most_dropped) = (f64::INFINITY, 0.0_f64);
+    support::substitute(&mut row.to_vec(), lower, |j, part| {
+        let (found, error) = (part / lower[[j, j]], error(j) / lower[[j, j]].abs());
+        let weight = if found.abs() <= error {
+            most_dropped = most_dropped.max(found.abs() / error);
+            T::ZERO
+        } else {
+            let fraction = has_fractions.then(|| tolerance::fraction(found, error)).flatten();
+            (has_fractions, least_kept) = (fraction.is_some(), least_kept.min(found.abs() / error));
+            fraction.unwrap_or(found)
+        };
+        // The next step forgives what is within the digits of the terms.
+        simpler[j] -= tolerance::beyond(ROUNDING / DROPPING_MARGIN * terms[j], part - weight * lower[[j, j]]);
+        weight
+    });
+    // Where the weights slide into their errors with no gap, the small ones may be real too.
+    if least_kept >= WEIGHT_GAP * most_dropped {
+        row.copy_from_slice(&simpler);
     }
 }
 

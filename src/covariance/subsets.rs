@@ -9,7 +9,8 @@ use crate::linalg::tolerance::{LASTING_CONDITION, NULL_VARIANCE, ROUNDING};
 pub struct Subsets {
     correlation: Array2<f64>,
     sd: Vec<f64>,
-    /// Some combinations of the standardised variables, as columns: their weights, covariances with those, and variances.
+    /// Some combinations of the standardised variables, as columns: their weights, their covariances with each
+    /// variable, and their variances.
     weights: Array2<f64>,
     cross: Array2<f64>,
     variances: Vec<f64>,

@@ -19,7 +19,7 @@ pub enum Filler {
 /// Works on the blanks or on the other readings, whichever are fewer.
 pub struct ByMatrix {
     readings: Covariance,
-    /// Those of the wanted variables on a whole row, and the standard deviations that it leaves.
+    /// The gains of the wanted variables on a whole row, and the standard deviations that it leaves.
     gains: Array2<f64>,
     sd: Vec<f64>,
     precision: OnceLock<Option<Precision>>,

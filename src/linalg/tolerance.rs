@@ -32,6 +32,9 @@ pub const NULL_VARIANCE: f64 = 1e-14;
 /// matrix that is over 1e10, and in a smooth kernel under 1e5.
 pub const GAP: f64 = 1e6;
 
+/// The same among standard deviations, or the weights of a relation.
+pub const WEIGHT_GAP: f64 = 1e3;
+
 /// Where there is no gap, doubles resolve a variable that has this share of its variance left.
 pub const RESOLUTION: f64 = 2e-15;
 
@@ -155,6 +158,7 @@ pub fn without_residue<T: Real>(value: T, scale: f64) -> T {
 /// The simplest fraction within `error` of the value, unless it may be there by chance. That chance is under 1% for
 /// a whole number, and must be the smaller, the longer the fraction is.
 pub fn fraction<T: Real>(value: T, error: f64) -> Option<T> {
+    // The last two convergents of its continued fraction, each as numerator and denominator.
     let (mut rest, mut last, mut before) = (value, [1.0, 0.0], [0.0, 1.0]);
     loop {
         let whole = rest.to_f64().round();

@@ -354,6 +354,8 @@ fn other_separators_in_notes_do_not_split_the_rows() {
     ] {
         fit(table, "--keep x").is(r#"{"names":["x"],"mean":[2]}"#);
     }
+    fit("Run 3, lab 2\nid;w, kg\na;3,5\nb;11,5\n", "--drop 0").is(r#"{"names":["w, kg"],"mean":[7.5]}"#);
+    fit("id;w, kg\na;3,5\nb;11,5\nc,5\n", "--drop 0").refuses(3, &["line 4"]);
     fit("name,x,n\nbaz,3,a\n#12,1,\"first\nq,5,second\"\n", "--keep x").refuses(3, &["line 3", "a comment or a row"]);
 }
 

@@ -56,21 +56,22 @@ impl Grid {
             }))?;
         }
         let is_line = self.values.nrows() == 1 || self.values.ncols() == 1;
-        // Under a variable's name, a column holds that one's covariances.
-        let is_part = |(rows, columns): (&Vec<String>, &Vec<String>)| {
-            rows.len() != columns.len() && rows.iter().any(|row| columns.contains(row))
-        };
-        let is_part = is_line
-            && Self::has_names(&self.row_labels)
-            && Self::has_names(&self.column_labels)
-            && self.row_labels.as_ref().zip(self.column_labels.as_ref()).is_some_and(is_part);
-        if self.shape == Shape::Table && is_line && !is_part {
+        if self.shape == Shape::Table && is_line && !self.is_part_of_square() {
             return self.into_list(length);
         }
         if !Self::has_names(&self.column_labels) && Self::has_names(&self.row_labels) && self.values.is_square() {
             self.column_labels.clone_from(&self.row_labels);
         }
         Ok(self)
+    }
+
+    /// Under the name of one of its own entries, a line holds that variable's covariances.
+    fn is_part_of_square(&self) -> bool {
+        let (Some(rows), Some(columns)) = (&self.row_labels, &self.column_labels) else { return false };
+        rows.len() != columns.len()
+            && Self::has_names(&self.row_labels)
+            && Self::has_names(&self.column_labels)
+            && rows.iter().any(|row| columns.contains(row))
     }
 
     /// Whether this is a column that may or may not start with a header.

@@ -66,11 +66,10 @@ fn from_keys(keys: &Keys) -> Result<Map> {
 fn check_terms(keys: &Keys) -> Result<()> {
     let has_noise = ["cov", "sd", "precision", "factor"].iter().any(|key| keys.get(key).is_some());
     for (key, value) in keys.others() {
-        let meant = match key.to_lowercase().as_str() {
-            "b" | "bias" | "intercept" if keys.get("offset").is_none() => "`offset`",
-            own if !has_noise && (own.contains("noise") || ["q", "r", "var", "variance", "std"].contains(&own)) => {
-                "`cov` or `sd`"
-            }
+        let meant = match key.to_lowercase().rsplit(['_', '-']).next().unwrap_or_default() {
+            word if keys.get("offset").is_none() && (key == "b" || ["bias", "intercept"].contains(&word)) => "`offset`",
+            "noise" | "cov" | "var" | "variance" | "sd" | "std" if !has_noise => "`cov` or `sd`",
+            _ if !has_noise && ["Q", "R"].contains(&key) => "`cov`",
             _ => continue,
         };
         ensure!(

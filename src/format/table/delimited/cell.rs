@@ -197,17 +197,17 @@ impl Marks {
         Self { point_is_decimal, comma_is_decimal, is_between_commas: separator == b',', is_comma_certain }
     }
 
-    /// The value of a cell that has a decimal comma, or would mean something else among numbers with decimal points.
+    /// The value of a cell whose text would mean something else, or nothing, among numbers with decimal points.
     pub fn local_number(self, text: &str) -> Option<f64> {
         let cell = Cell { text: text.as_bytes().into(), is_quoted: false };
         let is_local = self.comma_is_decimal == Some(true)
+            && (self.is_comma_certain || text.contains(','))
             && match cell.reading() {
                 // Between commas, `"1,2"` may as well be a list, and it is read alike anywhere.
                 Reading::Number(_, mark, is_grouped) => {
-                    mark == Some(DecimalMark::Comma) && text.contains(',') && (is_grouped || !self.is_between_commas)
+                    mark == Some(DecimalMark::Comma) && (is_grouped || !self.is_between_commas)
                 }
-                Reading::Either(mark, ..) => mark == DecimalMark::Comma || self.is_comma_certain,
-                _ => false,
+                reading => matches!(reading, Reading::Either(..)),
             };
         is_local.then(|| cell.number(self).ok())?.filter(|&value| parse(&cell.text) != Some(value))
     }

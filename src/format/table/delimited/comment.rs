@@ -70,7 +70,9 @@ pub fn check(line: &[u8], dialect: Dialect, selection: &Selection) -> Result<()>
     let mut cells = Vec::new();
     let split = Cursor::new(line, 0, dialect).row(&mut cells, true);
     // The cell may go on in the next line.
-    let mut may_be_row = split == Err(BadQuote::Unclosed) && dialect.separator != SPACES;
+    let mut may_be_row = split == Err(BadQuote::Unclosed)
+        && dialect.separator != SPACES
+        && line.get(1).is_some_and(u8::is_ascii_alphanumeric);
     if split.is_ok()
         && let Ok(cells) = within_margins(&cells, selection)
     {

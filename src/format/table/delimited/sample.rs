@@ -69,24 +69,15 @@ impl<'a> Sample<'a> {
     /// Splits `text` with each separator, unless one is `given`, and keeps the best result.
     pub fn best(text: &'a [u8], newline: u8, given: Option<u8>, decimal: Option<DecimalMark>) -> Self {
         let split = |separator, most_rows| Self::split(text, Dialect { separator, newline }, most_rows);
-        if let Some(separator) = given {
+        if let Some(separator) = given.filter(|&separator| text.contains(&separator)) {
             return split(separator, MOST_ROWS);
         }
         let may_be_decimal = |&separator: &u8| separator == b',' && decimal == Some(DecimalMark::Comma);
         // Among equals, the last wins.
         let separators = [SPACES, b',', b'|', b';', b'\t'].into_iter();
         let present = separators.filter(|&separator| separator == SPACES || memchr::memchr(separator, text).is_some());
-        let mut candidates = Vec::from_iter(present.map(|separator| split(separator, 100)).filter(Self::is_plausible));
-        // Where tabs alone give as many columns, the spaces are inside cells.
-        if let [spaces, .., tabs] = &candidates[..]
-            && (spaces.dialect.separator, tabs.dialect.separator) == (SPACES, b'\t')
-            && spaces.width == tabs.width
-            && tabs.is_regular()
-        {
-            candidates.remove(0);
-        }
+        let candidates = present.map(|separator| split(separator, 100)).filter(Self::is_plausible);
         let best = candidates
-            .into_iter()
             .filter(|sample| !may_be_decimal(&sample.dialect.separator) || sample.header_fit() == 2)
             .max_by_key(Self::merit);
         let alone = if may_be_decimal(&b',') { b';' } else { b',' };
@@ -177,11 +168,14 @@ impl<'a> Sample<'a> {
         above.map(fit).max().unwrap_or(0)
     }
 
-    /// Whether a header and all rows below it, or else all rows, have the usual width.
+    /// Whether a header that has no other separator stands above rows of numbers, all as wide. Notes in those may
+    /// hold any sign, but hardly so evenly.
     fn is_regular(&self) -> bool {
-        let has_header = self.header_fit() == 2;
-        let is_usual = |row: &Row| row.cells.len() == self.width;
-        self.rows.iter().skip_while(|row| has_header && !is_usual(row)).all(is_usual)
+        let mut rows = self.rows.iter().skip_while(|row| row.cells.len() != self.width);
+        let is_plain = |cell: &Cell| cell.is_quoted || !cell.text.iter().any(|byte| b",;|\t".contains(byte));
+        self.dialect.separator != SPACES
+            && rows.next().is_some_and(|header| header.is_words() && header.cells.iter().all(is_plain))
+            && rows.all(|row| row.cells.len() == self.width && row.has_number)
     }
 
     fn merit(&self) -> impl Ord + use<> {
@@ -190,11 +184,8 @@ impl<'a> Sample<'a> {
             (cells().filter(|cell| cell.is_number()).count(), cells().filter(|cell| cell.is_text()).count());
         // Spaces also stand inside text, so they win only where they leave none.
         let is_clean = self.dialect.separator != SPACES || !cells().any(|cell| cell.is_text() && !cell.is_quoted);
-        // Notes may hold any sign, but seldom equally often in every row, and hardly in the header too.
-        let (header_fit, has_no_title) = (self.header_fit(), self.rows[0].cells.len() == self.width);
-        let is_table = header_fit == 2 && self.is_regular();
-        let shape = (is_table, texts == 0, is_table && has_no_title);
-        (numbers > 0, header_fit, is_clean, self.quotes_fit, shape, 1000 * numbers / (numbers + texts).max(1))
+        let share = 1000 * numbers / (numbers + texts).max(1);
+        (numbers > 0, self.header_fit(), is_clean, self.quotes_fit, self.is_regular(), share)
     }
 }
 

@@ -52,10 +52,12 @@ pub fn read(document: &Shallow, orientation: Option<Orientation>, expected: Opti
         return Ok(column(items.iter().copied(), None));
     };
     if !entries[0].1.get().starts_with(['[', '{']) {
-        let Some((_, data)) = json::series(entries) else {
+        let Some((index, data)) = json::series(entries) else {
             return Ok(column(entries.iter().map(|&(_, value)| value), None));
         };
-        return Ok(column(cells(data)?.into_iter().map(|(_, value)| value), json::string(entries[0].1)));
+        let values = cells(data)?;
+        ensure!(values.len() == index.len(), "`index` and `data` differ in length");
+        return Ok(column(values.into_iter().map(|(_, value)| value), json::string(entries[0].1)));
     }
     let find = |key: &str| entries.iter().find(|(own, _)| own == key).map(|&(_, value)| value);
     match (find("columns"), find("schema"), find("data")) {
