@@ -88,12 +88,7 @@ impl<T: Real> Scatter<T> {
                 return Ok(Covariance::of_matrix(total));
             }
         }
-        let mut root = Root::new(self.root_with(rows, scale)?, 0.0);
-        for (i, sd) in linalg::row_norms(&root.values).into_iter().enumerate() {
-            // However coarse a column is, no more of it is dropped than a matrix would count as zero.
-            linalg::row_mut(&mut root.errors, i).fill(error(i, sd).min(NULL_VARIANCE.sqrt() * sd));
-        }
-        root.finish()
+        self.root_with(rows, scale, error)?.finish()
     }
 
     fn take_rows(&mut self) -> Array2<T> {
@@ -101,21 +96,29 @@ impl<T: Real> Scatter<T> {
         take(&mut self.rows)
     }
 
-    fn root_with(self, mut rows: Array2<T>, scale: T) -> Result<Array2<T>> {
+    fn root_with(self, mut rows: Array2<T>, scale: T, error: impl Fn(usize, f64) -> f64) -> Result<Root<T>> {
         if let Some(matrix) = self.matrix {
             let root = Covariance::of_matrix(linalg::convert(matrix)).root().expanded()?;
             append(&mut rows, linalg::transposed(&root.values));
         }
         // The errors are those of whole columns, so a narrow direction must not be spread over many entries.
-        Ok(linalg::scale_rows(linalg::transposed(&linalg::shortened(rows)), |_| scale.sqrt()))
+        let mut root =
+            Root::new(linalg::scale_rows(linalg::transposed(&linalg::shortened(rows)), |_| scale.sqrt()), 0.0);
+        for (i, sd) in linalg::row_norms(&root.values).into_iter().enumerate() {
+            // However coarse a column is, no more of it is dropped than a matrix would count as zero.
+            linalg::row_mut(&mut root.errors, i).fill(error(i, sd).min(NULL_VARIANCE.sqrt() * sd));
+        }
+        Ok(root)
     }
 
     /// Probabilistic PCA: the first `rank` axes, over the mean of the variances along all others.
-    pub fn principal_part(mut self, scale: T, rank: usize) -> Result<Covariance> {
+    pub fn principal_part(mut self, scale: T, error: impl Fn(usize, f64) -> f64, rank: usize) -> Result<Covariance> {
         let rows = self.take_rows();
-        let root = self.root_with(rows, scale)?;
+        let root = self.root_with(rows, scale, error)?;
+        validate::finite(Array1::from(linalg::row_norms(&root.values)).pow2().view(), "variance")?;
+        // Where each entry will count to its own digits, the relations have to hold to those.
+        let root = if T::IS_EXTENDED { root.triangular().values } else { root.values };
         let (dim, kept) = (root.nrows(), rank.min(root.ncols()));
-        validate::finite(Array1::from(linalg::row_norms(&root)).pow2().view(), "variance")?;
         let svd = linalg::svd(&root, kept);
         let variance =
             |&sd: &T| if sd.abs() <= ROUNDING * svd.values[0].abs() { DoubleDouble::ZERO } else { (sd * sd).into() };

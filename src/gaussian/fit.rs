@@ -208,8 +208,8 @@ impl Fit {
         let error = |j: usize, sd: f64| arithmetic * sd + self.columns.error(j, root_count * self.mean[j].to_f64(), sd);
         let covariance = match (self.sums, rank) {
             (Sums::Squares(sums), _) => independent(sums.into_iter().map(|sum| sum * scale).collect(), self.kind),
-            (Sums::Extended(scatter), Some(rank)) => scatter.principal_part(scale, rank),
-            (Sums::Double(scatter), Some(rank)) => scatter.principal_part(scale.to_f64(), rank),
+            (Sums::Extended(scatter), Some(rank)) => scatter.principal_part(scale, error, rank),
+            (Sums::Double(scatter), Some(rank)) => scatter.principal_part(scale.to_f64(), error, rank),
             (Sums::Extended(scatter), None) => scatter.covariance(scale, error),
             (Sums::Double(scatter), None) => scatter.covariance(scale.to_f64(), error),
         };

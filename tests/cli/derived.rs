@@ -66,3 +66,22 @@ fn two_fits_share_the_relation_of_a_derived_column() {
     shell(r#"gauss product '{"mean":[20.5,20.5],"factor":[[1],[1]]}' '{"mean":[20.5,20.5],"factor":[[1],[1.000000001]]}'"#)
         .is(r#"{"cov":[[0,0],[0,0]]}"#);
 }
+
+/// The value is from exact arithmetic on the matrix without `c`.
+#[test]
+fn shares_that_were_saved_to_six_digits_fix_nothing_else() {
+    let cov = "85.1811;0.748198,0.025548;-0.396196,-0.0146183,0.0215684;-0.352001,-0.0109297,-0.00695015,0.0178799";
+    let spec = format!("gauss new --names y,a,b,c --mean 184,0.4,0.3,0.3 --cov '{cov}'");
+    shell(&format!("{spec} | gauss condition --given a=0.41,b=0.05,c=0.54"))
+        .is_near(r#"{"cov":[[63.19225308817006]]}"#, 1e-4);
+    shell(&format!("{spec} | gauss regress --on a,b,c")).exits(4, &[]);
+}
+
+#[test]
+fn all_the_axes_of_a_table_keep_its_relation() {
+    for rows in [WEATHER, "c,k,rh 36.6,309.75,39 37.1,310.25,42 36.9,310.05,64 36.4,309.55,46"] {
+        let (axes, plain) = (fit(rows, "--rank 2"), fit(rows, ""));
+        shell(&format!("gauss transform {axes} -e 'r = k - c'")).is(r#"{"cov":[[0]]}"#);
+        shell(&format!("gauss product {axes} {plain}")).is(r#"{"evidence":{"dof":2}}"#);
+    }
+}
