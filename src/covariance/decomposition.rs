@@ -109,7 +109,7 @@ impl Decomposition {
             cholesky.as_ref().map_or(f64::INFINITY, |lower| linalg::condition_number(&linalg::borrowed(lower), &sd));
         let pivoted = (condition > MAY_BE_SINGULAR).then(|| Pivoted::of(matrix, &sd, doubtful));
         if let Some(pivoted) = pivoted.filter(|pivoted| pivoted.is_singular || cholesky.is_none()) {
-            return self.add_pivoted(block, pivoted, tolerance::export_error(matrix));
+            return self.add_pivoted(block, pivoted);
         }
         self.condition = self.condition.max(condition.min(f64::MAX));
         self.pivots.extend(block);
@@ -117,18 +117,12 @@ impl Decomposition {
         (block.to_vec(), cholesky.unwrap_or_default())
     }
 
-    fn add_pivoted<T: Real>(
-        &mut self,
-        block: &[usize],
-        pivoted: Pivoted<T>,
-        export_error: f64,
-    ) -> (Vec<usize>, Arc<Array2<T>>) {
+    fn add_pivoted<T: Real>(&mut self, block: &[usize], pivoted: Pivoted<T>) -> (Vec<usize>, Arc<Array2<T>>) {
         let Pivoted { order, mut lower, shares, left, rounding, widest, is_singular } = pivoted;
         let (rank, order) = (shares.len(), Vec::from_iter(order.into_iter().map(|index| block[index])));
-        // A relation whose own variables were rounded alike shows only the square of its stray weights on the others.
-        let own = ROUNDING.max(EVIDENT_MARGIN * rounding.max(export_error.min(rounding.sqrt())));
         // An error in the matrix moves an entry of its root by that error over the pivot's root.
-        let error = |share: &f64| if is_singular { own / share.sqrt() } else { 0.0 };
+        let error =
+            |share: &f64| if is_singular { ROUNDING.max(EVIDENT_MARGIN * rounding) / share.sqrt() } else { 0.0 };
         let errors = Vec::from_iter(shares.iter().map(|share| error(share).max(tolerance::arithmetic::<T>())));
         for (place, &i) in order.iter().enumerate() {
             self.slack[i] = self.sd[i] * (SUPPORT_WIDTH * widest.sqrt()).max(EVIDENT_MARGIN * rounding.sqrt());

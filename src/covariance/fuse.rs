@@ -48,9 +48,10 @@ impl Covariance {
             None if Self::prefer_matrices::<T>(&[self, second]) => {
                 return self.as_matrix()?.fuse_matrices(&second.as_matrix()?, overlap);
             }
-            None => self.root(),
+            None if second.as_diagonal().is_some_and(|noise| !noise.contains(&0.0)) => self.root(),
+            None => self.root_for(overlap.first),
         };
-        let (update, rest) = first.fuse(&second.root(), overlap)?;
+        let (update, rest) = first.fuse(&second.root_for(overlap.second), overlap)?;
         Ok((update, rest.finish()?))
     }
 

@@ -6,7 +6,7 @@
 
 use ndarray::Array2;
 
-use super::{Covariance, Root, Storage, support};
+use super::{Covariance, Root, Storage, Support, support};
 use crate::linalg::tolerance::{self, DROPPING_MARGIN, HARMLESS, ROUNDING, SUPPORT_WIDTH, WEIGHT_GAP};
 use crate::linalg::{self, Real, in_precision};
 
@@ -33,6 +33,24 @@ impl<T: Real> Root<T> {
         for (place, &k) in candidates.iter().enumerate() {
             linalg::row_mut(&mut self.values, dependent[k])[..rank].copy_from_slice(linalg::row(&rows, place));
         }
+    }
+
+    /// Moves the rows at these `positions` onto each relation of a `support` that they miss, if that `is_due`.
+    /// Says whether any moved.
+    fn adopt(&mut self, support: &Support<T>, positions: &[usize], is_due: impl Fn(usize, f64) -> bool) -> bool {
+        let (excess, mut has_moved) = (support.excess(&linalg::select_rows(&self.values, positions)), false);
+        for (k, i) in support.dependent.iter().map(|&place| positions[place]).enumerate() {
+            let excess = linalg::row(&excess, k);
+            let misses = excess
+                .iter()
+                .zip(linalg::row(&self.errors, i))
+                .any(|(own, &error)| DROPPING_MARGIN * own.abs() > error);
+            if misses && is_due(k, linalg::norm(excess)) {
+                linalg::add_long_multiple(linalg::row_mut(&mut self.values, i), -T::ONE, excess);
+                has_moved = true;
+            }
+        }
+        has_moved
     }
 
     /// What a row takes on from the errors of its pivots must not move it visibly.
@@ -85,6 +103,21 @@ impl Covariance {
         both
     }
 
+    /// A root in which these variables have the relations that their own part of the matrix shows. In that of a whole
+    /// matrix that was saved to few digits, a relation may have stray weights on the others.
+    pub(super) fn root_for<T: Real>(&self, positions: &[usize]) -> Root<T> {
+        let (mut root, is_matrix) = (self.root(), matches!(self.0, Storage::Dense(_)));
+        if is_matrix && self.may_have_relations() && positions.len() < self.dim() {
+            let part = Some(self.select(positions)).filter(Self::may_have_relations);
+            if let Some(support) = part.and_then(|part| part.whitener::<T>().support) {
+                let errors = linalg::row_norms(&linalg::select_rows(&root.errors, positions));
+                let forgiven = support.excess_bound(&linalg::column(errors), &Array2::zeros((positions.len(), 1)));
+                root.adopt(&support, positions, |k, stray| stray > forgiven[[k, 0]] / DROPPING_MARGIN);
+            }
+        }
+        root
+    }
+
     fn may_have_relations(&self) -> bool {
         match &self.0 {
             Storage::Dense(dense) => dense.decomposition().is_singular,
@@ -100,23 +133,11 @@ fn reconcile<T: Real>(both: &mut [Covariance; 2], shared: [&[usize]; 2], sizes: 
     let [first, second] = whiteners.each_ref().map(|own| (own.rank(), own.log_det_independent().to_f64()));
     let (wider, other) = if first >= second { (0, 1) } else { (1, 0) };
     let Some(support) = &whiteners[wider].support else { return };
+    let errors =
+        (parts[other].sd() * SUPPORT_WIDTH).into_iter().zip(sizes).map(|(most, size)| most.min(ROUNDING * size));
+    let bounds = support.excess_bound(&linalg::column(errors), &Array2::zeros((sizes.len(), 1)));
     let mut root = both[other].root::<T>();
-    let rows = root.part(shared[other], 0..root.width());
-    let bounds = |errors: Vec<f64>| support.excess_bound(&linalg::column(errors), &Array2::zeros((sizes.len(), 1)));
-    let of_values = bounds(
-        (parts[other].sd() * SUPPORT_WIDTH).iter().zip(sizes).map(|(most, size)| most.min(ROUNDING * size)).collect(),
-    );
-    let (excess, mut has_changed) = (support.excess(&rows.values), false);
-    for (k, stray) in linalg::row_norms(&excess).into_iter().enumerate() {
-        let (i, excess) = (shared[other][support.dependent[k]], linalg::row(&excess, k));
-        let would_show =
-            excess.iter().zip(linalg::row(&root.errors, i)).any(|(own, &error)| DROPPING_MARGIN * own.abs() > error);
-        if would_show && stray <= of_values[[k, 0]] {
-            linalg::add_long_multiple(linalg::row_mut(&mut root.values, i), -T::ONE, excess);
-            has_changed = true;
-        }
-    }
-    if has_changed {
+    if root.adopt(support, shared[other], |k, stray| stray <= bounds[[k, 0]]) {
         // Finishing it would simplify the weights on this side alone.
         both[other] = root.into_factor(None);
     }

@@ -32,7 +32,7 @@ pub const NULL_VARIANCE: f64 = 1e-14;
 /// matrix that is over 1e10, and in a smooth kernel under 1e5.
 pub const GAP: f64 = 1e6;
 
-/// The same among standard deviations, or the weights of a relation.
+/// The same for the weights of a relation, which are no squares.
 pub const WEIGHT_GAP: f64 = 1e3;
 
 /// Where there is no gap, doubles resolve a variable that has this share of its variance left.
@@ -135,16 +135,6 @@ pub fn is_exact(value: f64) -> bool {
 /// How far a typed number may be from its double.
 pub fn input_error(value: f64) -> f64 {
     if is_exact(value) { 0.0 } else { f64::EPSILON * value.abs() }
-}
-
-/// The rounding of a matrix that was evidently saved as float32, or to 6 to 12 digits. Fewer were typed, and are exact.
-pub fn export_error<T: Real>(matrix: &Array2<T>) -> f64 {
-    let shown = || row(matrix, 0).iter().chain(matrix.diag()).step_by(matrix.nrows() / 16 + 1).map(|own| own.to_f64());
-    let digits = (5..=12).find(|&digits| shown().all(|value| crate::wording::to_digits(value, digits) == value));
-    let of_digits = digits.map_or(0.0, |digits| 5.0 * 0.1_f64.powi(digits as i32));
-    // Printed, a float32 has up to nine digits.
-    let is_single = digits.is_some_and(|digits| digits <= 9) || shown().all(|value| f64::from(value as f32) == value);
-    if digits == Some(5) { 0.0 } else { of_digits.max(if is_single { f32::EPSILON.into() } else { 0.0 }) }
 }
 
 /// How far a value may be from this constant. Digits past the thirteenth show that it was computed, from terms that are gone.
