@@ -12,7 +12,7 @@ use crate::covariance::{Blanks, Latent, Precision, Present, Subsets};
 use crate::{Covariance, Kind};
 
 pub enum Filler {
-    ByFactors(Latent),
+    ByFactors(Box<Latent>),
     ByMatrix(Box<ByMatrix>),
 }
 
@@ -40,7 +40,7 @@ impl Filler {
         if let Source::Variables(positions) = &sensor.source
             && let Some(latent) = Latent::of(prior, positions, &sensor.noise, wanted)
         {
-            return Some(Self::ByFactors(latent));
+            return Some(Self::ByFactors(Box::new(latent)));
         }
         let readings = sensor.covariance(prior).filter(|own| own.kind() == Kind::Full)?;
         let (gains, sd) =
