@@ -9,7 +9,7 @@ use ndarray::Array2;
 use super::cache::Cache;
 use super::{Sensor, Source};
 use crate::covariance::{Blanks, Latent, Precision, Present, Subsets};
-use crate::{Covariance, Kind};
+use crate::{Covariance, Kind, linalg};
 
 pub enum Filler {
     ByFactors(Box<Latent>),
@@ -52,9 +52,12 @@ impl Filler {
     /// Gives the standard deviations, unless the readings are ill conditioned or may contradict each other.
     pub fn fill(&self, row: &mut [f64], expected: &[f64]) -> Option<Vec<f64>> {
         let (blanks, width) = (Vec::from_iter((0..row.len()).filter(|&k| row[k].is_nan())), row.len());
+        // Other rows are likely to have the same long run of blanks, and then share one product.
+        let is_long_run = || 3 * blanks.len() > width && blanks[blanks.len() - 1] - blanks[0] < blanks.len();
         match self {
             _ if blanks.is_empty() => None,
             Self::ByFactors(latent) => latent.fill(&blanks, row, expected),
+            Self::ByMatrix(_) if is_long_run() && !linalg::affords_extended(width, width) => None,
             Self::ByMatrix(own) if 2 * blanks.len() <= width => {
                 own.by_blanks(blanks, row, expected).or_else(|| own.by_present(row, expected))
             }
