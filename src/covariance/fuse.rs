@@ -48,6 +48,7 @@ impl Covariance {
             None if Self::prefer_matrices::<T>(&[self, second]) => {
                 return self.as_matrix()?.fuse_matrices(&second.as_matrix()?, overlap);
             }
+            // Independent noise on every reading leaves no relation to observe.
             None if second.as_diagonal().is_some_and(|noise| !noise.contains(&0.0)) => self.root(),
             None => self.root_for(overlap.first),
         };

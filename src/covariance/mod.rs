@@ -11,6 +11,7 @@
 //! | [`fuse`] | what is left once some variables equal those of another covariance |
 //! | [`whitener`], [`colouring`] | the way to independent standard normals and back; rank, support and determinant |
 //! | [`precision`], [`subsets`], [`latent`] | the mean and spread of the blanks in a row, given its values |
+//! | [`reconcile`] | two covariances with one version of the relations that they share |
 //! | [`axes`], [`distance`] | the principal axes; the divergences between two covariances |
 //!
 //! A verb works on the matrix itself where a root would hold no more, and else on a [`Root`]; see [`route`].
@@ -30,6 +31,7 @@ mod pivoted;
 mod pool;
 mod precision;
 mod propagate;
+mod reconcile;
 mod relations;
 mod repair;
 mod root;

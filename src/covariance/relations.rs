@@ -1,14 +1,13 @@
-//! Keeping a relation the same relation, where rounding has moved its weights.
+//! Taking the rounding out of the weights of a relation.
 //!
 //! A slope that was fitted to values such as 1e9 ± 1 has their rounding, which is far more than that of its
-//! own digits. Taken as exact, a stray weight would tell all about a variable that has no part in the relation, and
-//! two versions of one support would cross.
+//! own digits. Taken as exact, a stray weight would tell all about a variable that has no part in the relation.
 
 use ndarray::Array2;
 
-use super::{Covariance, Root, Storage, Support, support};
-use crate::linalg::tolerance::{self, DROPPING_MARGIN, HARMLESS, ROUNDING, SUPPORT_WIDTH, WEIGHT_GAP};
-use crate::linalg::{self, Real, in_precision};
+use super::{Root, support};
+use crate::linalg::tolerance::{self, DROPPING_MARGIN, HARMLESS, ROUNDING, WEIGHT_GAP};
+use crate::linalg::{self, Real};
 
 impl<T: Real> Root<T> {
     /// Gives the `dependent` rows the simplest weights on the `pivots` that the errors allow, before those are forgotten.
@@ -33,24 +32,6 @@ impl<T: Real> Root<T> {
         for (place, &k) in candidates.iter().enumerate() {
             linalg::row_mut(&mut self.values, dependent[k])[..rank].copy_from_slice(linalg::row(&rows, place));
         }
-    }
-
-    /// Moves the rows at these `positions` onto each relation of a `support` that they miss, if that `is_due`.
-    /// Says whether any moved.
-    fn adopt(&mut self, support: &Support<T>, positions: &[usize], is_due: impl Fn(usize, f64) -> bool) -> bool {
-        let (excess, mut has_moved) = (support.excess(&linalg::select_rows(&self.values, positions)), false);
-        for (k, i) in support.dependent.iter().map(|&place| positions[place]).enumerate() {
-            let excess = linalg::row(&excess, k);
-            let misses = excess
-                .iter()
-                .zip(linalg::row(&self.errors, i))
-                .any(|(own, &error)| DROPPING_MARGIN * own.abs() > error);
-            if misses && is_due(k, linalg::norm(excess)) {
-                linalg::add_long_multiple(linalg::row_mut(&mut self.values, i), -T::ONE, excess);
-                has_moved = true;
-            }
-        }
-        has_moved
     }
 
     /// What a row takes on from the errors of its pivots must not move it visibly.
@@ -90,55 +71,5 @@ fn simplify<T: Real>(row: &mut [T], lower: &Array2<T>, terms: &[f64], error: imp
     // Where the weights slide into their errors with no gap, the small ones may be real too.
     if least_kept >= WEIGHT_GAP * most_dropped {
         row.copy_from_slice(&simpler);
-    }
-}
-
-impl Covariance {
-    /// Both, with one version of each relation among their `shared` variables that values of these `sizes` cannot tell apart.
-    pub(crate) fn reconciled(both: [&Self; 2], shared: [&[usize]; 2], sizes: &[f64]) -> [Self; 2] {
-        let mut both = both.map(Self::clone);
-        if !sizes.is_empty() && both.iter().all(Self::may_have_relations) {
-            in_precision!(both.iter().all(Self::affords_extended), T => reconcile::<T>(&mut both, shared, sizes));
-        }
-        both
-    }
-
-    /// A root in which these variables have the relations that their own part of the matrix shows. In that of a whole
-    /// matrix that was saved to few digits, a relation may have stray weights on the others.
-    pub(super) fn root_for<T: Real>(&self, positions: &[usize]) -> Root<T> {
-        let (mut root, is_matrix) = (self.root(), matches!(self.0, Storage::Dense(_)));
-        if is_matrix && self.may_have_relations() && positions.len() < self.dim() {
-            let part = Some(self.select(positions)).filter(Self::may_have_relations);
-            if let Some(support) = part.and_then(|part| part.whitener::<T>().support) {
-                let errors = linalg::row_norms(&linalg::select_rows(&root.errors, positions));
-                let forgiven = support.excess_bound(&linalg::column(errors), &Array2::zeros((positions.len(), 1)));
-                root.adopt(&support, positions, |k, stray| stray > forgiven[[k, 0]] / DROPPING_MARGIN);
-            }
-        }
-        root
-    }
-
-    fn may_have_relations(&self) -> bool {
-        match &self.0 {
-            Storage::Dense(dense) => dense.decomposition().is_singular,
-            Storage::Factor(factor) => !factor.columns.is_empty() && !factor.has_residual(),
-        }
-    }
-}
-
-fn reconcile<T: Real>(both: &mut [Covariance; 2], shared: [&[usize]; 2], sizes: &[f64]) {
-    let parts = [0, 1].map(|side| both[side].select(shared[side]));
-    let whiteners = parts.each_ref().map(Covariance::whitener::<T>);
-    // The wider one knows the slopes better.
-    let [first, second] = whiteners.each_ref().map(|own| (own.rank(), own.log_det_independent().to_f64()));
-    let (wider, other) = if first >= second { (0, 1) } else { (1, 0) };
-    let Some(support) = &whiteners[wider].support else { return };
-    let errors =
-        (parts[other].sd() * SUPPORT_WIDTH).into_iter().zip(sizes).map(|(most, size)| most.min(ROUNDING * size));
-    let bounds = support.excess_bound(&linalg::column(errors), &Array2::zeros((sizes.len(), 1)));
-    let mut root = both[other].root::<T>();
-    if root.adopt(support, shared[other], |k, stray| stray <= bounds[[k, 0]]) {
-        // Finishing it would simplify the weights on this side alone.
-        both[other] = root.into_factor(None);
     }
 }

@@ -121,7 +121,7 @@ impl<T: Real> Recursion<T> {
     }
 
     pub fn finish(&self) -> (Array1<f64>, Result<Covariance>) {
-        // Like rows round a direction that they hardly change alike, so its errors add up.
+        // A direction that the rows hardly change is rounded the same way each time, so its errors add up.
         let (mut root, share) = (self.spread.root().into_owned(), tolerance::sum_error(4 * self.rotations));
         root.errors.zip_mut_with(&root.values, |error, value| *error = error.max(share * value.abs()));
         (linalg::cast(&self.mean.column(0)), root.finish())

@@ -79,7 +79,7 @@ impl Points {
     }
 }
 
-/// Each halving keeps one row of a pair, by lot. Always the first would lose all but one of the groups that take turns.
+/// Each halving keeps one row of a pair, by lot. A fixed stride would miss a group whose rows take turns with others.
 fn outlasts(number: u64, halvings: u32) -> bool {
     (0..halvings).all(|bit| (SplitMix64::seed_from_u64(number >> (bit + 1)).next_u64() ^ number) >> bit & 1 == 0)
 }

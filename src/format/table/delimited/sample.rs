@@ -168,8 +168,8 @@ impl<'a> Sample<'a> {
         above.map(fit).max().unwrap_or(0)
     }
 
-    /// Whether a header that has no other separator stands above rows of numbers, all as wide. Notes in those may
-    /// hold any sign, but hardly so evenly.
+    /// Whether a header that has no other separator stands above rows of numbers, all as wide. A sign that only
+    /// occurs in notes hardly splits a table so evenly.
     fn is_regular(&self) -> bool {
         let mut rows = self.rows.iter().skip_while(|row| row.cells.len() != self.width);
         let is_plain = |cell: &Cell| cell.is_quoted || !cell.text.iter().any(|byte| b",;|\t".contains(byte));

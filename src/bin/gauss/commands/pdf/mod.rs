@@ -194,7 +194,7 @@ impl Pdf {
         let tails = Vec::from_iter(scores.iter().map(tail));
         let failing =
             Vec::from_iter((0..tails.len()).filter(|&row| self.alpha.is_some_and(|alpha| tails[row] < alpha)));
-        // A posterior takes every group's density, which only the rows that are written are worth.
+        // A posterior takes every group's density, so only the rows that are written get one.
         if let Some(own) = groups.filter(|_| needs_posterior && self.only_failing) {
             let own = Vec::from_iter(failing.iter().map(|&row| own[row]));
             let whole = models.score(&points.select(Axis(0), &failing), Some(&own));
