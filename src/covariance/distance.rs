@@ -101,9 +101,8 @@ impl Covariance {
         let (whitener, centre) = (self.whitener::<T>(), means[0].iter().map(|&mean| T::from(mean)).collect());
         let (support, Root { slack, .. }) = (whitener.support.as_ref()?, other.root::<T>());
         let has_mean = whitener.score(linalg::column(means[1].mapv(T::from)), &centre).violations.is_empty();
-        let errors = linalg::column((0..dim).map(|i| slack[i] + BUILT_UP * ROUNDING * other.entry(i, i).sqrt()));
-        let bounds =
-            support.excess_bound(&errors, &Array2::zeros((dim, 1))).remove_axis(Axis(1)) + aview1(&support.slack);
+        let errors = (0..dim).map(|i| slack[i] + BUILT_UP * ROUNDING * other.entry(i, i).sqrt());
+        let bounds = support.central_excess_bound(errors) + aview1(&support.slack);
         let has_root =
             linalg::row_norms(&support.excess(other_root)).into_iter().zip(bounds).all(|(stray, bound)| stray <= bound);
         (has_mean && has_root).then(|| crate::variables::complement(dim, &support.dependent))

@@ -56,7 +56,7 @@ impl Covariance {
         Ok((update, rest.finish()?))
     }
 
-    fn as_matrix(&self) -> Result<Self> {
+    pub(super) fn as_matrix(&self) -> Result<Self> {
         let is_factor = self.factor_and_residual().is_some_and(|(columns, _)| !columns.is_empty());
         Ok(if is_factor { Self::of_matrix(self.matrix()?.into_owned()) } else { self.clone() })
     }

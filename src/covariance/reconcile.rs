@@ -2,8 +2,6 @@
 //!
 //! Their supports would cross, and so fix one direction too many.
 
-use ndarray::Array2;
-
 use super::{Covariance, Root, Storage, Support};
 use crate::linalg::tolerance::{DROPPING_MARGIN, ROUNDING, SUPPORT_WIDTH};
 use crate::linalg::{self, Real, in_precision};
@@ -26,8 +24,8 @@ impl Covariance {
             let part = Some(self.select(positions)).filter(Self::may_have_relations);
             if let Some(support) = part.and_then(|part| part.whitener::<T>().support) {
                 let errors = linalg::row_norms(&linalg::select_rows(&root.errors, positions));
-                let forgiven = support.excess_bound(&linalg::column(errors), &Array2::zeros((positions.len(), 1)));
-                root.adopt(&support, positions, |k, stray| stray > forgiven[[k, 0]] / DROPPING_MARGIN);
+                let forgiven = support.central_excess_bound(errors);
+                root.adopt(&support, positions, |k, stray| stray > forgiven[k] / DROPPING_MARGIN);
             }
         }
         root
@@ -50,9 +48,9 @@ fn reconcile<T: Real>(both: &mut [Covariance; 2], shared: [&[usize]; 2], sizes: 
     let Some(support) = &whiteners[wider].support else { return };
     let errors =
         (parts[other].sd() * SUPPORT_WIDTH).into_iter().zip(sizes).map(|(most, size)| most.min(ROUNDING * size));
-    let bounds = support.excess_bound(&linalg::column(errors), &Array2::zeros((sizes.len(), 1)));
+    let bounds = support.central_excess_bound(errors);
     let mut root = both[other].root::<T>();
-    if root.adopt(support, shared[other], |k, stray| stray <= bounds[[k, 0]]) {
+    if root.adopt(support, shared[other], |k, stray| stray <= bounds[k]) {
         // Finishing it would simplify the weights on this side alone.
         both[other] = root.into_factor(None);
     }

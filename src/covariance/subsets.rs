@@ -26,7 +26,7 @@ pub struct Present {
 impl Subsets {
     /// Unless a narrow direction would magnify the rounding of what is filled in. Each row of `weights` is a combination.
     pub fn of(covariance: &Covariance, weights: &Array2<f64>) -> Option<Self> {
-        let (matrix, sd) = (Covariance::of_matrix(covariance.matrix().ok()?.into_owned()), covariance.sd().to_vec());
+        let (matrix, sd) = (covariance.as_matrix().ok()?, covariance.sd().to_vec());
         let correlation = matrix.shows_rank(covariance.rank()).then(|| matrix.correlation().ok())??;
         let weights = linalg::scale_rows(linalg::transposed(weights), |i| sd[i]);
         let cross = linalg::multiply(&correlation, &weights);

@@ -1,6 +1,6 @@
 //! The support of a singular covariance: the relations that fix some variables, and how far a point may stray.
 
-use ndarray::{Array2, Axis, s};
+use ndarray::{Array1, Array2, Axis, s};
 
 use super::Root;
 use crate::linalg::{self, DoubleDouble, Real, tolerance};
@@ -90,6 +90,12 @@ impl<T: Real> Support<T> {
         linalg::select_rows(errors, &self.dependent)
             + linalg::multiply(&self.weights.mapv(Real::abs), &independent)
             + linalg::multiply(&self.errors, &z)
+    }
+
+    /// The same at the centre, for one error in each variable.
+    pub fn central_excess_bound(&self, errors: impl IntoIterator<Item = f64>) -> Array1<f64> {
+        let errors = linalg::column(errors);
+        self.excess_bound(&errors, &Array2::zeros(errors.dim())).remove_axis(Axis(1))
     }
 
     /// For each point with an `excess` that its `errors` and its `whitened` place do not explain, the first variable that has one.

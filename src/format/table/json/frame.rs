@@ -24,7 +24,6 @@ type Entries<'a> = Vec<(Cow<'a, str>, &'a RawValue)>;
 
 /// Whether the document would be a whole table, if no other came after it.
 pub fn may_be_frame(document: &Shallow, is_matrix: bool, expected: Option<&Variables>) -> bool {
-    let is_nested = |(_, value): &(Cow<str>, &RawValue)| value.get().starts_with(['[', '{']);
     match document {
         Node::Object(entries) if entries.iter().all(is_nested) => !entries.is_empty(),
         Node::Object(entries) if entries.iter().any(is_nested) => {
@@ -42,6 +41,10 @@ pub fn may_be_frame(document: &Shallow, is_matrix: bool, expected: Option<&Varia
     }
 }
 
+fn is_nested((_, value): &(Cow<str>, &RawValue)) -> bool {
+    value.get().starts_with(['[', '{'])
+}
+
 fn column<'a>(items: impl Iterator<Item = &'a RawValue>, name: Option<String>) -> Frame {
     Frame { rows: write(items.map(|item| [item.get()]), None), header: name.map(|name| vec![name]), has_labels: false }
 }
@@ -51,7 +54,7 @@ pub fn read(document: &Shallow, orientation: Option<Orientation>, expected: Opti
         let items = if let Node::List(items) = document { &items[..] } else { &[] };
         return Ok(column(items.iter().copied(), None));
     };
-    if !entries[0].1.get().starts_with(['[', '{']) {
+    if !is_nested(&entries[0]) {
         let Some((index, data)) = json::series(entries) else {
             return Ok(column(entries.iter().map(|&(_, value)| value), None));
         };
