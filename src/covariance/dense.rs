@@ -58,7 +58,10 @@ impl Covariance {
                 matrix.column_mut(i).fill(0.0);
             }
         }
-        Ok(Self::of_matrix(doubt.iter().fold(matrix, |matrix, doubt| doubt.mend(matrix))))
+        Ok(match doubt {
+            Some(doubt) => doubt.mend(matrix),
+            None => Self::of_matrix(matrix),
+        })
     }
 }
 

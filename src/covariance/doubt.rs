@@ -4,7 +4,7 @@ use ndarray::Array2;
 
 use super::{Covariance, Storage, validate};
 use crate::linalg;
-use crate::linalg::tolerance::{ROUNDING, VALIDITY, WELL_CONDITIONED};
+use crate::linalg::tolerance::{BUILT_UP, ROUNDING, VALIDITY, WELL_CONDITIONED};
 
 /// The result may be off by about `share` · (diag(`own`) + `through` · `through`ᵀ).
 pub struct Doubt {
@@ -47,31 +47,49 @@ impl Doubt {
         }
     }
 
-    /// Adds just enough of the doubt to make the correlations valid, and keeps the variances.
-    pub fn mend(&self, matrix: Array2<f64>) -> Array2<f64> {
-        if validate::is_valid(&matrix, VALIDITY / 2.0) {
-            return matrix;
-        }
-        let (variances, mut added, shared) =
-            (matrix.diag().to_vec(), Array2::zeros(matrix.dim()), linalg::gram(&self.through));
-        shared
-            .indexed_iter()
-            .for_each(|((k, l), entry)| added[[self.positions[k], self.positions[l]]] = self.share * entry);
-        added.diag_mut().iter_mut().zip(&self.own).zip(&variances).for_each(|((added, own), variance)| {
-            *added += (self.share * own).max(ROUNDING * variance);
-        });
-        let most = linalg::largest((0..variances.len()).map(|i| added[[i, i]] * linalg::reciprocal(variances[i])));
-        let mended = |weight: f64| {
-            let scales = Vec::from_iter(
-                (0..variances.len())
-                    .map(|i| (variances[i] * linalg::reciprocal(variances[i] + weight * added[[i, i]])).sqrt()),
-            );
-            linalg::mapped(&matrix, |i, j, entry| {
-                if i == j { entry } else { (entry + weight * added[[i, j]]) * (scales[i] * scales[j]) }
-            })
+    /// The covariance, if it is valid and shows no relation that cancellation may have made up. Else some of the doubt
+    /// makes it definite, with the same variances, so that no later step has to guess at that rounding again.
+    pub fn mend(&self, matrix: Array2<f64>) -> Covariance {
+        let has_cancelled = self.own.iter().any(|&variance| variance > 0.0);
+        let is_sound = |own: &Covariance, negativity: f64| {
+            let Storage::Dense(dense) = &own.0 else { return true };
+            validate::is_valid(&dense.matrix, negativity) && !(has_cancelled && dense.decomposition().is_singular)
         };
-        let weights = std::iter::successors(Some((VALIDITY / most).max(1.0) / 8.0), |weight| Some(2.0 * weight));
-        let valid = weights.take(100).map(mended).find(|matrix| validate::is_valid(matrix, VALIDITY / 2.0));
-        valid.unwrap_or_else(|| Array2::from_diag(&matrix.diag()))
+        let (variances, computed) = (matrix.diag().to_vec(), Covariance::of_matrix(matrix));
+        let (Storage::Dense(dense), false) = (&computed.0, is_sound(&computed, VALIDITY / 2.0)) else {
+            return computed;
+        };
+        let mended = |added: Array2<f64>| {
+            let scale = |i: usize| (variances[i] * linalg::reciprocal(variances[i] + added[[i, i]])).sqrt();
+            let scales = Vec::from_iter((0..variances.len()).map(scale));
+            Covariance::of_matrix(linalg::mapped(&dense.matrix, |i, j, entry| {
+                if i == j { entry } else { (entry + added[[i, j]]) * (scales[i] * scales[j]) }
+            }))
+        };
+        let (doubt, power) = (self.matrix(&variances), |exponent: i32| 2_f64.powi(exponent));
+        let is_enough = |added: Array2<f64>| is_sound(&mended(added), 0.0);
+        // What is just enough may leave a direction far too narrow, so each search takes the next.
+        if self.share > ROUNDING {
+            // Such rounding is left from variances that have since shrunk. In like units it is alike in all
+            // variables, and the share that it has of the narrow ones would be far too much for the wide.
+            let up_to = |exponent| Array2::from_diag(&doubt.diag().mapv(|own| power(exponent).min(BUILT_UP * own)));
+            let exponents = Vec::from_iter(f64::MIN_EXP..f64::MAX_EXP);
+            if let Some(&exponent) = exponents.get(1 + exponents.partition_point(|&own| !is_enough(up_to(own)))) {
+                return mended(up_to(exponent));
+            }
+        }
+        let exponent = (0..100).find(|&exponent| is_enough(&doubt * power(exponent)));
+        exponent.map_or_else(|| Covariance::of_variances(variances.clone()), |own| mended(&doubt * power(own + 1)))
+    }
+
+    fn matrix(&self, variances: &[f64]) -> Array2<f64> {
+        let mut matrix = Array2::zeros((variances.len(), variances.len()));
+        for ((k, l), entry) in linalg::gram(&self.through).indexed_iter() {
+            matrix[[self.positions[k], self.positions[l]]] = self.share * entry;
+        }
+        for ((entry, own), variance) in matrix.diag_mut().into_iter().zip(&self.own).zip(variances) {
+            *entry += self.share * own.max(*variance);
+        }
+        matrix
     }
 }

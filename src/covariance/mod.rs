@@ -233,7 +233,7 @@ impl Covariance {
     /// The same with only columns, for a matrix that stands for a precision.
     pub(crate) fn information_root<T: Real>(&self) -> Result<Root<T>> {
         match &self.0 {
-            Storage::Dense(dense) => Ok(dense.decomposed(pivoted::Doubtful::Dropped).resolved_root()),
+            Storage::Dense(dense) => Ok(dense.decomposed(pivoted::Doubtful::Dropped).resolved_root().triangular()),
             Storage::Factor(factor) => factor.root().expanded(),
         }
     }

@@ -53,7 +53,8 @@ impl<T: Real> Pivoted<T> {
             shares.push(share);
             rest = after;
             let most = linalg::largest(rest.iter().copied());
-            let (has_gap, may_drop) = (GAP * most.max(f64::EPSILON) <= share, most <= worth_testing);
+            let has_gap = (GAP * most.max(f64::EPSILON)).max(GAP.sqrt() * negative) <= share;
+            let may_drop = most <= worth_testing;
             // Without a gap, what is left may be real, and only what is negative shows the rounding.
             rounding = if may_drop && !has_gap { negative } else { most.max(negative) };
             if !rest.is_empty() && (has_gap || may_drop) {

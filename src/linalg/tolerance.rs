@@ -179,8 +179,19 @@ pub fn constant<T: Real>(value: T, error: f64) -> T {
     if beyond(error, value) == T::ZERO {
         return T::ZERO;
     }
+    // With more digits, over one value in a hundred would match by chance.
+    let digits = (value.abs() / error).log10() - 3.0;
     let has_cancelled = error > ROUNDING * value.abs();
-    let short = has_cancelled.then(|| crate::wording::to_digits(value.to_f64(), 6));
-    // Further off than this, six digits would match by chance.
-    short.filter(|short| (short - value.to_f64()).abs() <= error.min(1e-10 * value.abs())).map_or(value, T::from)
+    let short = has_cancelled.then(|| crate::wording::to_digits(value.to_f64(), digits as usize + 1));
+    short.filter(|short| digits > 0.0 && (short - value.to_f64()).abs() <= error).map_or(value, T::from)
+}
+
+/// 0 if an update took a mean from `before` to within its rounding of that, where a relation would keep the rest as its
+/// offset. It must also be lost in the last digit of the standard deviation, or for a constant in 12 of its former one.
+pub fn cancelled_mean(mean: f64, before: f64, variances: impl FnOnce() -> [f64; 2]) -> f64 {
+    if mean.abs() > BUILT_UP * input_error(before) {
+        return mean;
+    }
+    let [former, sd] = variances().map(f64::sqrt);
+    beyond(if sd > 0.0 { last_digit::<f64>() * sd } else { BUILT_UP * ROUNDING * former }, mean)
 }

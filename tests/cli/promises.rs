@@ -1,6 +1,6 @@
 //! Nothing that the input holds is thrown away.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::{gauss, matrix, number, reference_cases, relative_error, shell, vector};
 
@@ -116,6 +116,62 @@ fn two_batches_of_precise_readings_say_what_one_does() {
             [observe(&spec, 0, 2), observe(&observe(&spec, 0, 4).to_string(), 2, 4)].map(|spec| matrix(&spec["cov"]));
         (0..places.len()).for_each(|i| assert!((twice[i][i] / once[i][i] - 1.0).abs() < 0.02, "{size}, {i}"));
     }
+}
+
+/// An RBF kernel on 0, 1, …, given a sine at the first places, in one call each.
+fn one_reading_at_a_time(size: u32, length: f64, readings: u32, noise: &[&str]) -> Value {
+    let entry = |i: u32, j: u32| (-((f64::from(i) - f64::from(j)) / length).powi(2) / 2.0).exp();
+    let cov = Vec::from_iter((0..size).map(|i| Vec::from_iter((0..size).map(|j| entry(i, j)))));
+    let names = Vec::from_iter((0..size).map(|i| format!("x{i}")));
+    (0..readings).fold(json!({"names": names, "mean": vec![0; names.len()], "cov": cov}), |spec, i| {
+        let given = format!("x{i}={}", (f64::from(i) / length + 1.0).sin());
+        gauss(&[&["condition", "--given", &given], noise].concat(), spec.to_string()).json()
+    })
+}
+
+/// The values are mpmath's. A plain Cholesky solution has five digits of the variance.
+#[test]
+fn precise_readings_in_a_long_pipe_keep_their_precision() {
+    let result = one_reading_at_a_time(50, 20.0, 40, &["--noise-var", "1e-10"]);
+    assert!((matrix(&result["cov"])[49][49] / 1.76468e-5 - 1.0).abs() < 1e-4);
+    assert!((number(&result["evidence"]["log"]) - 345.4709).abs() < 1e-3);
+}
+
+#[test]
+fn exact_readings_in_a_long_pipe_leave_no_false_constant() {
+    for (size, length, readings) in [(8, 20.0, 7), (30, 8.0, 16), (30, 20.0, 10), (20, 10.0, 19)] {
+        let result = one_reading_at_a_time(size, length, readings, &[]);
+        for (k, (mean, row)) in vector(&result["mean"]).iter().zip(matrix(&result["cov"])).enumerate() {
+            let curve = ((f64::from(readings) + k as f64) / length + 1.0).sin();
+            assert!((mean - curve).abs() < 3.0 * row[k].sqrt(), "{size}, {length}: {result}");
+        }
+    }
+}
+
+#[test]
+fn a_row_of_a_fit_stays_possible_as_its_values_are_given_one_by_one() {
+    let groups = r"printf 'a,b,c\n1,0,0\n0,1,0\n0,0,1\n1,0,0\n1,0,0\n0,0,1\n0,1,0\n' | gauss fit";
+    shell(&format!("{groups} | gauss condition --given a=1 | gauss pdf --at 0,0")).is(r#"{"p_value":1}"#);
+    let total = "gauss new --mean a=3.8,b=19.5 --sd 4,7 --corr .3 | gauss transform -e t=a+b --append";
+    shell(&format!("{total} | gauss condition --given t=5 | gauss condition --given a=5")).is(r#"{"mean":[0]}"#);
+    let times = "start,end,lasted\n1728359401,1728359409,8\n1718606403,1718606404,1\n1710488308,1710488312,4\n\
+        1729852895,1729852902,7\n1718112712,1718112719,7\n";
+    gauss(&["condition", "--given", "start=1728359401,end=1728359409"], gauss(&["fit"], times).text())
+        .is(r#"{"mean":[8],"cov":[[0]]}"#);
+}
+
+/// The rows of the precision sum to 0 only to their rounding, which the prior's 1e10 would magnify.
+#[test]
+fn a_levelling_line_without_a_datum_keeps_the_variance_of_each_leg() {
+    let weights = [0.0002, 0.001, 0.003, 0.05, 0.0002, 0.003, 0.05].map(|sd: f64| sd.powi(-2));
+    let mut precision = [[0.0; 8]; 8];
+    for (i, weight) in weights.into_iter().enumerate() {
+        (precision[i][i + 1], precision[i + 1][i]) = (-weight, -weight);
+        (precision[i][i], precision[i + 1][i + 1]) = (precision[i][i] + weight, weight);
+    }
+    let [line, prior] = [json!({"mean": vec![0; 8], "precision": precision}), json!({"mean": vec![0; 8], "cov": 1e20})];
+    shell(&format!("gauss product '{line}' '{prior}' | gauss transform -e leg=x4-x3"))
+        .is_near(r#"{"cov":[[0.0025]]}"#, 1e-9);
 }
 
 #[test]
