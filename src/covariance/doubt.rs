@@ -78,7 +78,7 @@ impl Doubt {
                 return mended(up_to(exponent));
             }
         }
-        let exponent = (0..100).find(|&exponent| is_enough(&doubt * power(exponent)));
+        let exponent = (0..100).step_by(2).find(|&exponent| is_enough(&doubt * power(exponent)));
         exponent.map_or_else(|| Covariance::of_variances(variances.clone()), |own| mended(&doubt * power(own + 1)))
     }
 

@@ -72,6 +72,10 @@ impl<'a> Filter<'a> {
             // A step without names for its rows has them in the order of its inputs.
             let rows = if step.outputs.is_named() { &step.outputs } else { &step.inputs };
             let order = variables.order_in(if rows.count() == dim { rows } else { &step.outputs })?;
+            require!(
+                step.inputs.is_named() || order.is_sorted(),
+                "the step's rows are in another order than the state's variables; name its columns too, with `inputs`"
+            );
             step.over(variables)?.picked(&order)
         });
         let model = Model { prior, step: step.transpose()?, sensor, tracking };

@@ -83,7 +83,7 @@ impl RowEncoder {
                 RowFormat::Npy => {
                     for field in &self.fields {
                         out.extend(
-                            without_negative_zero(self.cell(field.content, answers, input, row).number()?)
+                            without_negative_zero(self.cell(field.content, answers, input, row)?.number()?)
                                 .to_le_bytes(),
                         );
                     }
@@ -99,7 +99,7 @@ impl RowEncoder {
                     } else {
                         for (index, field) in self.fields.iter().enumerate() {
                             join(out, index);
-                            self.write(out, self.cell(field.content, answers, input, row));
+                            self.write(out, self.cell(field.content, answers, input, row)?);
                         }
                     }
                     out.extend_from_slice(&self.joints[self.fields.len()]);
@@ -110,12 +110,12 @@ impl RowEncoder {
     }
 
     #[inline(always)]
-    fn cell<'a>(&'a self, content: Content, answers: &[f64], input: &'a Rows, row: usize) -> Cell<'a> {
-        match content {
+    fn cell<'a>(&'a self, content: Content, answers: &[f64], input: &'a Rows, row: usize) -> Result<Cell<'a>> {
+        Ok(match content {
             Content::Answer(column) => Cell::Number(answers[column]),
             Content::Label(column) => Cell::Text(&self.labels[answers[column] as usize], false),
             Content::Id(place) => Cell::Text(input.cell(row, place).text, input.cell(row, place).is_json),
-            Content::Input { place, value, fill } => {
+            Content::Input { place, value, fill, is_text } => {
                 let TextCell { text, is_json } = input.cell(row, place);
                 let is_number = leading_json(text.as_bytes()).is_some_and(|(_, rest)| rest.is_empty());
                 match (value.map(|slot| input.row(row)[slot]), fill) {
@@ -124,12 +124,12 @@ impl RowEncoder {
                     (Some(value), _) if !value.is_nan() && (!is_number || parse(text.as_bytes()) != Some(value)) => {
                         Cell::Number(value)
                     }
-                    (None, _) if let Some(value) = input.local_number(text) => Cell::Number(value),
+                    (None, _) if !is_text && let Some(value) = input.local_number(text, row) => Cell::Number(value?),
                     _ if text.is_empty() || (is_json && text == "null") => Cell::Blank,
-                    _ => Cell::Text(text, is_json || is_number),
+                    _ => Cell::Text(text, is_json || (is_number && !is_text)),
                 }
             }
-        }
+        })
     }
 
     #[inline(always)]

@@ -74,3 +74,15 @@ fn a_variance_that_decays_ends_at_zero() {
         --step '{"matrix":[[0.5,1],[0,0]],"factor":[[1],[0.25]]}'"#)
         .is(r#"{"cov":[[0,0],[0,0]]}"#);
 }
+
+#[test]
+fn a_step_that_reorders_its_rows_has_to_name_its_columns() {
+    let filter = |inputs: &str| {
+        shell(&format!(
+            r#"printf 'p\n3\n6\n9\n' | gauss filter '{{"names":["p","v"],"mean":[0,3],"cov":0}}' --points - --last \
+                --noise-var 1 --step '{{"names":["v","p"],{inputs}"matrix":[[1,0],[1,1]]}}'"#
+        ))
+    };
+    filter(r#""inputs":["v","p"],"#).is(r#"{"mean":[9,3]}"#);
+    filter("").refuses(3, &["another order", "`inputs`"]);
+}

@@ -63,3 +63,8 @@ fn a_lower_triangle_may_be_longer_than_the_rows_that_show_its_layout() {
     let spec = crate::harness::gauss(&["new", "--cov", "-"], triangle).json();
     assert_eq!((spec["cov"][7][399].as_f64(), spec["cov"][399][399].as_f64()), (Some(8.5), Some(400.5)));
 }
+
+#[test]
+fn a_decimal_comma_does_not_make_a_triangle_ragged() {
+    crate::harness::gauss(&["new", "--cov", "-"], "2\t0,5\n\t4\n").is(r#"{"cov":[[2,0.5],[0.5,4]]}"#);
+}

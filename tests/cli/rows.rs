@@ -205,3 +205,22 @@ fn blanks_are_filled_beside_a_total_however_many_they_are() {
     is(answer(&[("null", 16), ("32", 1), ("null", 1)]), [2.0, 32.0, 15.0 / 16.0, 0.0]);
     answer(&[("1", 14), ("null", 2), ("20", 1), ("2.000000001", 1)]).refuses(4, &["impossible"]);
 }
+
+#[test]
+fn appending_reads_a_column_as_numbers_or_as_text_but_not_as_both() {
+    let append = |table| on_rows(r#"condition {"names":"x","mean":0,"sd":1} --append"#, table);
+    let first_row = |table| append(table).documents()[0]["other"].to_string();
+    assert_eq!(first_row("other;x\n192.168.100.200;1,5\n10.0.0.1;2\n"), r#""192.168.100.200""#);
+    assert_eq!(first_row("other,x\n12345,1\n01234,1\n"), r#""12345""#);
+    assert_eq!(first_row("other;x\n1.100,5;1,5\n950;2\n"), "1100.5");
+    append("other;x\n1.100;1,5\n950;2\n").refuses(3, &["line 2", "--decimal"]);
+}
+
+#[test]
+fn a_comment_that_lists_the_variables_is_never_passed_over() {
+    let spec = r#"{"names":["x","y"],"mean":[1,2],"sd":1}"#;
+    let score = |table| on_rows(&format!("pdf {spec} --fields mahalanobis_sq"), table);
+    score("#Fields: y x\n2 1\n").is(r#"{"mahalanobis_sq":0}"#);
+    score("# y against x\n1 2\n").is(r#"{"mahalanobis_sq":0}"#);
+    score("# y [mm] x [mm]\n2 1\n").refuses(3, &["another order", "--no-header"]);
+}

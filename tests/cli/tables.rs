@@ -29,6 +29,9 @@ fn a_table_with_a_header_reads_the_same_however_it_is_saved() {
         "     a  b\n0  1.5  2\n1  2.5  6\n",
         "######\n### a run ###\na,b\n1.5,2\n######\n2.5,6\n",
         "Date:,2024-05-01\nOperator:,Bo\n\na,b\n1.5,2\n2.5,6\n",
+        "    a  b\n2  1.5  2\n17 2.5  6\n",
+        "# a b,\n1.5,2,\n2.5,6,\n",
+        "# a,b\n1.5,2\n\n# second run\n2.5,6\n",
         "a|b\n1.5|2\n2.5|6\n",
         "  a   b\n 1.5  2\n 2.5 \t6  \n",
         "a b\n1,5 2\n2,5 6\n",
@@ -363,4 +366,23 @@ fn other_separators_in_notes_do_not_split_the_rows() {
 fn a_pandas_series_is_one_column() {
     fit(r#"{"name":"x","index":[4,5],"data":[1,3]}"#, "").is(r#"{"names":["x"],"mean":[2]}"#);
     fit(r#"{"0":1,"1":3}"#, "").is(r#"{"names":null,"mean":[2]}"#);
+}
+
+#[test]
+fn a_second_header_in_a_comment_starts_a_second_table() {
+    fit("# a b\n1 2\n3 4\n\n# c d\n10 20\n", "").refuses(3, &["a second table starts at line 5"]);
+}
+
+#[test]
+fn a_column_of_text_is_named_even_if_it_starts_with_a_blank() {
+    for first_row in ["1,q,", "1,,"] {
+        fit(format!("a,b,c\n{first_row}\n2,r,k\n3,s,k\n"), "").refuses(3, &["--drop b,c"]);
+    }
+}
+
+#[test]
+fn a_summary_may_have_a_note_or_another_language() {
+    for label in ["Total (n=2)", "Moyenne"] {
+        fit(format!("n,a\nq,1\nr,2\n{label},3\n"), "--drop n").refuses(3, &[label, "--keep-last"]);
+    }
 }

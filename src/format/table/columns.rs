@@ -18,6 +18,7 @@ pub struct Columns {
     /// Every column counts here, also an index.
     pub(super) width: usize,
     pub(super) header: Option<Vec<String>>,
+    pub(super) is_header_a_comment: bool,
     /// Whether the first column is the row index that pandas and R add, which is no variable.
     pub(super) has_index: bool,
     /// Whether cells are found by key, so that they have no position in their row.
@@ -29,10 +30,20 @@ pub struct Columns {
     /// Whether a later row may have a key that the first ones lack.
     pub(super) may_gain_keys: bool,
     pub(super) is_single_precision: bool,
+    /// What each holds in the first rows, if the format has no types to say so.
+    pub(super) kinds: Vec<ColumnKind>,
     pub(super) options: TableOptions,
     pub(super) rows: Option<u64>,
     pub(in crate::format) may_start_with_header: bool,
     pub(in crate::format) npy_axes: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum ColumnKind {
+    Numbers,
+    /// Some cells would pass for numbers and others not, as postcodes and versions do.
+    Codes,
+    Text,
 }
 
 impl Columns {
@@ -67,6 +78,11 @@ impl Columns {
     /// Whether the first column labels the rows, and so is no variable.
     pub fn has_index(&self) -> bool {
         self.has_index
+    }
+
+    /// Whether the first rows show that a column is not one of numbers, though a cell of it may look like one.
+    pub fn is_text(&self, column: usize) -> bool {
+        self.kinds.get(column).is_some_and(|&kind| kind != ColumnKind::Numbers)
     }
 
     /// Whether there is a header.

@@ -1,8 +1,9 @@
 //! Parsed rows.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use ndarray::ArrayView2;
 
+use super::columns::ColumnKind;
 use super::delimited::Marks;
 use super::{Blanks, Selection};
 use crate::format::Cause;
@@ -71,8 +72,9 @@ impl Rows {
     }
 
     /// The value of one of these cells, if it is written as only this table's locale does.
-    pub(in crate::format) fn local_number(&self, text: &str) -> Option<f64> {
-        self.marks?.local_number(text)
+    pub(in crate::format) fn local_number(&self, text: &str, row: usize) -> Option<Result<f64>> {
+        let number = self.marks?.local_number(text)?.map_err(|_| ambiguous(text));
+        Some(number.with_context(|| format!("line {}", self.places[row])))
     }
 
     /// The line or row number of each row, from 1.
@@ -208,16 +210,27 @@ fn number(selection: &Selection, record: &impl Record, column: usize) -> Result<
     }
 }
 
+fn ambiguous(text: &str) -> anyhow::Error {
+    Cause::DecimalMark.fault(format!("'{text}' could have a decimal mark or a thousands separator"))
+}
+
 fn explain(bad: BadCell, selection: &Selection, record: &impl Record, column: usize, is_first: bool) -> anyhow::Error {
     const SIGNS: [char; 4] = ['%', '$', '€', '£'];
     let text = excerpt(record.text(column).0.trim_ascii());
-    let is_text = |&other: &usize| matches!(number(selection, record, other), Err(BadCell::Text));
+    let is_text = |&other: &usize| match number(selection, record, other) {
+        Err(BadCell::Missing) => selection.columns.kinds.get(other) == Some(&ColumnKind::Text),
+        found => matches!(found, Err(BadCell::Text)),
+    };
+    let text_columns = || {
+        let all = selection.chosen.iter().copied().filter(is_text).map(|other| selection.columns.selector(other));
+        Cause::TextColumns(all.collect())
+    };
+    let names_them = selection.takes_all && !selection.is_row_by_row && is_first;
     let cause = match bad {
+        BadCell::Missing if names_them && is_text(&column) => return text_columns().fault("the column holds text"),
         BadCell::Missing if text.is_empty() => return Cause::Missing.fault("the value is missing"),
         BadCell::Missing => return Cause::Missing.fault(format!("the value is missing ({text})")),
-        BadCell::Ambiguous => {
-            return Cause::DecimalMark.fault(format!("'{text}' could have a decimal mark or a thousands separator"));
-        }
+        BadCell::Ambiguous => return ambiguous(&text),
         BadCell::Text if selection.columns.name(column) == Some(&text) => {
             "; this repeats the header, so a second table starts here. Keep only the first header when you join files"
         }
@@ -231,10 +244,7 @@ fn explain(bad: BadCell, selection: &Selection, record: &impl Record, column: us
         {
             "; if the row holds units or a note, remove it or put a # before it"
         }
-        BadCell::Text if selection.takes_all && is_first => {
-            let all = selection.chosen.iter().copied().filter(is_text).map(|other| selection.columns.selector(other));
-            return Cause::TextColumns(all.collect()).fault(format!("'{text}' is not a number"));
-        }
+        BadCell::Text if names_them => return text_columns().fault(format!("'{text}' is not a number")),
         BadCell::Text => "",
     };
     anyhow!("'{text}' is not a number{cause}")

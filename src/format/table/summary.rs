@@ -12,19 +12,26 @@ const TOTALS: &[&str] = &[
     "total", "totals", "grand total", "subtotal", "sub-total", "total result", "sum",
     "summe", "gesamt", "insgesamt", "gesamtergebnis", "gesamtsumme", "zwischensumme",
     "total général", "total general", "total geral", "totale", "totale complessivo", "totaal", "eindtotaal", "totalt",
-    "totalsumma", "razem", "suma końcowa", "Итого", "Всего", "Общий итог", "总计", "合计", "總計", "合計", "総計", "총합계",
+    "totalsumma", "somme", "razem", "suma końcowa", "Итого", "Всего", "Общий итог", "总计", "合计", "總計", "合計", "総計", "총합계",
 ];
 /// These are also plausible labels of data, so they count only in the last row.
-const MARGINS: [&str; 10] = ["all", "overall", "mean", "average", "avg", "median", "sd", "std", "stdev", "mittelwert"];
+#[rustfmt::skip]
+const MARGINS: &[&str] = &[
+    "all", "overall", "mean", "average", "avg", "median", "sd", "std", "stdev",
+    "mittelwert", "durchschnitt", "ergebnis", "moyenne", "promedio", "suma", "gemiddelde",
+];
 
 fn is_among(words: &[&str], label: &[u8]) -> bool {
     let word = label.trim_ascii();
     let word = word.strip_suffix(b":").unwrap_or(word);
+    // As in `Total (n=12)`.
+    let note = word.ends_with(b")").then(|| memchr::memchr(b'(', word)).flatten();
+    let word = note.map_or(word, |start| word[..start].trim_ascii_end());
     words.iter().any(|own| word.eq_ignore_ascii_case(own.as_bytes()))
 }
 
 pub fn is_summary(label: &[u8]) -> bool {
-    is_among(TOTALS, label) || is_among(&MARGINS, label)
+    is_among(TOTALS, label) || is_among(MARGINS, label)
 }
 
 /// `label` is a row's first text. Where rows are pooled, a total would go unseen at any place.

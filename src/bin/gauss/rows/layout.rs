@@ -65,7 +65,8 @@ impl RowFlags {
                 None => value.and_then(|slot| layout.inputs.name(slot)),
                 name => name,
             };
-            fields.push(Field::new(name, Content::Input { place: selection.text_place(column), value, fill }));
+            let (place, is_text) = (selection.text_place(column), value.is_none() && columns.is_text(column));
+            fields.push(Field::new(name, Content::Input { place, value, fill, is_text }));
         }
         let inputs = fields.len();
         layout.fields.retain(|field| !matches!(field.content, Content::Answer(column) if filling.contains(&column)));

@@ -198,7 +198,7 @@ impl Marks {
     }
 
     /// The value of a cell whose text would mean something else, or nothing, among numbers with decimal points.
-    pub fn local_number(self, text: &str) -> Option<f64> {
+    pub fn local_number(self, text: &str) -> Option<Result<f64, BadCell>> {
         let cell = Cell { text: text.as_bytes().into(), is_quoted: false };
         let is_local = self.comma_is_decimal == Some(true)
             && (self.is_comma_certain || text.contains(','))
@@ -209,7 +209,7 @@ impl Marks {
                 }
                 reading => matches!(reading, Reading::Either(..)),
             };
-        is_local.then(|| cell.number(self).ok())?.filter(|&value| parse(&cell.text) != Some(value))
+        is_local.then(|| cell.number(self)).filter(|value| value.as_ref().ok() != parse(&cell.text).as_ref())
     }
 
     /// A mark that is always the decimal one.

@@ -2,14 +2,16 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use indexmap::IndexSet;
 
 use super::cell::Cell;
 use super::cursor::{BadQuote, Cursor, Dialect, SPACES};
 use super::parser::within_margins;
 use super::sample::{Row, Sample};
-use crate::format::table::Selection;
-use crate::format::table::folded;
+use crate::Variables;
+use crate::format::table::{Columns, Selection, folded};
+use crate::wording::excerpt;
 
 /// Names for the columns, from a comment above the table.
 pub struct CommentHeader {
@@ -21,6 +23,8 @@ pub struct CommentHeader {
 /// Each way to split the text after a `#` into `width` cells, with the separator that does it.
 fn readings(comment: &[u8], dialect: Dialect, width: usize) -> impl Iterator<Item = (Row<'_>, u8)> {
     let (own, trimmed) = (dialect.separator, comment.trim_ascii());
+    // It may end in the rows' separator, even if it has another between its names.
+    let trimmed = trimmed.strip_suffix(&[own]).unwrap_or(trimmed);
     // Spaces go last, because they also pad other separators.
     let others = [b'\t', b',', b';', b'|', SPACES].map(|separator| (trimmed, separator));
     [(trimmed, own), (comment, own)].into_iter().filter(move |_| own != SPACES).chain(others).filter_map(
@@ -38,7 +42,9 @@ pub fn header(sample: &Sample, expected: &HashSet<String>) -> Option<CommentHead
     // Rows may end in a separator.
     let width = sample.rows.iter().filter(|row| row.cells.len() == sample.width).map(Row::used).max().unwrap_or(0);
     let names = |row: &Row| Vec::from_iter(row.cells.iter().map(Cell::label));
-    let mut all = comments.iter().flat_map(|comment| readings(comment, dialect, width));
+    // The names may follow a label, as in `#Fields: a b`.
+    let labelled = comments.iter().filter_map(|comment| comment.splitn(2, |&byte| byte == b':').nth(1));
+    let mut all = comments.iter().copied().chain(labelled).flat_map(|comment| readings(comment, dialect, width));
     if let Some((row, _)) = all.find(|(row, _)| row.holds_names(expected)) {
         return Some(CommentHeader { names: names(&row), is_sure: true });
     }
@@ -63,6 +69,36 @@ pub fn header(sample: &Sample, expected: &HashSet<String>) -> Option<CommentHead
     }
     let [(header, is_words, is_last)] = <[_; 1]>::try_from(found).ok()?;
     (!is_words || is_last).then_some(header)
+}
+
+/// Columns without a header go by position, so no comment may list the `expected` names in another order.
+pub fn check_order(sample: &Sample, expected: &Variables) -> Result<()> {
+    for comment in sample.comments.iter().map(|comment| folded(&String::from_utf8_lossy(comment))) {
+        // A name may have its unit in brackets.
+        let words = comment.split([' ', '\t', ',', ';', ':', '|']).filter_map(|word| word.split(['(', '[']).next());
+        let words = IndexSet::<&str>::from_iter(words.filter(|word| !word.is_empty()));
+        let places: Option<Vec<usize>> = expected.names().map(|name| words.get_index_of(&*folded(name))).collect();
+        let is_list =
+            |places: &[usize]| places.iter().max() < places.iter().min().map(|first| first + places.len()).as_ref();
+        if places.is_some_and(|places| !places.is_sorted() && is_list(&places)) {
+            bail!(
+                "the comment `{}` has the variables in another order; leave only their names in it, or pass --no-header",
+                excerpt(comment)
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Whether this comment is a header like the one at the top, with other names.
+pub fn is_other_header(line: &[u8], dialect: Dialect, Columns { header, is_header_a_comment, .. }: &Columns) -> bool {
+    let Some(header) = header.as_ref().filter(|header| *is_header_a_comment && header.len() > 1) else { return false };
+    readings(&line[1..], dialect, header.len()).next().is_some_and(|(row, separator)| {
+        let is_names = row.cells.iter().all(Cell::is_text) && !row.is_prose(separator) && !row.text.ends_with(b".");
+        is_names
+            && separator == dialect.separator
+            && !row.holds_names(&header.iter().map(|name| folded(name)).collect())
+    })
 }
 
 /// Refuses a comment among the rows that may be a row itself, or that puts the columns in another order.

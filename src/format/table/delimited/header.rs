@@ -10,10 +10,9 @@ use super::cursor::SPACES;
 use super::sample::{Row, Sample};
 use crate::Variables;
 use crate::format::Cause;
-use crate::format::table::folded;
-use crate::format::table::{Columns, Header, NO_ROWS, TableOptions};
-use crate::wording::excerpt;
-use crate::wording::plural;
+use crate::format::table::columns::ColumnKind;
+use crate::format::table::{Columns, Header, NO_ROWS, TableOptions, folded};
+use crate::wording::{excerpt, plural};
 
 /// The columns, and the index of the first row of data. `is_early` says that a pipe has shown only a few rows.
 pub fn columns(
@@ -28,6 +27,9 @@ pub fn columns(
     let commented = comment::header(sample, &names).filter(|_| header != Header::Absent);
     let guide = Guide { sample, header, is_matrix, names, commented };
     let found = guide.header_row()?;
+    if found.is_none() && guide.commented.is_none() && header != Header::Absent {
+        expected.map_or(Ok(()), |expected| comment::check_order(sample, expected))?;
+    }
     let first = found.map_or(0, |index| index + 1);
     let data = &sample.rows[first..];
     let mut names = match found {
@@ -64,6 +66,8 @@ pub fn columns(
     let columns = Columns {
         has_index: end - margin > 1 && (is_unnamed || has_labels),
         margin,
+        kinds: (margin..end).map(|column| kind_of(data, column)).collect(),
+        is_header_a_comment: found.is_none() && names.is_some(),
         may_start_with_header: found.is_none() && names.is_none() && guide.may_be_numbering(),
         ..Columns::new(end - margin, names, "line")
     };
@@ -207,8 +211,13 @@ impl Guide<'_> {
     fn lacks_index(&self, header: &Row, below: &[Row]) -> bool {
         let separator = self.sample.dialect.separator;
         let are_quoted = header.cells[0].is_quoted && below.iter().all(|row| row.cells[0].is_quoted);
+        // The labels of a filtered frame skip numbers, but they are printed to the left of all names.
+        let indent = header.text.len() - header.text.trim_ascii_start().len();
+        let is_outdented = |row: &Row| {
+            is_integer(&row.cells[0]) && row.text.starts_with(&row.cells[0].text) && row.cells[0].text.len() < indent
+        };
         let are_counted = match separator {
-            SPACES if header.text.starts_with(b" ") => counts_from(0, below) || counts_from(1, below),
+            SPACES if indent > 0 => counts_from(0, below) || counts_from(1, below) || below.iter().all(is_outdented),
             SPACES | b'\t' => below.len() > 2 && counts_from(1, below),
             _ => false,
         };
@@ -228,6 +237,16 @@ fn counts_from(first: usize, rows: &[Row]) -> bool {
 fn is_text_column(rows: &[Row], column: usize) -> bool {
     rows.iter().all(|row| row.cells.get(column).is_some_and(|cell| !cell.is_blank() && !cell.is_number()))
         && rows.iter().any(|row| row.cells[column].is_text() && !row.cells[column].is_mistyped_number())
+}
+
+fn kind_of(rows: &[Row], column: usize) -> ColumnKind {
+    let cells = || rows.iter().filter_map(|row| row.cells.get(column));
+    let has_text = rows.iter().any(|row| row.has_text && row.cells.get(column).is_some_and(Cell::is_text));
+    match has_text {
+        true if !cells().any(Cell::is_number) => ColumnKind::Text,
+        false if !cells().any(|cell| matches!(*cell.text, [b'0', b'0'..=b'9', ..])) => ColumnKind::Numbers,
+        _ => ColumnKind::Codes,
+    }
 }
 
 fn is_integer(cell: &Cell) -> bool {

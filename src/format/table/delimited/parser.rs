@@ -17,6 +17,14 @@ pub fn label<'a>(cells: &'a [Cell]) -> Option<&'a [u8]> {
     cells.iter().find(|cell| cell.is_text()).map(|cell| &*cell.text)
 }
 
+fn has_numbers(cells: &[Cell]) -> bool {
+    cells.iter().any(Cell::is_number)
+}
+
+fn second_table(line: u64) -> anyhow::Error {
+    anyhow!("a second table starts at line {line}; save each table in a file of its own")
+}
+
 pub struct RowParser {
     pub dialect: Dialect,
     pub marks: Marks,
@@ -31,7 +39,14 @@ impl Parser for RowParser {
         while !cursor.rest.is_empty() {
             let line = cursor.line;
             if cursor.is_at_comment() {
-                comment::check(cursor.take_line(), self.dialect, selection).with_context(|| format!("line {line}"))?;
+                let text = cursor.take_line();
+                comment::check(text, self.dialect, selection).with_context(|| format!("line {line}"))?;
+                let is_header = after_gap == line
+                    && (rows.len() > 0 || block.first > 1)
+                    && comment::is_other_header(text, self.dialect, &selection.columns);
+                if is_header && self.next_row(cursor.rest, cursor.line, has_numbers) == Some(cursor.line) {
+                    return Err(second_table(line));
+                }
                 continue;
             }
             let rest = cursor.rest;
@@ -83,15 +98,10 @@ impl Parser for RowParser {
             let within = within_margins(&cells, selection).with_context(|| format!("line {line}"));
             let has_other_shape = within.is_err();
             within.and_then(|cells| rows.push(selection, line, &Cells(cells, self.marks))).map_err(|error| {
-                let has_numbers = |cells: &[Cell]| cells.iter().any(Cell::is_number);
                 let is_new = has_other_shape || cells.iter().any(Cell::is_text) && !has_numbers(&cells);
                 let starts_table =
                     after_gap == line && is_new && self.next_row(cursor.rest, cursor.line, has_numbers).is_some();
-                if starts_table {
-                    anyhow!("a second table starts at line {line}; save each table in a file of its own")
-                } else {
-                    error
-                }
+                if starts_table { second_table(line) } else { error }
             })?;
         }
         Ok(())
@@ -160,7 +170,7 @@ pub fn within_margins<'a, 'b>(cells: &'a [Cell<'b>], selection: &Selection) -> R
     let inside = cells.get(start..start + width).filter(|_| outside().all(Cell::is_blank));
     inside.with_context(|| {
         let found = cells.len() - cells.iter().take(start).filter(|cell| cell.is_blank()).count();
-        let note = match cells.iter().find(|cell| !cell.is_blank()).filter(|_| !cells.iter().any(Cell::is_number)) {
+        let note = match cells.iter().find(|cell| !cell.is_blank()).filter(|_| !has_numbers(cells)) {
             Some(cell) => format!("; if `{}` starts a note, put a # before it", excerpt(&cell.text)),
             None => String::new(),
         };

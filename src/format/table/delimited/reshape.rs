@@ -38,7 +38,8 @@ fn is_number(text: &[u8]) -> bool {
 pub fn padded_triangle(text: &[u8]) -> Option<Vec<u8>> {
     ragged_readings(text).find_map(|(separator, rows)| {
         let lengths = Vec::from_iter(rows.iter().map(|row| row.used));
-        let label = (0..2).find(|&label| is_triangle(&lengths, label))?;
+        let label =
+            (usize::from(rows.iter().any(|row| row.has_label))..2).find(|&label| is_triangle(&lengths, label))?;
         let blank: &[u8] = if separator == SPACES { b" NA" } else { &[separator] };
         let (mut padded, mut done) = (Vec::new(), 0);
         for RaggedRow { end, cells, .. } in rows {
@@ -62,6 +63,7 @@ struct RaggedRow {
     cells: usize,
     /// The cells up to the last number.
     used: usize,
+    has_label: bool,
 }
 
 /// The rows of numbers, for each separator under which every one is a cell longer or shorter than the last.
@@ -84,7 +86,7 @@ fn ragged_readings(text: &[u8]) -> impl Iterator<Item = (u8, Vec<RaggedRow>)> {
                 // A full matrix shows itself at its second row.
                 rows.last().is_none_or(|last| last.used.abs_diff(used) == 1).then_some(())?;
                 let end = text[..text.len() - cursor.rest.len()].trim_ascii_end().len();
-                rows.push(RaggedRow { end, cells: cells.len(), used });
+                rows.push(RaggedRow { end, cells: cells.len(), used, has_label: cells[0].is_text() });
             }
         }
         Some((separator, rows))
