@@ -1,5 +1,7 @@
 //! What the values of a fit's columns show of their own rounding.
 
+use multiversion::multiversion;
+
 use crate::linalg::tolerance::{self, ROUNDING};
 use crate::wording::to_digits;
 
@@ -10,33 +12,23 @@ pub struct Columns {
     /// For each column, whether it varies, and whether a value may have been rounded.
     pub varies: Vec<bool>,
     is_rounded: Vec<bool>,
-    /// The columns of which either is not yet known.
-    open: Vec<usize>,
     first_rows: Vec<f64>,
 }
 
 impl Columns {
     pub fn new(dim: usize) -> Self {
-        Self {
-            varies: vec![false; dim],
-            is_rounded: vec![false; dim],
-            open: (0..dim).collect(),
-            first_rows: Vec::new(),
-        }
+        Self { varies: vec![false; dim], is_rounded: vec![false; dim], first_rows: Vec::new() }
     }
 
     pub fn note(&mut self, rows: &[f64]) {
         let dim = self.varies.len();
         self.first_rows.extend(rows.iter().take(SHOWN_ROWS * dim - self.first_rows.len()));
-        for row in rows.chunks_exact(dim) {
-            if self.open.is_empty() {
+        // Mostly the first rows settle both.
+        for run in rows.chunks(SHOWN_ROWS * dim) {
+            if !self.varies.contains(&false) && !self.is_rounded.contains(&false) {
                 return;
             }
-            self.open.retain(|&j| {
-                self.varies[j] |= row[j] != self.first_rows[j];
-                self.is_rounded[j] |= !tolerance::is_exact(row[j]);
-                !self.varies[j] || !self.is_rounded[j]
-            });
+            note_rows(run, &self.first_rows[..dim], &mut self.varies, &mut self.is_rounded);
         }
     }
 
@@ -46,5 +38,13 @@ impl Columns {
         let fit_in = |digits: usize| values().all(|&value| to_digits(value, digits) == value);
         let share = || if fit_in(15) && !fit_in(14) { ROUNDING / 4.0 } else { f64::EPSILON };
         if self.is_rounded[column] { ROUNDING * sd + share() * mean.abs() } else { 0.0 }
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
+fn note_rows(rows: &[f64], first: &[f64], varies: &mut [bool], is_rounded: &mut [bool]) {
+    for row in rows.chunks_exact(first.len()) {
+        varies.iter_mut().zip(row).zip(first).for_each(|((varies, value), first)| *varies |= value != first);
+        is_rounded.iter_mut().zip(row).for_each(|(is_rounded, &value)| *is_rounded |= !tolerance::is_exact(value));
     }
 }

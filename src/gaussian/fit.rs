@@ -12,6 +12,7 @@ use crate::covariance::{Products, Scatter, check_entries, finite};
 use crate::error::require;
 use crate::linalg::tolerance;
 use crate::linalg::{self, DoubleDouble, Real};
+use crate::parallel::Backlog;
 use crate::wording::plural;
 use crate::{Covariance, Error, Kind, MAX_MATRIX_VARIABLES, Result, Variables, parallel};
 
@@ -46,7 +47,7 @@ impl Default for Estimate {
 pub struct Fit {
     variables: Variables,
     kind: Kind,
-    full: Vec<Block>,
+    centring: Backlog<Centred<f64>>,
     pending: Block,
     /// The first weight. All are scaled by a power of two near it, which keeps their squares in range.
     unit_weight: Option<f64>,
@@ -78,7 +79,7 @@ impl Fit {
         Ok(Self {
             variables,
             kind,
-            full: Vec::new(),
+            centring: Backlog::new(),
             pending: Block::default(),
             unit_weight: None,
             count: 0,
@@ -117,18 +118,16 @@ impl Fit {
         while !values.is_empty() {
             if self.pending.values.len() == length {
                 let next = Block { values: Vec::with_capacity(length), weights: Vec::new() };
-                self.full.push(std::mem::replace(&mut self.pending, next));
-            }
-            // Threads share several small blocks, or the work on one large one.
-            if self.full.len() * length >= 1 << 20 || self.full.len() == 8 {
-                self.merge_full();
+                let full = std::mem::replace(&mut self.pending, next);
+                self.add_block(full);
             }
             let taken;
             (taken, values) = values.split_at((length - self.pending.values.len()).min(values.len()));
             let held = &mut self.pending.values;
             if held.capacity() < held.len() + taken.len() {
                 // Doubling would copy a large block many times, and keep it off huge pages.
-                held.reserve_exact((16 * (held.len() + taken.len())).min(length) - held.len());
+                let needed = held.len() + taken.len();
+                held.reserve_exact((64 * needed).min(4 * needed + (1 << 23)).min(length) - held.len());
             }
             held.extend_from_slice(taken);
             self.columns.note(taken);
@@ -141,11 +140,20 @@ impl Fit {
         }
     }
 
-    fn merge_full(&mut self) {
+    /// Threads share the work on a large block, and take a small one each.
+    fn add_block(&mut self, block: Block) {
         let (dim, kind) = (self.mean.len(), self.kind);
-        let work = self.full.len() * block_rows(dim, kind) * dim * dim;
-        let centred = parallel::map(work, std::mem::take(&mut self.full), |block| centre::<f64>(block, dim, kind));
-        centred.into_iter().for_each(|centred| self.merge(centred));
+        if block.values.len() >= 1 << 21 {
+            return self.merge(centre::<f64>(block, dim, kind));
+        }
+        self.centring.push(move || centre(block, dim, kind));
+        self.merge_centred(4 * parallel::threads());
+    }
+
+    fn merge_centred(&mut self, most_left: usize) {
+        while let Some(centred) = self.centring.pop(most_left) {
+            self.merge(centred);
+        }
     }
 
     fn merge<T: Real>(&mut self, Centred { products, origin, centre, total, squared_weight }: Centred<T>) {
@@ -189,9 +197,11 @@ impl Fit {
         // The last block, which for a small table is the only one, is worth double-double.
         let width = if self.kind == Kind::Full { dim } else { 1 };
         let is_small = self.pending.values.len() * width <= 8_000_000 && !matches!(self.sums, Sums::Double(_));
-        self.merge_full();
-        let last = std::mem::take(&mut self.pending);
-        linalg::in_precision!(is_small, T => self.merge(centre::<T>(last, dim, self.kind)));
+        linalg::in_precision!(is_small, T => {
+            let last = centre::<T>(std::mem::take(&mut self.pending), dim, self.kind);
+            self.merge_centred(0);
+            self.merge(last);
+        });
 
         // With weights, these are numpy's `aweights` and Kish's effective count.
         let effective = self.weight * self.weight / self.squared_weight;

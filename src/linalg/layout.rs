@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, ArrayRef, ArrayRef2, Axis, Dimension};
+use ndarray::{Array2, ArrayRef, ArrayRef2, Axis, Dimension, Ix2, StrideShape};
 
 use super::Real;
 use crate::parallel;
@@ -29,7 +29,7 @@ pub fn row_mut<A>(matrix: &mut Array2<A>, index: usize) -> &mut [A] {
     &mut slice_mut(matrix)[index * width..][..width]
 }
 
-pub fn from_rows<A>(shape: (usize, usize), values: Vec<A>) -> Array2<A> {
+pub fn from_rows<A>(shape: impl Into<StrideShape<Ix2>>, values: Vec<A>) -> Array2<A> {
     Array2::from_shape_vec(shape, values).expect("one value for each entry")
 }
 

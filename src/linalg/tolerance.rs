@@ -128,8 +128,9 @@ pub fn walk_error(steps: usize) -> f64 {
 }
 
 /// Whole numbers that doubles hold were not rounded on their way in.
+#[inline(always)]
 pub fn is_exact(value: f64) -> bool {
-    value.abs() <= 2_f64.powi(53) && value as i64 as f64 == value
+    (value.abs() <= 2_f64.powi(53)) & (value.trunc() == value)
 }
 
 /// How far a typed number may be from its double.

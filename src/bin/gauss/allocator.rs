@@ -16,11 +16,9 @@ fn advised(block: *mut u8, size: usize) -> *mut u8 {
         gauss::out_of_memory();
     }
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if size >= 2 << 20 {
-        // SAFETY: the calls set a threshold, ask where the heap ends, and give advice that changes no content.
+    if size >= 1 << 18 {
+        // SAFETY: the calls ask where the heap ends, and give advice that changes no content.
         unsafe {
-            // A page is huge only if nothing has touched it, so the heap is advised well ahead.
-            libc::mallopt(libc::M_TOP_PAD, 16 << 20);
             let (start, end) =
                 (block.map_addr(|address| address & !4095), libc::sbrk(0).addr().max(block.addr() + size));
             libc::madvise(start.cast(), end - start.addr(), libc::MADV_HUGEPAGE);
@@ -37,6 +35,8 @@ pub fn keep_freed_memory() {
         libc::mallopt(libc::M_ARENA_MAX, 1);
         libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 20);
+        // A page is huge only if nothing has touched it, so the heap is advised well ahead.
+        libc::mallopt(libc::M_TOP_PAD, 16 << 20);
     }
 }
 
