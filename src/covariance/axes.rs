@@ -1,8 +1,8 @@
 //! The principal axes.
 
-use ndarray::{Array1, Array2, Axis, s};
+use ndarray::{Array1, Array2, Axis, aview1, s};
 
-use super::{Covariance, Root, Storage, check_entries, check_matrix_size, validate};
+use super::{Covariance, Storage, check_entries, check_matrix_size, validate};
 use crate::error::require;
 use crate::linalg::tolerance::{self, BUILT_UP, CONVERGED, LEVEL, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, Real, in_precision};
@@ -62,9 +62,9 @@ impl Covariance {
         // With variances of one size, a matrix knows its small axes no better than LAPACK finds them.
         let is_level = linalg::largest(sd.iter().copied()) < LEVEL * sd.iter().copied().fold(f64::MAX, f64::min);
         if dim > linalg::JACOBI_SIZE && is_level && !matches!(&self.0, Storage::Factor(factor) if !factor.is_padded()) {
-            let (variances, rotation) = linalg::eigh(self.matrix()?.into_owned(), count);
+            let (variances, rotation) = linalg::largest_eigenpairs(self.matrix()?.into_owned(), count);
             return Ok(Axes {
-                variances: self.up_to_rank(variances[..count].iter().map(|own| own.max(0.0)).collect()),
+                variances: self.up_to_rank(variances.iter().map(|own| own.max(0.0)).collect()),
                 rotation,
             });
         }
@@ -111,38 +111,22 @@ fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Ax
     Axes { variances, rotation: linalg::convert(rotation) }
 }
 
-/// For F Fᵀ + diag(d), in O(n) memory. Each round finds the best axes in a small subspace, and
-/// widens that by how they miss and how they moved (LOBPCG).
+/// For F Fᵀ + diag(d), in O(n) memory.
 fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize) -> Result<Axes> {
-    let (dim, kept, diagonal) = (residual.len(), count + 4, ndarray::aview1(residual));
-    let times_covariance =
-        |rows: &Array2<f64>| linalg::multiply(&linalg::multiply(rows, columns), &columns.t()) + rows * &diagonal;
-    let order = linalg::falling_order(residual);
-    let widest = Array2::from_shape_fn((kept, dim), |(i, j)| f64::from(order[i] == j));
-    let (mut span, mut previous) = (linalg::join(Axis(0), [&linalg::transposed(columns), &widest]), widest);
-    for _ in 0..300 {
-        let basis = Root::new(linalg::row_major(span), 10.0 * BUILT_UP * ROUNDING).orthonormal_rows();
-        let image = times_covariance(&basis);
-        let (variances, turn) = linalg::eigh(linalg::multiply(&basis, &image.t()), kept);
-        let rotation = linalg::multiply(&turn, &basis);
-        let misses = linalg::multiply(&turn, &image) - linalg::scale_rows(rotation.clone(), |i| variances[i]);
-        if linalg::row_norms(&misses)
-            .iter()
-            .zip(&variances)
-            .take(count)
-            .all(|(miss, own)| *miss <= 10.0 * (CONVERGED * own + ROUNDING * variances[0]))
-        {
-            return Ok(Axes {
-                variances: variances[..count].to_vec().into(),
-                rotation: rotation.slice(s![..count, ..]).to_owned(),
-            });
-        }
-        // An axis is (λ − d)⁻¹ F c for some c, so its miss is divided alike.
-        let steps = Array2::from_shape_fn((kept, dim), |(i, j)| {
-            misses[[i, j]] / (variances[i] - residual[j]).abs().max(variances[i] / WELL_CONDITIONED)
-        });
-        span = ndarray::concatenate![Axis(0), rotation, steps, previous, columns.t()];
-        previous = rotation;
-    }
-    Err(Error::NoConvergence("the principal axes"))
+    let (factors, order) = (linalg::transposed(columns), linalg::falling_order(residual));
+    let with_factors = |rows: Array2<f64>| linalg::join(Axis(0), [&rows, &factors]);
+    let widest = linalg::by_rows((linalg::followed(count), residual.len()), |i, axis| axis[order[i]] = 1.0);
+    let times =
+        |rows: &Array2<f64>| linalg::multiply(&linalg::multiply(rows, columns), &factors) + rows * &aview1(residual);
+    // An axis is (λ − d)⁻¹ F c for some c, so its miss is divided alike.
+    let steps = |misses, variances: &[f64]| {
+        let gap = |i: usize, j: usize| (variances[i] - residual[j]).abs().max(variances[i] / WELL_CONDITIONED);
+        with_factors(linalg::mapped(&misses, |i, j, miss: f64| miss / gap(i, j)))
+    };
+    let found = linalg::eigenpair_rounds(with_factors(widest), count, times, steps).take(300).find(|pairs| {
+        let most = |own: f64| 10.0 * (CONVERGED * own + ROUNDING * pairs.values[0]);
+        pairs.misses.iter().zip(&pairs.values).all(|(&miss, &own)| miss <= most(own))
+    });
+    let pairs = found.ok_or(Error::NoConvergence("the principal axes"))?;
+    Ok(Axes { variances: pairs.values.into(), rotation: pairs.vectors })
 }

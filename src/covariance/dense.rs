@@ -78,17 +78,18 @@ pub fn rounded<T: Real>(computed: Array2<T>) -> Array2<f64> {
     linalg::mapped(&computed, |i, j, entry| tolerance::without_residue(entry, sd[i] * sd[j]).to_f64())
 }
 
-/// The condition number of the correlations among the variables that vary. It is infinite without a Cholesky factor.
-pub fn condition(matrix: &Array2<f64>) -> f64 {
+/// The least eigenvalue of the correlations among the variables that vary, if the matrix is well conditioned.
+pub fn least_eigenvalue(matrix: &Array2<f64>) -> Option<f64> {
     let varying = Vec::from_iter((0..matrix.nrows()).filter(|&i| matrix[[i, i]] > 0.0));
     let sd = Vec::from_iter(varying.iter().map(|&i| matrix[[i, i]].sqrt()));
-    let lower = linalg::cholesky(linalg::submatrix(matrix, &varying, &varying));
-    lower.map_or(f64::INFINITY, |lower| linalg::condition_number(&lower, &sd))
+    let [least, largest] =
+        linalg::extreme_eigenvalues(&linalg::cholesky(linalg::submatrix(matrix, &varying, &varying))?, &sd);
+    (WELL_CONDITIONED * least >= largest).then_some(least)
 }
 
 /// Whether the matrix alone keeps ten digits of every direction, but for those of its constants.
 pub fn is_well_conditioned(matrix: &Array2<f64>) -> bool {
-    condition(matrix) <= WELL_CONDITIONED
+    least_eigenvalue(matrix).is_some()
 }
 
 /// Whether that is sure at a glance, for a covariance that is still valid with the `floor` taken from

@@ -22,8 +22,8 @@ impl<T: Real> Pool<T> {
         let sd = Vec::from_iter(members.iter().map(|&i| root.residual[i].sqrt()));
         let mut standard = Root::zeros(members.len(), root.width());
         members.iter().enumerate().for_each(|(k, &i)| standard.put((k, 0), T::ONE / sd[k], root, i));
-        let basis = Root::with_errors(linalg::transposed(&standard.values), linalg::transposed(&standard.errors))
-            .orthonormal_rows();
+        let basis =
+            linalg::orthonormal_rows(&linalg::transposed(&standard.values), linalg::transposed(&standard.errors));
         let combinations = standard.combined(&basis).plus(Root::new(linalg::identity(basis.nrows()), 0.0));
         (Self { members, sd, basis }, combinations)
     }

@@ -152,22 +152,6 @@ impl<T: Real> Root<T> {
         (self, pivots.len())
     }
 
-    /// Orthonormal rows that span these. Each pass removes the rounding of the last, until one cancels little.
-    pub fn orthonormal_rows(self) -> Array2<T> {
-        let (mut rotated, count) = (self.clone(), self.dim());
-        let pivots = linalg::lq(&mut rotated.values, &mut rotated.errors, count);
-        let lower = linalg::rows_of(&rotated.values, &pivots, 0..pivots.len());
-        let mut rows = linalg::solve_lower(&lower, linalg::select_rows(&self.values, &pivots));
-        for _ in 0..4 {
-            let lower = linalg::lower_triangle(rows.clone());
-            rows = linalg::solve_lower(&lower, rows);
-            if (0..rows.nrows()).all(|i| 2.0 * lower[[i, i]].abs() > linalg::norm(linalg::row(&lower, i))) {
-                break;
-            }
-        }
-        rows
-    }
-
     /// These variables above those of `other`, which is over the same z and may have more.
     pub fn stacked(&self, other: &Self) -> Self {
         fn stack<A: Real>(above: &Array2<A>, below: &Array2<A>) -> Array2<A> {

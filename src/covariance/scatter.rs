@@ -10,7 +10,7 @@ use ndarray::{Array1, Array2, Axis};
 use super::factor::Factor;
 use super::{Covariance, Root, dense, validate};
 use crate::Result;
-use crate::linalg::tolerance::{NULL_VARIANCE, ROUNDING, WELL_CONDITIONED};
+use crate::linalg::tolerance::{NULL_VARIANCE, ROUNDING};
 use crate::linalg::{self, DoubleDouble, Real};
 
 /// The sum is `matrix` plus the products of `rows` and of `recent`.
@@ -25,7 +25,7 @@ pub struct Scatter<T> {
 
 /// The products of each of some rows with itself.
 pub enum Products<T> {
-    /// With its condition number.
+    /// With the least eigenvalue of its correlations.
     Summed(Array2<f64>, f64),
     Of(Array2<T>),
 }
@@ -38,9 +38,9 @@ impl<T: Real> Products<T> {
         }
         let rows: Array2<f64> = linalg::convert(rows);
         let sum = linalg::gram(&rows.t());
-        match dense::condition(&sum) {
-            condition @ ..=WELL_CONDITIONED => Self::Summed(sum, condition),
-            _ => Self::Of(linalg::convert(linalg::cholesky_qr(&rows, &sum))),
+        match dense::least_eigenvalue(&sum) {
+            Some(least) => Self::Summed(sum, least),
+            None => Self::Of(linalg::convert(linalg::cholesky_qr(&rows, &sum))),
         }
     }
 }
@@ -53,8 +53,8 @@ impl<T: Real> Scatter<T> {
     pub fn add<U: Real>(&mut self, products: Products<U>) {
         let dim = self.floor.len();
         match products {
-            Products::Summed(sum, condition) => {
-                self.floor.scaled_add(condition.recip(), &sum.diag());
+            Products::Summed(sum, least) => {
+                self.floor.scaled_add(least, &sum.diag());
                 let total = |matrix: Array2<T>| linalg::mapped(&sum, |i, j, added| matrix[[i, j]] + added.into());
                 self.matrix = Some(self.matrix.take().map(total).unwrap_or_else(|| linalg::convert(sum)));
             }
@@ -74,21 +74,20 @@ impl<T: Real> Scatter<T> {
     /// The sum times `scale`. `error` gives that of a column's values on this scale, from its standard deviation.
     pub fn covariance(mut self, scale: T, error: impl Fn(usize, f64) -> f64) -> Result<Covariance> {
         let rows = self.take_rows();
-        if let Some(matrix) = &self.matrix {
-            let mut total = linalg::gram(&rows.t());
-            linalg::for_each_row(&mut total, |i, row| {
-                row.iter_mut()
-                    .zip(linalg::row(matrix, i))
-                    .for_each(|(entry, &added)| *entry = (*entry + added) * scale);
-            });
-            validate::finite(total.diag(), "variance")?;
-            let total = dense::rounded(total);
-            let is_padded = dense::is_padded(total.nrows(), |i| self.floor[i] * scale.to_f64(), |i| total[[i, i]]);
-            if is_padded || dense::is_well_conditioned(&total) {
-                return Ok(Covariance::of_matrix(total));
-            }
-        }
-        self.root_with(rows, scale, error)?.finish()
+        self.as_matrix(&rows, scale)?.map_or_else(|| self.root_with(rows, scale, error)?.finish(), Ok)
+    }
+
+    /// If that is well conditioned.
+    fn as_matrix(&self, rows: &Array2<T>, scale: T) -> Result<Option<Covariance>> {
+        let Some(matrix) = &self.matrix else { return Ok(None) };
+        let mut total = if rows.is_empty() { Array2::zeros(matrix.dim()) } else { linalg::gram(&rows.t()) };
+        linalg::for_each_row(&mut total, |i, row| {
+            row.iter_mut().zip(linalg::row(matrix, i)).for_each(|(entry, &added)| *entry = (*entry + added) * scale);
+        });
+        validate::finite(total.diag(), "variance")?;
+        let total = dense::rounded(total);
+        let is_padded = dense::is_padded(total.nrows(), |i| self.floor[i] * scale.to_f64(), |i| total[[i, i]]);
+        Ok((is_padded || dense::is_well_conditioned(&total)).then(|| Covariance::of_matrix(total)))
     }
 
     fn take_rows(&mut self) -> Array2<T> {
@@ -114,7 +113,8 @@ impl<T: Real> Scatter<T> {
     /// Probabilistic PCA: the first `rank` axes, over the mean of the variances along all others.
     pub fn principal_part(mut self, scale: T, error: impl Fn(usize, f64) -> f64, rank: usize) -> Result<Covariance> {
         let rows = self.take_rows();
-        let root = self.root_with(rows, scale, error)?;
+        let matrix = self.as_matrix(&rows, scale)?;
+        let root = matrix.map_or_else(|| self.root_with(rows, scale, error), |matrix| matrix.root().expanded())?;
         validate::finite(Array1::from(linalg::row_norms(&root.values)).pow2().view(), "variance")?;
         // Where each entry will count to its own digits, the relations have to hold to those.
         let root = if T::IS_EXTENDED { root.triangular().values } else { root.values };

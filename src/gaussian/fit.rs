@@ -143,7 +143,7 @@ impl Fit {
     /// Threads share the work on a large block, and take a small one each.
     fn add_block(&mut self, block: Block) {
         let (dim, kind) = (self.mean.len(), self.kind);
-        if block.values.len() >= 1 << 21 {
+        if block.values.len() >= 1 << 20 {
             return self.merge(centre::<f64>(block, dim, kind));
         }
         self.centring.push(move || centre(block, dim, kind));

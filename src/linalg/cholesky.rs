@@ -122,6 +122,12 @@ pub fn largest_eigenvalue(root: &Array2<f64>, rank: usize, sd: &[f64]) -> f64 {
 
 /// About the condition number of the correlation matrix, from a Cholesky factor of the covariance.
 pub fn condition_number(lower: &Array2<f64>, sd: &[f64]) -> f64 {
+    let [least, largest] = extreme_eigenvalues(lower, sd);
+    largest / least
+}
+
+/// The two eigenvalues that it is the ratio of.
+pub fn extreme_eigenvalues(lower: &Array2<f64>, sd: &[f64]) -> [f64; 2] {
     let solve = |vector: &mut [f64]| {
         for i in 0..sd.len() {
             vector[i] = (vector[i] * sd[i] - sum_of_products(&row(lower, i)[..i], &vector[..i])) / lower[[i, i]];
@@ -137,5 +143,5 @@ pub fn condition_number(lower: &Array2<f64>, sd: &[f64]) -> f64 {
         || power_method(sd.len(), solve),
         || largest_eigenvalue(lower, sd.len(), sd),
     );
-    if inverse.is_nan() { f64::INFINITY } else { inverse * largest }
+    [if inverse.is_nan() { 0.0 } else { inverse.recip() }, largest]
 }

@@ -65,9 +65,9 @@ pub fn eigenvalues(matrix: Array2<f64>) -> Vec<f64> {
     eigh(matrix, 0).0
 }
 
-/// The same with the first `wanted` eigenvectors, as rows.
+/// The first `wanted` of them with their eigenvectors, as rows; or with none wanted, all values.
 ///
-/// ndarray-linalg has only the slow driver. These are the stages of the fast one, so that threads
+/// ndarray-linalg has only the slow driver. These are the stages of the fast ones, so that threads
 /// can share the last.
 pub fn eigh(mut matrix: Array2<f64>, wanted: usize) -> (Vec<f64>, Array2<f64>) {
     let size = matrix.nrows();
@@ -75,18 +75,17 @@ pub fn eigh(mut matrix: Array2<f64>, wanted: usize) -> (Vec<f64>, Array2<f64>) {
     let scale = super::unit_scale(super::largest(matrix.diag().iter().map(|entry| entry.abs())));
     matrix *= scale;
     let [mut values, mut beside, mut weights] = [(); 3].map(|()| vec![0.0; size]);
-    let mut vectors = vec![0.0; if wanted == 0 { 1 } else { size * size }];
-    let (mut integers, job) = (vec![0; 3 + 5 * size], flag(if wanted == 0 { b'N' } else { b'I' }));
     let (n, data, d, e) = (int(size), slice_mut(&mut matrix).as_mut_ptr(), values.as_mut_ptr(), beside.as_mut_ptr());
     // SAFETY: the matrices are n × n, and the other arrays have at least the documented sizes.
     with_workspace(|work, length, info| unsafe {
         lapack_sys::dsytrd_(&flag(b'L'), &n, data, &n, d, e, weights.as_mut_ptr(), work, length, info);
     });
-    with_workspace(|work, length, info| unsafe {
-        let (z, count) = (vectors.as_mut_ptr(), int(integers.len()));
-        lapack_sys::dstedc_(&job, &n, d, e, z, &n, work, length, integers.as_mut_ptr(), &count, info);
-    });
-    let mut vectors = by_rows((wanted, size), |i, own| own.copy_from_slice(&vectors[(size - 1 - i) * size..][..size]));
+    let few = (1..size / 8).contains(&wanted).then(|| few_of_tridiagonal(values.clone(), beside.clone(), wanted));
+    let (mut values, vectors) = few.flatten().unwrap_or_else(|| all_of_tridiagonal(values, beside, wanted > 0));
+    let last = values.len() - 1;
+    let mut vectors = by_rows((wanted, size), |i, own| own.copy_from_slice(&vectors[(last - i) * size..][..size]));
+    values.reverse();
+    values.truncate(if wanted > 0 { wanted } else { size });
     for start in (0..size - 1).step_by(PANEL).rev().filter(|_| wanted > 0) {
         let end = (size - 1).min(start + PANEL);
         let normals = by_rows((end - start, size - start - 1), |k, normal| {
@@ -96,7 +95,57 @@ pub fn eigh(mut matrix: Array2<f64>, wanted: usize) -> (Vec<f64>, Array2<f64>) {
         });
         apply_reflections(&normals, vectors.slice_mut(s![.., start + 1..]));
     }
-    (values.into_iter().rev().map(|value| value / scale).collect(), vectors)
+    (values.into_iter().map(|value| value / scale).collect(), vectors)
+}
+
+/// The eigenvalues, rising, and one vector after another.
+fn all_of_tridiagonal(mut values: Vec<f64>, mut beside: Vec<f64>, with_vectors: bool) -> (Vec<f64>, Vec<f64>) {
+    let (size, job) = (values.len(), flag(if with_vectors { b'I' } else { b'N' }));
+    let (mut vectors, mut integers) = (vec![0.0; if with_vectors { size * size } else { 1 }], vec![0; 3 + 5 * size]);
+    let ([d, e, z], n, count) =
+        ([&mut values, &mut beside, &mut vectors].map(|own| own.as_mut_ptr()), &int(size), &int(integers.len()));
+    // SAFETY: the vectors are n × n if they are wanted, and the other arrays have the documented sizes.
+    with_workspace(|work, length, info| unsafe {
+        lapack_sys::dstedc_(&job, n, d, e, z, n, work, length, integers.as_mut_ptr(), count, info);
+    });
+    (values, vectors)
+}
+
+/// The same for the largest few, unless their vectors fail to converge.
+fn few_of_tridiagonal(mut diagonal: Vec<f64>, mut beside: Vec<f64>, wanted: usize) -> Option<(Vec<f64>, Vec<f64>)> {
+    let size = diagonal.len();
+    let [mut values, mut vectors, mut reals] = [1, wanted, 5].map(|count| vec![0.0; count * size]);
+    let [mut integers, mut failed] = [5, 1].map(|count| vec![0; count * size]);
+    let [d, e, w, z, work] =
+        [&mut diagonal, &mut beside, &mut values, &mut vectors, &mut reals].map(|own| own.as_mut_ptr());
+    let ([with_vectors, by_index], n, first, mut found, mut info) =
+        (&b"VI".map(flag), &int(size), &int(size - wanted + 1), 0, 0);
+    let (places, failed) = (integers.as_mut_ptr(), failed.as_mut_ptr());
+    // SAFETY: the vectors are n × `wanted`, and the other arrays have the documented sizes n and 5n.
+    guarded(|| unsafe {
+        lapack_sys::dstevx_(
+            with_vectors,
+            by_index,
+            n,
+            d,
+            e,
+            &0.0,
+            &0.0,
+            first,
+            n,
+            &0.0,
+            &mut found,
+            w,
+            z,
+            n,
+            work,
+            places,
+            failed,
+            &mut info,
+        );
+    });
+    values.truncate(wanted);
+    (succeeded(info) && found == int(wanted)).then_some((values, vectors))
 }
 
 /// The left vectors as rows, the values and the right vectors as rows, of a matrix that is not wide.

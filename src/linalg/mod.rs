@@ -8,6 +8,7 @@ mod cholesky;
 mod double_double;
 mod lapack;
 mod layout;
+mod leading;
 mod lq;
 mod openblas;
 mod product;
@@ -19,13 +20,16 @@ mod vector;
 
 use ndarray::Array2;
 
-pub use cholesky::{cholesky, condition_number, largest_eigenvalue, pivoted_cholesky, refined_cholesky};
+pub use cholesky::{
+    cholesky, condition_number, extreme_eigenvalues, largest_eigenvalue, pivoted_cholesky, refined_cholesky,
+};
 pub use double_double::DoubleDouble;
 pub use lapack::{eigenvalues, eigh, is_reflection, solve_square};
 pub use layout::*;
+pub use leading::{eigenpair_rounds, followed, largest_eigenpairs};
 pub use lq::{
-    Leading, cholesky_qr, complete_basis, is_triangle, lower_triangle, lq, pivot_rows, rotate_onto, row_bounds,
-    shortened,
+    Leading, cholesky_qr, complete_basis, is_triangle, lower_triangle, lq, orthonormal_rows, pivot_rows, rotate_onto,
+    row_bounds, shortened,
 };
 pub use openblas::{check_room_to_load, out_of_memory};
 pub use product::{

@@ -6,14 +6,15 @@ use ndarray::{Array1, Array2, Axis, s};
 use super::tolerance::{BUILT_UP, CANCELLED, FAST_RANGE, LEVEL, RESIDUE};
 use super::vector::rotate;
 use super::{
-    Real, cast, complete_basis, convert, dot, falling_order, gram, identity, join, lapack, largest, length, multiply,
-    reciprocal, row, row_norms, scale_rows, select_rows, slice_mut, transposed, unit_scale,
+    Real, cast, complete_basis, convert, dot, falling_order, gram, identity, join, lapack, largest, largest_eigenpairs,
+    length, multiply, reciprocal, row, row_norms, scale_rows, select_rows, slice_mut, transposed, unit_scale,
 };
 
 /// Up to this many variables, Jacobi's method in double-double is affordable.
 pub const JACOBI_SIZE: usize = 100;
 
-/// matrix = leftᵀ · diag(values) · right, with falling values. The vectors may be only the first few.
+/// matrix = leftᵀ · diag(values) · right, with falling values. There may be only the first few, and then one more
+/// value that has the sum of the squares of the others.
 pub struct Svd<T> {
     pub left: Array2<T>,
     pub values: Array1<T>,
@@ -28,10 +29,12 @@ pub fn svd<T: Real>(matrix: &Array2<T>, wanted: usize) -> Svd<T> {
     let mut matrix: Array2<f64> = cast(matrix);
     let scale = unit_scale(largest(row_norms(&matrix)));
     matrix *= scale;
-    let (squares, right) = lapack::eigh(gram(&matrix.t()), wanted);
-    // The first value that is not wanted is the largest part of what is left over.
-    let (left, values, right) = if FAST_RANGE * squares[wanted.min(squares.len() - 1)] > squares[0] {
-        let values = Array1::from_iter(squares.iter().map(|square| square.max(0.0).sqrt()));
+    let products = gram(&matrix.t());
+    let (total, is_part) = (products.diag().sum(), wanted < products.nrows());
+    let (mut squares, right) = largest_eigenpairs(products, wanted);
+    squares.extend(is_part.then(|| total - squares.iter().sum::<f64>()));
+    let (left, values, right) = if squares.iter().all(|square| FAST_RANGE * square > squares[0]) {
+        let values = Array1::from_iter(squares.iter().map(|square| square.sqrt()));
         (scale_rows(multiply(&right, &matrix.t()), |i| reciprocal(values[i])), values, right)
     } else {
         let fast = lapack::svd(matrix.clone());

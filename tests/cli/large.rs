@@ -31,14 +31,25 @@ fn conditioning_on_the_end_gives_a_bridge() {
     assert_near(bridge.evidence().unwrap().chi2(), 25.0);
 }
 
+/// A few come from an iteration, some more from bisection, and all from the whole decomposition.
 #[test]
 fn the_axes_are_sines() {
-    let axes = brownian(&times(), |_| 1.0).covariance().axes(N).unwrap();
-    for k in [0, 7, 30] {
-        let angle = (2 * k + 1) as f64 * PI / (2 * N + 1) as f64;
-        assert_near(axes.variances[k], 0.25 / (angle / 2.0).sin().powi(2));
-        assert_near(axes.rotation[[k, 0]].abs(), 2.0 * angle.sin() / ((2 * N + 1) as f64).sqrt());
+    for count in [3, 31, N] {
+        let axes = brownian(&times(), |_| 1.0).covariance().axes(count).unwrap();
+        for k in (0..count.min(31)).step_by(2) {
+            let angle = (2 * k + 1) as f64 * PI / (2 * N + 1) as f64;
+            assert_near(axes.variances[k], 0.25 / (angle / 2.0).sin().powi(2));
+            assert_near(axes.rotation[[k, 0]].abs(), 2.0 * angle.sin() / ((2 * N + 1) as f64).sqrt());
+        }
     }
+}
+
+/// Each of five equal blocks of 60 variables has one axis with the variance 61.
+#[test]
+fn a_few_axes_leave_out_none_of_equal_length() {
+    let cov = Array2::from_shape_fn((N, N), |(i, j)| f64::from(i / 60 == j / 60) + f64::from(i == j));
+    let axes = Covariance::full(cov).unwrap().axes(6).unwrap();
+    axes.variances.iter().zip([61, 61, 61, 61, 61, 1]).for_each(|(&found, wanted)| assert_near(found, wanted.into()));
 }
 
 #[test]

@@ -52,6 +52,20 @@ fn column_major_order_holds_across_blocks() {
 }
 
 #[test]
+fn either_order_gives_some_columns_their_text_and_the_place_of_a_blank() {
+    for (fortran, cells) in
+        [("False", [1.0, 2.0, 3.0, 4.0, f32::NAN, 8.0]), ("True", [1.0, 4.0, 2.0, f32::NAN, 3.0, 8.0])]
+    {
+        let file = npy(1, "'>f4'", fortran, "(2, 3)", cells.map(f32::to_be_bytes).as_flattened());
+        gauss(&["fit", "--keep", "2,0"], &file).is(r#"{"mean":[5.5,2.5]}"#);
+        gauss(&["fit"], &file).refuses(3, &["row 2, column 2"]);
+        let filled =
+            gauss(&["condition", r#"{"mean":[0,7],"cov":1}"#, "--points", "-", "--id", "0", "--format", "csv"], &file);
+        assert_eq!(filled.text(), "id,x0,x1\n1,2.0,3.0\n4,0.0,8.0\n");
+    }
+}
+
+#[test]
 fn a_damaged_or_unsupported_file_is_refused() {
     let whole = doubles("(2, 2)", &[1.0, 2.0, 3.0, 4.0]);
     let cases = [

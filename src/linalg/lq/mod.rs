@@ -14,7 +14,9 @@ use ndarray::{Array2, Axis, s};
 
 use super::tolerance::{CLEAR_OF_ERROR, FAST_RANGE};
 use super::vector::rotate;
-use super::{Real, block, convert, identity, join, largest_size, row, transposed};
+use super::{
+    Real, block, convert, identity, join, largest_size, norm, row, rows_of, select_rows, solve_lower, transposed,
+};
 pub use bounds::row_bounds;
 pub(super) use panels::{PANEL, apply_reflections};
 pub use tall::{cholesky_qr, shortened};
@@ -80,6 +82,21 @@ pub fn lower_triangle<T: Real>(mut rows: Array2<T>) -> Array2<T> {
     let count = rows.nrows();
     let rank = lq(&mut rows, &mut Array2::zeros((0, 0)), count).len();
     if rank == rows.ncols() { rows } else { block(&rows, 0..count, 0..rank) }
+}
+
+/// Orthonormal rows that span these. Each pass removes the rounding of the last, until one cancels little.
+pub fn orthonormal_rows<T: Real>(values: &Array2<T>, mut errors: Array2<f64>) -> Array2<T> {
+    let mut rotated = values.clone();
+    let pivots = lq(&mut rotated, &mut errors, values.nrows());
+    let mut rows = solve_lower(&rows_of(&rotated, &pivots, 0..pivots.len()), select_rows(values, &pivots));
+    for _ in 0..4 {
+        let lower = lower_triangle(rows.clone());
+        rows = solve_lower(&lower, rows);
+        if (0..rows.nrows()).all(|i| 2.0 * lower[[i, i]].abs() > norm(row(&lower, i))) {
+            break;
+        }
+    }
+    rows
 }
 
 /// Orthonormal rows that are orthogonal to the independent `rows`, and with them span everything.

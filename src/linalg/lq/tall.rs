@@ -50,7 +50,7 @@ pub fn cholesky_qr(rows: &Array2<f64>, sum: &Array2<f64>) -> Array2<f64> {
     let real =
         Vec::from_iter((0..others.len()).filter(|&k| squares[k] - along[k] > rounding * sum[[others[k], others[k]]]));
     let rest = without(select_columns(&left, &real), select_rows(&transposed(&missed), &real));
-    let rest = lower_triangle(transposed(&rest));
+    let rest = transposed(&shortened(rest));
 
     let mut root = Array2::zeros((sum.nrows(), rank + rest.ncols()));
     order.iter().zip(factor.rows()).for_each(|(&j, own)| root.slice_mut(s![j, ..rank]).assign(&own));
