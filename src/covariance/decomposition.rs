@@ -127,7 +127,8 @@ impl Decomposition {
         for (place, &i) in order.iter().enumerate() {
             self.slack[i] = self.sd[i] * (SUPPORT_WIDTH * widest.sqrt()).max(EVIDENT_MARGIN * rounding.sqrt());
             if !is_singular && place >= rank {
-                self.unresolved[i] = left[place - rank].max(f64::EPSILON) * self.sd[i].powi(2);
+                self.unresolved[i] =
+                    left[place - rank].max(EVIDENT_MARGIN * rounding).max(f64::EPSILON) * self.sd[i].powi(2);
             }
             for (entry, error) in linalg::row_mut(&mut lower, place).iter_mut().zip(&errors).take(place) {
                 *entry = tolerance::beyond(error * self.sd[i], *entry);

@@ -61,9 +61,13 @@ impl Covariance {
         roots: &[Arc<Array2<T>>; 2],
         means: [&Array1<f64>; 2],
     ) -> Result<[f64; 3]> {
-        let Some(support) = self.common_support(other, &roots[1], means) else { return Ok([f64::INFINITY; 3]) };
+        let support = match roots[0].ncols() <= roots[1].ncols() {
+            true => self.common_support(other, &roots[1], means),
+            false => other.common_support(self, &roots[0], [means[1], means[0]]),
+        };
+        let Some(support) = support else { return Ok([f64::INFINITY; 3]) };
         let gap = linalg::column(support.iter().map(|&i| T::from(means[1][i]) - means[0][i].into()));
-        let on_support = |root: &Arc<Array2<T>>| match root.is_square() {
+        let on_support = |root: &Arc<Array2<T>>| match support.len() == self.dim() {
             true => root.clone(),
             false => linalg::lower_triangle(linalg::select_rows(root, &support)).into(),
         };
@@ -84,7 +88,7 @@ impl Covariance {
         Ok(combine(spreads, [&a, &b, &average].map(distance)))
     }
 
-    /// Variables that span the support, if both have the same one.
+    /// Variables that span the support, if both have the same one. The other has no lower rank.
     fn common_support<T: Real>(
         &self,
         other: &Self,
@@ -92,10 +96,12 @@ impl Covariance {
         means: [&Array1<f64>; 2],
     ) -> Option<Vec<usize>> {
         let (dim, rank) = other_root.dim();
-        if self.rank() != rank || (0..dim).any(|i| (self.entry(i, i) == 0.0) != (other.entry(i, i) == 0.0)) {
+        // Where doubles stop resolving a matrix is down to chance.
+        let has_rank = self.rank() == rank || self.is_unresolved();
+        if !has_rank || (0..dim).any(|i| (self.entry(i, i) == 0.0) != (other.entry(i, i) == 0.0)) {
             return None;
         }
-        if rank == dim {
+        if self.rank() == dim {
             return Some((0..dim).collect());
         }
         let (whitener, centre) = (self.whitener::<T>(), means[0].iter().map(|&mean| T::from(mean)).collect());

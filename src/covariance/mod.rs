@@ -246,6 +246,16 @@ impl Covariance {
         }
     }
 
+    /// The same, but what a matrix does not resolve counts as noise of about its rounding, and so binds nothing.
+    pub(crate) fn noise_whitener<T: Real>(&self) -> Result<Whitener<T>> {
+        match &self.0 {
+            Storage::Dense(dense) if dense.decomposition().condition.is_infinite() => {
+                Ok(self.root().expanded()?.eliminate(self.dim()).0)
+            }
+            _ => Ok(self.whitener()),
+        }
+    }
+
     /// An n × rank root. At full rank it is the Cholesky factor.
     pub(crate) fn triangular_root<T: Real>(&self) -> Result<Arc<Array2<T>>> {
         let root = match &self.0 {

@@ -53,7 +53,7 @@ impl<T: Real> Pivoted<T> {
             shares.push(share);
             rest = after;
             let most = linalg::largest(rest.iter().copied());
-            let has_gap = (GAP * most.max(f64::EPSILON)).max(GAP.sqrt() * negative) <= share;
+            let has_gap = GAP * most.max(negative).max(f64::EPSILON) <= share;
             let may_drop = most <= worth_testing;
             // Without a gap, what is left may be real, and only what is negative shows the rounding.
             rounding = if may_drop && !has_gap { negative } else { most.max(negative) };

@@ -70,7 +70,7 @@ impl Gaussian {
     }
 
     fn solve_in<'a, T: Real>(&'a self, model: &'a Map) -> Result<Solution<'a>> {
-        let (matrix, whitener) = (model.matrix_in::<T>(), self.covariance.whitener::<T>());
+        let (matrix, whitener) = (model.matrix_in::<T>(), self.covariance.noise_whitener::<T>()?);
         let unknowns = matrix.ncols();
         let dependent = |j: usize| Error::DependentColumns(model.inputs.label(j));
         // Whitening would magnify the rounding of the columns, so they are judged before it.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{gauss, matrix, number, reference_cases, relative_error, shell, vector};
+use crate::harness::{gauss, matrix, number, reference_cases, relative_error, scratch, shell, shell_in, vector};
 
 fn kernel(places: &[f64], length: f64, nugget: f64) -> Vec<Vec<f64>> {
     let entry = |gap: f64| 1.0 / (1.0 + gap * gap) + if gap == 0.0 { nugget } else { 0.0 };
@@ -146,6 +146,36 @@ fn exact_readings_in_a_long_pipe_leave_no_false_constant() {
             assert!((mean - curve).abs() < 3.0 * row[k].sqrt(), "{size}, {length}: {result}");
         }
     }
+}
+
+#[test]
+fn what_doubles_do_not_resolve_is_no_exact_measurement_and_no_other_support() {
+    for size in [16, 20, 50, 260] {
+        let places = Vec::from_iter((0..size).map(|i| f64::from(i) / f64::from(size)));
+        let spec = json!({"mean": places, "cov": kernel(&places, 2.0, 0.0)}).to_string();
+        let folder = scratch();
+        let identity = Vec::from_iter((0..size).map(|i| Vec::from_iter((0..size).map(|j| u8::from(i == j)))));
+        std::fs::write(folder.path().join("identity.json"), json!(identity).to_string()).unwrap();
+        std::fs::write(folder.path().join("kernel.json"), &spec).unwrap();
+        let solved = shell_in(folder.path(), "gauss solve kernel.json --matrix identity.json").json();
+        for (i, (mean, row)) in vector(&solved["mean"]).iter().zip(matrix(&solved["cov"])).enumerate() {
+            assert!((mean - places[i]).abs() < 1e-6 && (row[i] - 1.0).abs() < 1e-6, "{size}, {i}");
+        }
+        for factor in [1.001, 3.0, 7.0] {
+            let script = format!("gauss transform kernel.json --matrix {factor} | gauss compare kernel.json -");
+            assert!(number(&shell_in(folder.path(), &script).json()["kl"]) < 2.0 * f64::from(size));
+        }
+    }
+}
+
+/// The kernel before it was cut to six digits gives the level a variance of 0.54.
+#[test]
+fn the_rounding_of_a_kernel_is_no_exact_measurement() {
+    let row = [1.0, 0.996534, 0.986207, 0.969233, 0.945959];
+    let cov = Vec::from_iter((0..5_usize).map(|i| Vec::from_iter((0..5).map(|j| row[i.abs_diff(j)]))));
+    let spec = json!({"mean": [1, 1.5, 2, 2.5, 3], "cov": cov}).to_string();
+    let line = gauss(&["solve", "--intercept", "--matrix", "0;1;2;3;4"], spec).json();
+    assert!((0.5..1.0).contains(&matrix(&line["cov"])[0][0]), "{line}");
 }
 
 #[test]
