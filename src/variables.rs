@@ -111,7 +111,8 @@ impl Variables {
 
     /// Cuts at the first comma that is not part of a name such as `theta[1,2]`.
     fn split_item<'a>(&self, text: &'a str, longest: usize) -> (&'a str, Option<&'a str>) {
-        let text = if self.position(text).is_some() { text } else { text.trim_start() };
+        let may_be_name = text.len() <= longest || !text.contains(',');
+        let text = if may_be_name && self.position(text).is_some() { text } else { text.trim_start() };
         let mut ends = text.match_indices(',').map(|(end, _)| end).chain([text.len()]);
         let first = ends.next().unwrap_or(text.len());
         let names = ends.take_while(|&end| end <= longest);

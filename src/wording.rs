@@ -23,6 +23,13 @@ pub fn to_digits(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }
 
+/// The fewest significant digits that read back as the value.
+pub fn digits(value: f64) -> usize {
+    let mut buffer = zmij::Buffer::new();
+    let digits = buffer.format(value).split('e').next().unwrap_or_default().trim_matches(['-', '0', '.']);
+    digits.len() - usize::from(digits.contains('.'))
+}
+
 /// The number with at most this many significant digits.
 pub fn rounded(value: f64, digits: usize) -> String {
     let value = to_digits(value, digits);

@@ -14,7 +14,7 @@ pub fn leading(text: &[u8]) -> Option<(f64, &[u8])> {
     usual_or(unusual, text)
 }
 
-/// The same, without the `01` and `1.` that JSON forbids.
+/// The same, without the `+1`, `01` and `1.` that JSON forbids.
 #[inline(always)]
 pub fn leading_json(text: &[u8]) -> Option<(f64, &[u8])> {
     usual_or(unusual_json, text)
@@ -31,15 +31,16 @@ fn usual_or(other: fn(&[u8]) -> Option<(f64, usize)>, text: &[u8]) -> Option<(f6
 
 #[inline(never)]
 fn unusual(text: &[u8]) -> Option<(f64, usize)> {
-    let start = usize::from(*text.first()? == b'-');
+    let (start, is_negative) = (usize::from(b"+-".contains(text.first()?)), text[0] == b'-');
     text.get(start).filter(|first| first.is_ascii_digit())?;
     let (size, length) = fast_float2::parse_partial::<f64, _>(&text[start..]).ok()?;
-    size.is_finite().then(|| (f64::from_bits(size.to_bits() | (start as u64) << 63), start + length))
+    size.is_finite().then(|| (f64::from_bits(size.to_bits() | u64::from(is_negative) << 63), start + length))
 }
 
 #[inline(never)]
 fn unusual_json(text: &[u8]) -> Option<(f64, usize)> {
     unusual(text).filter(|&(_, length)| match &text[usize::from(text[0] == b'-')..length] {
+        [b'+', ..] => false,
         [_, b'.', fraction, ..] => fraction.is_ascii_digit(),
         [b'0', b'0'..=b'9', ..] => false,
         digits => digits

@@ -33,6 +33,8 @@ pub struct RowEncoder {
 
 enum Cell<'a> {
     Number(f64),
+    /// A number as it was written, which every format takes as it is.
+    Digits(&'a str),
     /// Text, and whether JSON takes it without quotes.
     Text(&'a str, bool),
     Blank,
@@ -117,16 +119,15 @@ impl RowEncoder {
             Content::Id(place) => Cell::Text(input.cell(row, place).text, input.cell(row, place).is_json),
             Content::Input { place, value, fill, is_text } => {
                 let TextCell { text, is_json } = input.cell(row, place);
-                let is_number = leading_json(text.as_bytes()).is_some_and(|(_, rest)| rest.is_empty());
+                let as_json = leading_json(text.as_bytes()).filter(|(_, rest)| rest.is_empty()).map(|(value, _)| value);
                 match (value.map(|slot| input.row(row)[slot]), fill) {
                     (Some(value), Some(column)) if value.is_nan() => Cell::Number(answers[column]),
                     _ if input.has_types && !is_json => Cell::Text(text, false),
-                    (Some(value), _) if !value.is_nan() && (!is_number || parse(text.as_bytes()) != Some(value)) => {
-                        Cell::Number(value)
-                    }
+                    (Some(value), _) if as_json == Some(value) => Cell::Digits(text),
+                    (Some(value), _) if !value.is_nan() => Cell::Number(value),
                     (None, _) if !is_text && let Some(value) = input.local_number(text, row) => Cell::Number(value?),
                     _ if text.is_empty() || (is_json && text == "null") => Cell::Blank,
-                    _ => Cell::Text(text, is_json || (is_number && !is_text)),
+                    _ => Cell::Text(text, is_json || (as_json.is_some() && !is_text)),
                 }
             }
         })
@@ -137,7 +138,7 @@ impl RowEncoder {
         match (cell, self.format == RowFormat::Json) {
             (Cell::Number(value), true) => number::write(out, for_json(value)),
             (Cell::Number(value), false) => number::write(out, value),
-            (Cell::Text(text, true), true) => out.extend(text.as_bytes()),
+            (Cell::Digits(text), _) | (Cell::Text(text, true), true) => out.extend(text.as_bytes()),
             (Cell::Text(text, false), true) => write_string(out, text),
             (Cell::Text(text, _), false) => write_cell(out, text, false),
             (Cell::Blank, true) => out.extend(b"null"),
@@ -184,7 +185,7 @@ impl Cell<'_> {
     fn number(&self) -> Result<f64> {
         match *self {
             Self::Number(value) => Ok(value),
-            Self::Text(text, _) if !is_missing(text.as_bytes()) => parse(text.as_bytes())
+            Self::Digits(text) | Self::Text(text, _) if !is_missing(text.as_bytes()) => parse(text.as_bytes())
                 .with_context(|| format!("npy holds only numbers, but a cell is '{}'", excerpt(text))),
             _ => Ok(f64::NAN),
         }

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use crate::linalg::tolerance::{self, ROUNDING};
-use crate::wording::to_digits;
+use crate::wording::digits;
 
 /// So many rows show how many digits a column was saved with.
 const SHOWN_ROWS: usize = 16;
@@ -35,8 +35,7 @@ impl Columns {
     /// The error of a value in a column with this mean and standard deviation. R and spreadsheets save 15 digits.
     pub fn error(&self, column: usize, mean: f64, sd: f64) -> f64 {
         let values = || self.first_rows[column..].iter().step_by(self.varies.len());
-        let fit_in = |digits: usize| values().all(|&value| to_digits(value, digits) == value);
-        let share = || if fit_in(15) && !fit_in(14) { ROUNDING / 4.0 } else { f64::EPSILON };
+        let share = || if values().copied().map(digits).max() == Some(15) { ROUNDING / 4.0 } else { f64::EPSILON };
         if self.is_rounded[column] { ROUNDING * sd + share() * mean.abs() } else { 0.0 }
     }
 }

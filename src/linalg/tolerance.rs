@@ -142,7 +142,7 @@ pub fn input_error(value: f64) -> f64 {
 pub fn constant_error(constant: f64) -> f64 {
     ROUNDING
         * constant.abs()
-        * if crate::wording::to_digits(constant, 13) == constant || is_exact(constant) { 1.0 } else { BUILT_UP }
+        * if crate::wording::digits(constant) <= 13 || is_exact(constant) { 1.0 } else { BUILT_UP }
 }
 
 /// 0 if the value is within its error.

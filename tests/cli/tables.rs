@@ -386,3 +386,17 @@ fn a_summary_may_have_a_note_or_another_language() {
         fit(format!("n,a\nq,1\nr,2\n{label},3\n"), "--drop n").refuses(3, &[label, "--keep-last"]);
     }
 }
+
+#[test]
+fn any_json_value_may_stand_in_an_unused_column_but_only_a_number_in_a_used_one() {
+    let table =
+        |note: &str, b: &str| format!("{{\"a\":1.5,\"note\":0,\"b\":2}}\n{{\"a\":2.5,\"note\":{note},\"b\":{b}}}\n");
+    for note in ["true", r#"{"b":[1,"}"]}"#, r#""2024\/01 \u00fc""#, r#""ü""#] {
+        fit(table(note, "6"), "--drop note").is(&format!("{{{NUMBERS}}}"));
+        fit(table("0", note), "--drop note --skip-missing").refuses(3, &["not a number"]);
+    }
+    for note in ["tru", "+1", "[1,]", r#""\x""#] {
+        fit(table(note, "6"), "--drop note").refuses(3, &["invalid JSON"]);
+    }
+    fit(table(r#""Total g\u00e9n\u00e9ral""#, "6"), "--drop note").refuses(3, &["--keep-last"]);
+}

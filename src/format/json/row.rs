@@ -1,11 +1,12 @@
 //! The usual row of a table or matrix, in one pass. Anything else is left to serde, which also explains faults.
 
 use memchr::memchr2;
+use serde_json::value::RawValue;
 
 use crate::format::number::leading_json;
 
 /// Reads a list, or with `keys` an object that has just these in this order. Calls `cell` with each
-/// column, its number unless it is a string or null, and its text.
+/// column, its number if it is one, and its text.
 #[inline(always)]
 pub fn plain_row<'a>(
     row: &'a [u8],
@@ -20,18 +21,27 @@ pub fn plain_row<'a>(
         if let Some(keys) = keys {
             rest = after(after(rest, keys[column].as_bytes())?, b":")?;
         }
-        let (value, following) = match (leading_json(rest), rest) {
-            (Some((value, following)), _) => (Some(value), following),
-            (None, [b'"', text @ ..]) => {
-                let (string, end) = text.split_at(memchr2(b'"', b'\\', text)?);
-                (None, end.strip_prefix(b"\"").filter(|_| string.iter().all(|byte| (b' '..=b'~').contains(byte)))?)
-            }
-            (None, _) => (None, rest.strip_prefix(b"null")?),
+        let (value, following) = match leading_json(rest) {
+            Some((value, following)) => (Some(value), following),
+            None => (None, after_value(rest)?),
         };
         cell(column, value, &rest[..rest.len() - following.len()])?;
         rest = following.trim_ascii_start();
     }
     (width > 0 && rest == [close]).then_some(())
+}
+
+fn after_value(text: &[u8]) -> Option<&[u8]> {
+    let plain = || {
+        let (string, end) =
+            text.strip_prefix(b"\"").and_then(|rest| Some(rest.split_at(memchr2(b'"', b'\\', rest)?)))?;
+        end.strip_prefix(b"\"").filter(|_| string.iter().all(|byte| (b' '..=b'~').contains(byte)))
+    };
+    let other = || {
+        let mut values = serde_json::Deserializer::from_slice(text).into_iter::<&RawValue>();
+        values.next()?.ok().map(|_| &text[values.byte_offset()..])
+    };
+    text.strip_prefix(b"null").or_else(plain).or_else(other)
 }
 
 #[inline(always)]

@@ -16,7 +16,7 @@ pub struct Rows {
     pub(super) values: Vec<f64>,
     pub(super) places: Vec<u64>,
     /// The text cells one after another, with the end of each and whether it is JSON.
-    text: Vec<u8>,
+    text: String,
     cells: Vec<(usize, bool)>,
     width: usize,
     text_width: usize,
@@ -68,7 +68,7 @@ impl Rows {
         let index = row * self.text_width + place;
         let (start, (end, is_json)) =
             (index.checked_sub(1).map_or(0, |before| self.cells[before].0), self.cells[index]);
-        TextCell { text: str::from_utf8(&self.text[start..end]).unwrap_or_default(), is_json }
+        TextCell { text: &self.text[start..end], is_json }
     }
 
     /// The value of one of these cells, if it is written as only this table's locale does.
@@ -166,8 +166,7 @@ impl Rows {
         }
         for &column in selection.texts.iter().filter(|_| is_whole) {
             let (text, is_json) = record.text(column);
-            str::from_utf8(&text).map_err(|_| (column, anyhow!(super::columns::NOT_UTF8)))?;
-            self.text.extend_from_slice(&text);
+            self.text.push_str(str::from_utf8(&text).map_err(|_| (column, anyhow!(super::columns::NOT_UTF8)))?);
             self.cells.push((self.text.len(), is_json));
         }
         Ok(is_whole)
@@ -178,7 +177,7 @@ impl Rows {
 pub struct Plain<'a> {
     selection: &'a Selection,
     values: &'a mut [f64],
-    text: &'a mut Vec<u8>,
+    text: &'a mut String,
     cells: &'a mut Vec<(usize, bool)>,
 }
 
@@ -193,7 +192,7 @@ impl Plain<'_> {
             _ => {}
         }
         if is_text {
-            self.text.extend_from_slice(str::from_utf8(text).ok()?.as_bytes());
+            self.text.push_str(str::from_utf8(text).ok()?);
             self.cells.push((self.text.len(), is_json));
         }
         Some(())

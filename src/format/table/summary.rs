@@ -21,23 +21,25 @@ const MARGINS: &[&str] = &[
     "mittelwert", "durchschnitt", "ergebnis", "moyenne", "promedio", "suma", "gemiddelde",
 ];
 
-fn is_among(words: &[&str], label: &[u8]) -> bool {
+fn is_among(lists: &[&[&str]], label: &[u8]) -> bool {
     let word = label.trim_ascii();
     let word = word.strip_suffix(b":").unwrap_or(word);
     // As in `Total (n=12)`.
     let note = word.ends_with(b")").then(|| memchr::memchr(b'(', word)).flatten();
     let word = note.map_or(word, |start| word[..start].trim_ascii_end());
-    words.iter().any(|own| word.eq_ignore_ascii_case(own.as_bytes()))
+    // Every cell of text comes here, and most are told by their ends.
+    let has_letters = [word.first(), word.last()].iter().all(|end| end.is_some_and(|end| *end >= b'A'));
+    has_letters && lists.iter().any(|list| list.iter().any(|own| word.eq_ignore_ascii_case(own.as_bytes())))
 }
 
 pub fn is_summary(label: &[u8]) -> bool {
-    is_among(TOTALS, label) || is_among(MARGINS, label)
+    is_among(&[TOTALS, MARGINS], label)
 }
 
 /// `label` is a row's first text. Where rows are pooled, a total would go unseen at any place.
 pub fn check(selection: &Selection, place: u64, label: &[u8], is_last: bool) -> Result<()> {
     if selection.refuses_summary
-        && ((is_last && is_summary(label)) || (!selection.is_row_by_row && is_among(TOTALS, label)))
+        && ((is_last && is_summary(label)) || (!selection.is_row_by_row && is_among(&[TOTALS], label)))
     {
         let (unit, label) = (selection.columns.unit, excerpt(label));
         return Err(

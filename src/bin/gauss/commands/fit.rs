@@ -81,7 +81,7 @@ impl Fit {
                 );
                 return Ok(());
             }
-            let index = match fits.get_index_of(group) {
+            let index = match if by.is_some() { fits.get_index_of(group) } else { fits.len().checked_sub(1) } {
                 Some(index) => index,
                 None => fits.insert_full(group.to_owned(), gauss::Fit::new(variables.clone(), self.kind)?).0,
             };

@@ -146,9 +146,10 @@ fn are_groups<'a>(mut groups: impl Iterator<Item = &'a [u8]>) -> bool {
 /// A number with a typographic minus or padding, or with its thousands grouped.
 fn decorated(text: &[u8]) -> Option<Reading> {
     let original = str::from_utf8(text).ok().filter(|text| !text.starts_with(char::is_alphabetic))?;
-    let plain = original.trim().replace('−', "-").replace(['\u{a0}', '\u{202f}', '\u{2009}'], " ").replace('’', "'");
-    if plain != original {
-        return Some(Cell { text: plain.as_bytes().into(), is_quoted: false }.reading());
+    if !original.is_ascii() {
+        let plain =
+            original.trim().replace('−', "-").replace(['\u{a0}', '\u{202f}', '\u{2009}'], " ").replace('’', "'");
+        return plain.is_ascii().then(|| Cell { text: plain.as_bytes().into(), is_quoted: false }.reading());
     }
     let grouping = *text.iter().find(|byte| b".,' ".contains(byte))?;
     let last = text.iter().rposition(|byte| b".,".contains(byte)).filter(|&last| text[last] != grouping);

@@ -110,6 +110,10 @@ impl<'a> Cursor<'a> {
         let start = &self.rest[quote..];
         let found = match MARK {
             b'.' => leading(start),
+            // Between commas, only a number in quotes has one.
+            _ if quote == 0 && MARK == self.dialect.separator => {
+                leading(start).filter(|(_, rest)| !start[..start.len() - rest.len()].contains(&b'.'))
+            }
             _ => decimal::leading(start, MARK).map(|(value, length)| (value, &start[length..])),
         };
         let Some((value, rest)) = found else { return Some((None, &[], self.end_of_cell()?)) };

@@ -33,7 +33,7 @@ pub struct RowParser {
 impl Parser for RowParser {
     fn parse(&self, block: &Block, selection: &Selection, rows: &mut Rows) -> Result<()> {
         let (mut cursor, mut cells) = (Cursor::new(&block.bytes, block.first, self.dialect), Vec::new());
-        let mark = self.marks.usual().filter(|&mark| mark != self.dialect.separator && selection.columns.margin == 0);
+        let mark = self.marks.usual();
         rows.marks = Some(self.marks);
         let (mut after_gap, mut has_data_until) = (0, 0);
         while !cursor.rest.is_empty() {
@@ -127,9 +127,12 @@ impl RowParser {
 /// The usual row, in one pass. Anything else is left to the careful way, which also explains faults.
 #[inline(always)]
 fn plain_row<const MARK: u8>(cursor: &mut Cursor, selection: &Selection, row: &mut Plain) -> Option<()> {
-    let mut is_empty = true;
+    let (mut is_empty, mut has_more) = (true, true);
+    let blank = |cursor: &mut Cursor| cursor.plain_number::<MARK>().filter(|cell| cell.0.is_none()).map(|cell| cell.2);
+    (0..selection.columns.margin).try_for_each(|_| blank(cursor)?.then_some(()))?;
     for (column, (slot, _)) in selection.roles.iter().enumerate() {
-        let has_more = if slot.is_some() {
+        has_more.then_some(())?;
+        has_more = if slot.is_some() {
             let (value, text, has_more) = cursor.plain_number::<MARK>()?;
             is_empty &= value.is_none();
             row.put(column, value, text, false).map(|()| has_more)?
@@ -141,12 +144,10 @@ fn plain_row<const MARK: u8>(cursor: &mut Cursor, selection: &Selection, row: &m
             is_empty &= cell.is_blank();
             row.put(column, None, &cell.text, false).map(|()| has_more)?
         };
-        // A row may end in a separator.
-        let ends = !has_more
-            || (column + 1 == selection.roles.len() && matches!(cursor.plain_number::<MARK>()?, (None, _, false)));
-        if ends != (column + 1 == selection.roles.len()) {
-            return None;
-        }
+    }
+    // A row may end in separators.
+    while has_more {
+        has_more = blank(cursor)?;
     }
     (!is_empty).then_some(())
 }

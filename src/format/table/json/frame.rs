@@ -26,27 +26,34 @@ type Entries<'a> = Vec<(Cow<'a, str>, &'a RawValue)>;
 pub fn may_be_frame(document: &Shallow, is_matrix: bool, expected: Option<&Variables>) -> bool {
     match document {
         Node::Object(entries) if entries.iter().all(is_nested) => !entries.is_empty(),
-        Node::Object(entries) if entries.iter().any(is_nested) => {
-            entries.len() == 3 && entries[0].0 == "name" && json::series(entries).is_some()
-        }
+        Node::Object(entries) if named_series(entries).is_some() => true,
         // A Series, as pandas saves it by default.
         Node::Object(entries) => {
-            !is_matrix
-                && expected.is_none()
-                && entries.len() > 1
-                && entries.iter().all(|(key, _)| key.parse::<i64>().is_ok())
+            let is_cell = |entry: &(Cow<str>, _)| !is_nested(entry) && entry.0.parse::<i64>().is_ok();
+            !is_matrix && expected.is_none() && entries.len() > 1 && entries.iter().all(is_cell)
         }
         Node::List(items) => items.len() > 1 && expected.is_none_or(|expected| expected.count() == 1),
         _ => false,
     }
 }
 
+/// The name, labels and values of a Series in pandas' `split` layout.
+fn named_series<'a>(entries: &Entries<'a>) -> Option<(Option<String>, Vec<String>, &'a RawValue)> {
+    let [(key, name), _, _] = &entries[..] else { return None };
+    let (index, data) = (key == "name").then(|| json::series(entries))??;
+    Some((json::string(name), index, data))
+}
+
 fn is_nested((_, value): &(Cow<str>, &RawValue)) -> bool {
     value.get().starts_with(['[', '{'])
 }
 
-fn column<'a>(items: impl Iterator<Item = &'a RawValue>, name: Option<String>) -> Frame {
-    Frame { rows: write(items.map(|item| [item.get()]), None), header: name.map(|name| vec![name]), has_labels: false }
+fn column<'a>(items: impl IntoIterator<Item = &'a RawValue>, name: Option<String>) -> Frame {
+    Frame {
+        rows: write(items.into_iter().map(|item| [item.get()]), None),
+        header: name.map(|name| vec![name]),
+        has_labels: false,
+    }
 }
 
 pub fn read(document: &Shallow, orientation: Option<Orientation>, expected: Option<&Variables>) -> Result<Frame> {
@@ -54,13 +61,12 @@ pub fn read(document: &Shallow, orientation: Option<Orientation>, expected: Opti
         let items = if let Node::List(items) = document { &items[..] } else { &[] };
         return Ok(column(items.iter().copied(), None));
     };
-    if !is_nested(&entries[0]) {
-        let Some((index, data)) = json::series(entries) else {
-            return Ok(column(entries.iter().map(|&(_, value)| value), None));
-        };
-        let values = cells(data)?;
+    if let Some((name, index, data)) = named_series(entries) {
+        let values = items(data)?;
         ensure!(values.len() == index.len(), "`index` and `data` differ in length");
-        return Ok(column(values.into_iter().map(|(_, value)| value), json::string(entries[0].1)));
+        return Ok(column(values, name));
+    } else if !is_nested(&entries[0]) {
+        return Ok(column(entries.iter().map(|&(_, value)| value), None));
     }
     let find = |key: &str| entries.iter().find(|(own, _)| own == key).map(|&(_, value)| value);
     match (find("columns"), find("schema"), find("data")) {
@@ -72,9 +78,7 @@ pub fn read(document: &Shallow, orientation: Option<Orientation>, expected: Opti
 
 /// pandas' `split`.
 fn split(columns: Vec<String>, index: Option<Vec<String>>, data: &RawValue) -> Result<Frame> {
-    let rows = cells(data)?
-        .into_iter()
-        .map(|(_, row)| Ok(Vec::from_iter(cells(row)?.into_iter().map(|(_, cell)| cell.get()))));
+    let rows = items(data)?.into_iter().map(|row| Ok(Vec::from_iter(items(row)?.into_iter().map(RawValue::get))));
     let rows = rows.collect::<Result<Vec<_>>>()?;
     if let Some(number) = rows.iter().position(|row| row.len() != columns.len()) {
         bail!(
@@ -126,19 +130,21 @@ fn keyed(entries: &Entries, orientation: Option<Orientation>, expected: Option<&
 
 /// The inner keys, and the cells of each entry in their order.
 fn grid<'a>(entries: &Entries<'a>) -> Result<(Vec<String>, Vec<Vec<&'a str>>)> {
-    let (mut keys, mut lines) = (IndexSet::new(), Vec::<Vec<Option<&str>>>::new());
+    let (mut keys, mut lines) = (IndexSet::<_, foldhash::fast::FixedState>::default(), Vec::<Vec<Option<&str>>>::new());
     for (outer, inner) in entries {
-        let (is_list, inner, mut line) = (inner.get().starts_with('['), cells(inner)?, vec![None; keys.len()]);
-        ensure!(
-            !is_list || lines.is_empty() || inner.len() == keys.len(),
-            "'{outer}' has {}, but the first column has {}",
-            plural(inner.len(), "value"),
-            keys.len()
-        );
-        for (key, value) in inner {
-            let index = keys.insert_full(key.clone()).0;
-            line.resize(keys.len(), None);
-            ensure!(line[index].replace(value.get()).is_none(), "in '{outer}', '{key}' is given twice");
+        let mut line = Vec::new();
+        if inner.get().starts_with('[') {
+            line.extend(items(inner)?.into_iter().map(|cell| Some(cell.get())));
+            let (found, first) = (plural(line.len(), "value"), keys.len());
+            ensure!(lines.is_empty() || line.len() == first, "'{outer}' has {found}, but the first column has {first}");
+            keys.extend((first..line.len()).map(|index| Cow::Owned(index.to_string())));
+        } else {
+            for (place, (key, value)) in cells(inner)?.into_iter().enumerate() {
+                // Mostly all have their keys in one order.
+                let index = if keys.get_index(place) == Some(&key) { place } else { keys.insert_full(key).0 };
+                line.resize(keys.len(), None);
+                ensure!(line[index].replace(value.get()).is_none(), "in '{outer}', '{}' is given twice", keys[index]);
+            }
         }
         crate::covariance::check_entries(lines.len(), keys.len())
             .ok()
@@ -182,6 +188,11 @@ fn cells(raw: &RawValue) -> Result<Entries<'_>> {
     })
 }
 
+/// The same without them.
+fn items(raw: &RawValue) -> Result<Vec<&RawValue>> {
+    serde_json::from_str(raw.get()).or_else(|_| Ok(cells(raw)?.into_iter().map(|(_, value)| value).collect()))
+}
+
 fn labels(raw: &RawValue) -> Result<Vec<String>> {
-    Ok(cells(raw)?.into_iter().map(|(_, label)| json::label(label)).collect())
+    Ok(items(raw)?.into_iter().map(json::label).collect())
 }

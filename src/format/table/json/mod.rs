@@ -5,7 +5,6 @@ mod frame;
 mod records;
 
 use anyhow::{Result, ensure};
-use indexmap::IndexSet;
 use serde_json::value::RawValue;
 
 use super::folded;
@@ -14,7 +13,7 @@ use crate::Variables;
 use crate::format::input::Text;
 use crate::format::json::{self, Node, ROW_NAME, Shallow};
 use blocks::Blocks;
-use records::{Records, is_text, text_of};
+use records::{Keys, Records, is_text, text_of};
 
 pub(super) fn open(text: Text, options: &TableOptions, expected: Option<&Variables>) -> Result<Table> {
     let mut blocks = Blocks::new(text);
@@ -56,7 +55,7 @@ pub(super) fn open(text: Text, options: &TableOptions, expected: Option<&Variabl
 /// The columns are all keys in the first block.
 fn find_columns(blocks: &mut Blocks, options: &TableOptions) -> Result<(Columns, Records)> {
     let unit = if blocks.counts_rows { "row" } else { "line" };
-    let (mut keys, mut has_labels, mut starts_with_text) = (IndexSet::from([ROW_NAME.to_owned()]), false, true);
+    let (mut keys, mut has_labels, mut starts_with_text) = (Keys::from_iter([ROW_NAME.to_owned()]), false, true);
     for (index, (bytes, position, _)) in blocks.head.iter().enumerate() {
         let text = json::quote_non_finite(bytes)?;
         // A bad row further on is reported in its turn.
