@@ -46,7 +46,7 @@ pub use gaussian::{
     Sensor, Solution,
 };
 pub use linalg::{check_room_to_load, out_of_memory};
-pub use parallel::{map_in_order, set_threads};
+pub use parallel::{map_in_order, memory_cap, set_threads};
 pub use probability::Probability;
 pub use variables::Variables;
 

@@ -10,8 +10,7 @@ use ndarray::Array2;
 use crate::linalg::tolerance::ROUNDING;
 use crate::linalg::{self, Real, in_precision};
 use crate::special::Fisher;
-use crate::{Fitted, Gaussian};
-use crate::{Kind, Result};
+use crate::{Covariance, Fitted, Gaussian, Kind, Result};
 
 /// A Gaussian that is known exactly counts as a fit to this many rows.
 const ENDLESS_ROWS: f64 = 1e13;
@@ -168,10 +167,11 @@ impl Tests {
     }
 }
 
-/// The step-down tests, unless even the larger side has too few rows for them.
+/// The step-down tests, unless even the larger side has too few rows for them, or they would test a matrix's rounding.
 fn jointly<T: Real>(sides: &[Side; 2], order: &[usize]) -> Result<Option<Tests>> {
     let covariances = sides[0].gaussian.reconciled(sides[1].gaussian, [order; 2]).map(|own| own.select(order));
-    if covariances[0].rank() < order.len() && covariances[0].rank() as f64 >= sides[0].dof {
+    let lacks_rows = covariances[0].rank() < order.len() && covariances[0].rank() as f64 >= sides[0].dof;
+    if lacks_rows || covariances.iter().any(Covariance::has_unresolved_block) {
         return Ok(None);
     }
     // A variable that the others fix on both sides alike says nothing new.

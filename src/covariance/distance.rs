@@ -97,7 +97,7 @@ impl Covariance {
     ) -> Option<Vec<usize>> {
         let (dim, rank) = other_root.dim();
         // Where doubles stop resolving a matrix is down to chance.
-        let has_rank = self.rank() == rank || self.is_unresolved();
+        let has_rank = self.rank() == rank || self.has_unresolved_block();
         if !has_rank || (0..dim).any(|i| (self.entry(i, i) == 0.0) != (other.entry(i, i) == 0.0)) {
             return None;
         }

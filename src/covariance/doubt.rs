@@ -1,10 +1,12 @@
 //! What the rounding of a matrix that is nearly singular does to a result that is computed from it.
 
+use std::ops::Range;
+
 use ndarray::Array2;
 
 use super::{Covariance, Storage, validate};
 use crate::linalg;
-use crate::linalg::tolerance::{BUILT_UP, ROUNDING, VALIDITY, WELL_CONDITIONED};
+use crate::linalg::tolerance::{ROUNDING, VALIDITY, WELL_CONDITIONED};
 
 /// The result may be off by about `share` · (diag(`own`) + `through` · `through`ᵀ).
 pub struct Doubt {
@@ -47,39 +49,36 @@ impl Doubt {
         }
     }
 
-    /// The covariance, if it is valid and shows no relation that cancellation may have made up. Else some of the doubt
-    /// makes it definite, with the same variances, so that no later step has to guess at that rounding again.
+    /// The covariance, if it is valid and shows no relation that cancellation may have made up. Else just enough of
+    /// the doubt makes it definite, so that no later step has to guess at that rounding again.
     pub fn mend(&self, matrix: Array2<f64>) -> Covariance {
-        let has_cancelled = self.own.iter().any(|&variance| variance > 0.0);
-        let is_sound = |own: &Covariance, negativity: f64| {
-            let Storage::Dense(dense) = &own.0 else { return true };
-            validate::is_valid(&dense.matrix, negativity) && !(has_cancelled && dense.decomposition().is_singular)
-        };
-        let (variances, computed) = (matrix.diag().to_vec(), Covariance::of_matrix(matrix));
-        let (Storage::Dense(dense), false) = (&computed.0, is_sound(&computed, VALIDITY / 2.0)) else {
+        let computed = Covariance::of_matrix(matrix);
+        let Storage::Dense(dense) = &computed.0 else { return computed };
+        let (matrix, has_cancelled) = (&dense.matrix, self.own.iter().any(|&variance| variance > 0.0));
+        let is_valid = validate::is_valid(matrix, VALIDITY / 2.0);
+        if is_valid && !(has_cancelled && computed.may_have_relations()) {
             return computed;
-        };
-        let mended = |added: Array2<f64>| {
-            let scale = |i: usize| (variances[i] * linalg::reciprocal(variances[i] + added[[i, i]])).sqrt();
-            let scales = Vec::from_iter((0..variances.len()).map(scale));
-            Covariance::of_matrix(linalg::mapped(&dense.matrix, |i, j, entry| {
-                if i == j { entry } else { (entry + added[[i, j]]) * (scales[i] * scales[j]) }
-            }))
-        };
-        let (doubt, power) = (self.matrix(&variances), |exponent: i32| 2_f64.powi(exponent));
-        let is_enough = |added: Array2<f64>| is_sound(&mended(added), 0.0);
-        // What is just enough may leave a direction far too narrow, so each search takes the next.
-        if self.share > ROUNDING {
-            // Such rounding is left from variances that have since shrunk. In like units it is alike in all
-            // variables, and the share that it has of the narrow ones would be far too much for the wide.
-            let up_to = |exponent| Array2::from_diag(&doubt.diag().mapv(|own| power(exponent).min(BUILT_UP * own)));
-            let exponents = Vec::from_iter(f64::MIN_EXP..f64::MAX_EXP);
-            if let Some(&exponent) = exponents.get(1 + exponents.partition_point(|&own| !is_enough(up_to(own)))) {
-                return mended(up_to(exponent));
-            }
         }
-        let exponent = (0..100).step_by(2).find(|&exponent| is_enough(&doubt * power(exponent)));
-        exponent.map_or_else(|| Covariance::of_variances(variances.clone()), |own| mended(&doubt * power(own + 1)))
+        let doubt = self.matrix(&matrix.diag().to_vec());
+        // What makes an invalid matrix definite is too much to pass for 0.
+        let is_enough = |mended: Covariance| {
+            mended.matrix().is_ok_and(|own| validate::is_valid(&own, 0.0)) && !(is_valid && mended.may_have_relations())
+        };
+        if self.share <= ROUNDING {
+            // The variances are right to far less than the doubt, so only the correlations give way.
+            let mended = |weight: f64| with_same_variances(matrix, &(&doubt * weight));
+            return mended(least_power(0..63, |weight| is_enough(mended(weight))));
+        }
+        // More rounding than that may be left from variances that have shrunk since. It is then of one size in all
+        // variables of one unit, and a wide one needs no more than a narrow one. So the doubt gets a ceiling too.
+        let mended = |weight: f64, ceiling: f64| {
+            let added = doubt.diag().mapv(|own| ceiling.min(weight * own));
+            Covariance::of_matrix(linalg::mapped(matrix, |i, j, entry| if i == j { entry + added[i] } else { entry }))
+        };
+        let weight = least_power(-16..47, |weight| is_enough(mended(weight, f64::INFINITY)));
+        let exponents = || doubt.diag().into_iter().filter(|&&own| own > 0.0).map(|own| (weight * own).log2() as i32);
+        let exponents = exponents().min().unwrap_or(0)..exponents().max().unwrap_or(0) + 1;
+        mended(weight, least_power(exponents, |ceiling| is_enough(mended(weight, ceiling))))
     }
 
     fn matrix(&self, variances: &[f64]) -> Array2<f64> {
@@ -92,4 +91,18 @@ impl Doubt {
         }
         matrix
     }
+}
+
+/// Twice the least power of two that is enough, since that itself may leave a direction far too narrow.
+fn least_power(exponents: Range<i32>, is_enough: impl Fn(f64) -> bool) -> f64 {
+    let too_small = Vec::from_iter(exponents.clone()).partition_point(|&exponent| !is_enough(2_f64.powi(exponent)));
+    2_f64.powi(exponents.start + too_small as i32 + 1)
+}
+
+fn with_same_variances(matrix: &Array2<f64>, added: &Array2<f64>) -> Covariance {
+    let scale = |i: usize| (matrix[[i, i]] * linalg::reciprocal(matrix[[i, i]] + added[[i, i]])).sqrt();
+    let scales = Vec::from_iter((0..matrix.nrows()).map(scale));
+    let entry =
+        |i: usize, j: usize, own: f64| if i == j { own } else { (own + added[[i, j]]) * (scales[i] * scales[j]) };
+    Covariance::of_matrix(linalg::mapped(matrix, entry))
 }

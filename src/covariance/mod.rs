@@ -248,12 +248,7 @@ impl Covariance {
 
     /// The same, but what a matrix does not resolve counts as noise of about its rounding, and so binds nothing.
     pub(crate) fn noise_whitener<T: Real>(&self) -> Result<Whitener<T>> {
-        match &self.0 {
-            Storage::Dense(dense) if dense.decomposition().condition.is_infinite() => {
-                Ok(self.root().expanded()?.eliminate(self.dim()).0)
-            }
-            _ => Ok(self.whitener()),
-        }
+        Ok(if self.has_unresolved_block() { self.root().expanded()?.eliminate(self.dim()).0 } else { self.whitener() })
     }
 
     /// An n × rank root. At full rank it is the Cholesky factor.

@@ -31,7 +31,7 @@ impl Covariance {
         root
     }
 
-    fn may_have_relations(&self) -> bool {
+    pub(super) fn may_have_relations(&self) -> bool {
         match &self.0 {
             Storage::Dense(dense) => dense.decomposition().is_singular,
             Storage::Factor(factor) => !factor.columns.is_empty() && !factor.has_residual(),

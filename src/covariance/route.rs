@@ -34,10 +34,14 @@ impl Covariance {
         !root_holds_more && dense.any(|own| operands.iter().all(|other| other.dim() <= 2 * own.dim()))
     }
 
-    /// Whether this is a matrix whose spectrum slides into rounding, so that no root holds all of it.
+    /// Whether this is a matrix with a block whose spectrum slides into rounding, so that no root holds all of it.
+    pub(crate) fn has_unresolved_block(&self) -> bool {
+        matches!(&self.0, Storage::Dense(dense) if dense.decomposition().condition.is_infinite())
+    }
+
+    /// The same, and no other block has a relation, which would need a root.
     pub(crate) fn is_unresolved(&self) -> bool {
-        let Storage::Dense(dense) = &self.0 else { return false };
-        dense.decomposition().condition.is_infinite() && !dense.decomposition().is_singular
+        self.has_unresolved_block() && !self.may_have_relations()
     }
 
     /// Whether factor² Σ + noise needs a full matrix, and one of its terms keeps it well conditioned whatever the other is.

@@ -123,7 +123,8 @@ impl<T: Real> Scatter<T> {
         let variance =
             |&sd: &T| if sd.abs() <= ROUNDING * svd.values[0].abs() { DoubleDouble::ZERO } else { (sd * sd).into() };
         let variances = svd.values.map(variance);
-        let residual = variances.iter().skip(kept).copied().sum::<DoubleDouble>() / (dim - rank).max(1) as f64;
+        let others = variances.iter().skip(kept).copied().sum::<DoubleDouble>() + svd.omitted.powi(2);
+        let residual = others / (dim - rank).max(1) as f64;
         let length = |j: usize| {
             let largest =
                 svd.left.row(j).fold(0.0_f64, |best, next| if next.abs() > best.abs() { next.to_f64() } else { best });

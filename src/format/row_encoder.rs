@@ -127,7 +127,7 @@ impl RowEncoder {
                     (Some(value), _) if !value.is_nan() => Cell::Number(value),
                     (None, _) if !is_text && let Some(value) = input.local_number(text, row) => Cell::Number(value?),
                     _ if text.is_empty() || (is_json && text == "null") => Cell::Blank,
-                    _ => Cell::Text(text, is_json || (as_json.is_some() && !is_text)),
+                    _ => Cell::Text(text, is_json || as_json.is_some()),
                 }
             }
         })

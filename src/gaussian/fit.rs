@@ -16,6 +16,11 @@ use crate::parallel::Backlog;
 use crate::wording::plural;
 use crate::{Covariance, Error, Kind, MAX_MATRIX_VARIABLES, Result, Variables, parallel};
 
+/// The most values that a block reserves at first.
+const MOST_AHEAD: usize = 1 << 23;
+/// From so many values on, threads share the work on a block. Of smaller ones, each takes its own.
+const LARGE_BLOCK: usize = 1 << 20;
+
 /// What to estimate from the rows.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
@@ -124,10 +129,12 @@ impl Fit {
             let taken;
             (taken, values) = values.split_at((length - self.pending.values.len()).min(values.len()));
             let held = &mut self.pending.values;
-            if held.capacity() < held.len() + taken.len() {
-                // Doubling would copy a large block many times, and keep it off huge pages.
-                let needed = held.len() + taken.len();
-                held.reserve_exact((64 * needed).min(4 * needed + (1 << 23)).min(length) - held.len());
+            if taken.len() > dim && held.capacity() < held.len() + taken.len() {
+                // Doubling would copy a large block many times, and keep it off huge pages. Single rows may be one
+                // of many groups, which must not each reserve a block.
+                held.reserve_exact(
+                    (64 * taken.len()).min(MOST_AHEAD).max(3 * held.len() + taken.len()).min(length - held.len()),
+                );
             }
             held.extend_from_slice(taken);
             self.columns.note(taken);
@@ -140,10 +147,9 @@ impl Fit {
         }
     }
 
-    /// Threads share the work on a large block, and take a small one each.
     fn add_block(&mut self, block: Block) {
         let (dim, kind) = (self.mean.len(), self.kind);
-        if block.values.len() >= 1 << 20 {
+        if block.values.len() >= LARGE_BLOCK {
             return self.merge(centre::<f64>(block, dim, kind));
         }
         self.centring.push(move || centre(block, dim, kind));

@@ -13,12 +13,13 @@ use super::{
 /// Up to this many variables, Jacobi's method in double-double is affordable.
 pub const JACOBI_SIZE: usize = 100;
 
-/// matrix = leftᵀ · diag(values) · right, with falling values. There may be only the first few, and then one more
-/// value that has the sum of the squares of the others.
+/// matrix = leftᵀ · diag(values) · right, with falling values. There may be only the first few.
 pub struct Svd<T> {
     pub left: Array2<T>,
     pub values: Array1<T>,
     pub right: Array2<T>,
+    /// The root of the summed squares of the values that are left out.
+    pub omitted: f64,
 }
 
 /// Decomposes a matrix that is not wide, with at least the first `wanted` vectors.
@@ -31,10 +32,11 @@ pub fn svd<T: Real>(matrix: &Array2<T>, wanted: usize) -> Svd<T> {
     matrix *= scale;
     let products = gram(&matrix.t());
     let (total, is_part) = (products.diag().sum(), wanted < products.nrows());
-    let (mut squares, right) = largest_eigenpairs(products, wanted);
-    squares.extend(is_part.then(|| total - squares.iter().sum::<f64>()));
-    let (left, values, right) = if squares.iter().all(|square| FAST_RANGE * square > squares[0]) {
-        let values = Array1::from_iter(squares.iter().map(|square| square.sqrt()));
+    let (squares, right) = largest_eigenpairs(products, wanted);
+    let omitted = is_part.then(|| total - squares.iter().sum::<f64>());
+    let is_accurate = squares.iter().chain(&omitted).all(|square| FAST_RANGE * square > squares[0]);
+    let (left, values, right) = if is_accurate {
+        let values = Array1::from(squares).sqrt();
         (scale_rows(multiply(&right, &matrix.t()), |i| reciprocal(values[i])), values, right)
     } else {
         let fast = lapack::svd(matrix.clone());
@@ -44,12 +46,13 @@ pub fn svd<T: Real>(matrix: &Array2<T>, wanted: usize) -> Svd<T> {
             sizes.fold(f64::MAX, f64::min) > LEVEL.recip() && FAST_RANGE.powi(2) * fast.1[fast.1.len() - 1] > fast.1[0];
         if is_level || FAST_RANGE * fast.1[fast.1.len() - 1] > fast.1[0] { fast } else { lapack::jacobi_svd(&matrix) }
     };
-    Svd { left: convert(left), values: cast(&(values / scale)), right: cast(&right) }
+    let omitted = omitted.filter(|_| is_accurate).map_or(0.0, f64::sqrt) / scale;
+    Svd { left: convert(left), values: cast(&(values / scale)), right: cast(&right), omitted }
 }
 
 /// The nearest matrix with orthonormal columns, to one that is not wide.
 pub fn polar<T: Real>(matrix: &Array2<T>) -> Array2<T> {
-    let Svd { mut left, values, right } = svd(matrix, matrix.ncols());
+    let Svd { mut left, values, right, .. } = svd(matrix, matrix.ncols());
     // Where a value is zero, any direction that is still free will do.
     if let Some(known) = values.iter().position(|&value| value == T::ZERO) {
         let free = complete_basis(&left.slice(s![..known, ..]).to_owned());
@@ -78,7 +81,7 @@ fn jacobi<T: Real>(matrix: &Array2<T>) -> Svd<T> {
     let order = falling_order(&values.mapv(Real::to_f64).to_vec());
     let (values, left) = (values.select(Axis(0), &order), super::rows_of(&pairs, &order, 0..count));
     let left = scale_rows(left, |i| if values[i] == T::ZERO { T::ZERO } else { T::ONE / values[i] });
-    Svd { left, values, right: super::rows_of(&pairs, &order, count..count + width) }
+    Svd { left, values, right: super::rows_of(&pairs, &order, count..count + width), omitted: 0.0 }
 }
 
 /// Makes the first `count` entries of each pair of rows orthogonal. Says whether any was not.

@@ -187,10 +187,13 @@ pub fn constant<T: Real>(value: T, error: f64) -> T {
     short.filter(|short| digits > 0.0 && (short - value.to_f64()).abs() <= error).map_or(value, T::from)
 }
 
-/// 0 if an update took a mean from `before` to within its rounding of that, where a relation would keep the rest as its
-/// offset. It must also be lost in the last digit of the standard deviation, or for a constant in 12 of its former one.
+/// 0 if an update has left of a mean only the rounding that it had `before`. A relation would keep that as its offset.
+///
+/// The rest must also be nothing beside the standard deviation: the new one, or for a constant the former.
 pub fn cancelled_mean(mean: f64, before: f64, variances: impl FnOnce() -> [f64; 2]) -> f64 {
-    if mean.abs() > BUILT_UP * input_error(before) {
+    // All digits show that it was computed.
+    let steps = if crate::wording::digits(before) > 15 { BUILT_UP } else { EVIDENT_MARGIN };
+    if mean.abs() > steps * input_error(before) {
         return mean;
     }
     let [former, sd] = variances().map(f64::sqrt);

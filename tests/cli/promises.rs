@@ -81,6 +81,8 @@ fn a_mean_is_not_rounded_to_a_nicer_number() {
         .is(r#"{"mean":[1]}"#);
     shell("gauss new --mean x=1e16 | gauss transform --linearize -e 'y=sin(x)'")
         .is_near(r#"{"mean":[0.7796880066069788]}"#, 1e-15);
+    shell("gauss new --mean x=1000.5 --sd 1000 | gauss condition -e z=x --given z=2e-11")
+        .is_near(r#"{"mean":[2e-11]}"#, 1e-15);
 }
 
 #[test]
@@ -176,6 +178,32 @@ fn the_rounding_of_a_kernel_is_no_exact_measurement() {
     let spec = json!({"mean": [1, 1.5, 2, 2.5, 3], "cov": cov}).to_string();
     let line = gauss(&["solve", "--intercept", "--matrix", "0;1;2;3;4"], spec).json();
     assert!((0.5..1.0).contains(&matrix(&line["cov"])[0][0]), "{line}");
+}
+
+/// The matrix has rank 2 and six digits, and its first variable nearly fixes the last.
+#[test]
+fn mending_a_rounded_matrix_moves_no_entry_by_much_more_than_its_rounding() {
+    let cov = [
+        [0.012975, 0.981533, 0.0656111, 0.0582303],
+        [0.981533, 91.0701, -3.15299, 4.46544],
+        [0.0656111, -3.15299, 4.24843, 0.265286],
+        [0.0582303, 4.46544, 0.265286, 0.261547_f64],
+    ];
+    let given = gauss(&["condition", "--given", "0=0"], json!({"mean": [0, 0, 0, 0], "cov": cov}).to_string()).json();
+    for (i, row) in (1..).zip(matrix(&given["cov"])) {
+        for (j, found) in (1..).zip(row) {
+            let wanted = cov[i][j] - cov[0][i] * cov[0][j] / cov[0][0];
+            assert!((found - wanted).abs() < 1e-4 * (cov[i][i] * cov[j][j]).sqrt(), "{given}");
+        }
+    }
+}
+
+#[test]
+fn the_draws_of_a_kernel_have_not_drifted_from_it() {
+    let places = Vec::from_iter((0..30).map(|i| f64::from(i) / 30.0));
+    let spec = json!({"mean": places, "cov": kernel(&places, 2.0, 0.0)});
+    shell(&format!("gauss sample '{spec}' -n 200 --seed 1 | gauss fit | gauss compare '{spec}' - --alpha 0.001"))
+        .exits(0, &[]);
 }
 
 #[test]

@@ -207,11 +207,11 @@ fn blanks_are_filled_beside_a_total_however_many_they_are() {
 }
 
 #[test]
-fn appending_reads_a_column_as_numbers_or_as_text_but_not_as_both() {
+fn appending_converts_local_numbers_only_in_a_column_of_numbers() {
     let append = |table| on_rows(r#"condition {"names":"x","mean":0,"sd":1} --append"#, table);
     let first_row = |table| append(table).documents()[0]["other"].to_string();
     assert_eq!(first_row("other;x\n192.168.100.200;1,5\n10.0.0.1;2\n"), r#""192.168.100.200""#);
-    assert_eq!(first_row("other,x\n12345,1\n01234,1\n"), r#""12345""#);
+    assert_eq!(first_row("other,x\n5,1\nERR,1\n"), "5");
     assert_eq!(first_row("other;x\n1.100,5;1,5\n950;2\n"), "1100.5");
     append("other;x\n1.100;1,5\n950;2\n").refuses(3, &["line 2", "--decimal"]);
 }
@@ -222,5 +222,7 @@ fn a_comment_that_lists_the_variables_is_never_passed_over() {
     let score = |table| on_rows(&format!("pdf {spec} --fields mahalanobis_sq"), table);
     score("#Fields: y x\n2 1\n").is(r#"{"mahalanobis_sq":0}"#);
     score("# y against x\n1 2\n").is(r#"{"mahalanobis_sq":0}"#);
-    score("# y [mm] x [mm]\n2 1\n").refuses(3, &["another order", "--no-header"]);
+    for table in ["# y [mm] x [mm]\n2 1\n", "# sorted by: y, x\n1 2\n"] {
+        score(table).refuses(3, &["another order", "--no-header"]);
+    }
 }

@@ -30,6 +30,7 @@ fn a_table_with_a_header_reads_the_same_however_it_is_saved() {
         "######\n### a run ###\na,b\n1.5,2\n######\n2.5,6\n",
         "Date:,2024-05-01\nOperator:,Bo\n\na,b\n1.5,2\n2.5,6\n",
         "    a  b\n2  1.5  2\n17 2.5  6\n",
+        "# a b\n1.5 2\n\n# second run\n2.5 6\n",
         "# a b,\n1.5,2,\n2.5,6,\n",
         "# a,b\n1.5,2\n\n# second run\n2.5,6\n",
         "a|b\n1.5|2\n2.5|6\n",

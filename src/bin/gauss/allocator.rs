@@ -5,6 +5,10 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
+/// A job that has one block of this size mostly has many.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+const LEAST_ADVISED: usize = 256 << 10;
+
 struct Checked;
 
 #[global_allocator]
@@ -16,7 +20,7 @@ fn advised(block: *mut u8, size: usize) -> *mut u8 {
         gauss::out_of_memory();
     }
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if size >= 1 << 18 {
+    if size >= LEAST_ADVISED {
         // SAFETY: the calls ask where the heap ends, and give advice that changes no content.
         unsafe {
             let (start, end) =
@@ -36,7 +40,7 @@ pub fn keep_freed_memory() {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 20);
         // A page is huge only if nothing has touched it, so the heap is advised well ahead.
-        libc::mallopt(libc::M_TOP_PAD, 16 << 20);
+        libc::mallopt(libc::M_TOP_PAD, if gauss::memory_cap().is_some() { 1 << 17 } else { 16 << 20 });
     }
 }
 

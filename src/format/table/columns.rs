@@ -41,7 +41,7 @@ pub struct Columns {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum ColumnKind {
     Numbers,
-    /// Some cells would pass for numbers and others not, as postcodes and versions do.
+    /// Some cells would pass for numbers and others not, as addresses and versions do.
     Codes,
     Text,
 }

@@ -12,28 +12,27 @@ const TOTALS: &[&str] = &[
     "total", "totals", "grand total", "subtotal", "sub-total", "total result", "sum",
     "summe", "gesamt", "insgesamt", "gesamtergebnis", "gesamtsumme", "zwischensumme",
     "total général", "total general", "total geral", "totale", "totale complessivo", "totaal", "eindtotaal", "totalt",
-    "totalsumma", "somme", "razem", "suma końcowa", "Итого", "Всего", "Общий итог", "总计", "合计", "總計", "合計", "総計", "총합계",
+    "totalsumma", "razem", "suma końcowa", "Итого", "Всего", "Общий итог", "总计", "合计", "總計", "合計", "総計", "총합계",
 ];
 /// These are also plausible labels of data, so they count only in the last row.
 #[rustfmt::skip]
 const MARGINS: &[&str] = &[
     "all", "overall", "mean", "average", "avg", "median", "sd", "std", "stdev",
-    "mittelwert", "durchschnitt", "ergebnis", "moyenne", "promedio", "suma", "gemiddelde",
+    "mittelwert", "durchschnitt", "ergebnis", "somme", "moyenne", "promedio", "suma", "gemiddelde",
 ];
 
 fn is_among(lists: &[&[&str]], label: &[u8]) -> bool {
     let word = label.trim_ascii();
     let word = word.strip_suffix(b":").unwrap_or(word);
-    // As in `Total (n=12)`.
-    let note = word.ends_with(b")").then(|| memchr::memchr(b'(', word)).flatten();
-    let word = note.map_or(word, |start| word[..start].trim_ascii_end());
     // Every cell of text comes here, and most are told by their ends.
     let has_letters = [word.first(), word.last()].iter().all(|end| end.is_some_and(|end| *end >= b'A'));
     has_letters && lists.iter().any(|list| list.iter().any(|own| word.eq_ignore_ascii_case(own.as_bytes())))
 }
 
 pub fn is_summary(label: &[u8]) -> bool {
-    is_among(&[TOTALS, MARGINS], label)
+    // As in `Total (n=12)`.
+    let note = label.ends_with(b")").then(|| memchr::memchr(b'(', label)).flatten();
+    is_among(&[TOTALS, MARGINS], &label[..note.unwrap_or(label.len())])
 }
 
 /// `label` is a row's first text. Where rows are pooled, a total would go unseen at any place.

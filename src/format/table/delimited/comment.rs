@@ -13,6 +13,9 @@ use crate::Variables;
 use crate::format::table::{Columns, Selection, folded};
 use crate::wording::excerpt;
 
+/// What the names may follow, as in `#Fields: a b`.
+const LABELS: [&str; 5] = ["fields", "columns", "cols", "names", "header"];
+
 /// Names for the columns, from a comment above the table.
 pub struct CommentHeader {
     pub names: Vec<String>,
@@ -42,8 +45,10 @@ pub fn header(sample: &Sample, expected: &HashSet<String>) -> Option<CommentHead
     // Rows may end in a separator.
     let width = sample.rows.iter().filter(|row| row.cells.len() == sample.width).map(Row::used).max().unwrap_or(0);
     let names = |row: &Row| Vec::from_iter(row.cells.iter().map(Cell::label));
-    // The names may follow a label, as in `#Fields: a b`.
-    let labelled = comments.iter().filter_map(|comment| comment.splitn(2, |&byte| byte == b':').nth(1));
+    let labelled = comments.iter().filter_map(|comment| {
+        let (label, names) = comment.split_at(memchr::memchr(b':', comment)?);
+        LABELS.iter().any(|own| label.trim_ascii().eq_ignore_ascii_case(own.as_bytes())).then(|| &names[1..])
+    });
     let mut all = comments.iter().copied().chain(labelled).flat_map(|comment| readings(comment, dialect, width));
     if let Some((row, _)) = all.find(|(row, _)| row.holds_names(expected)) {
         return Some(CommentHeader { names: names(&row), is_sure: true });
@@ -94,10 +99,11 @@ pub fn check_order(sample: &Sample, expected: &Variables) -> Result<()> {
 pub fn is_other_header(line: &[u8], dialect: Dialect, Columns { header, is_header_a_comment, .. }: &Columns) -> bool {
     let Some(header) = header.as_ref().filter(|header| *is_header_a_comment && header.len() > 1) else { return false };
     readings(&line[1..], dialect, header.len()).next().is_some_and(|(row, separator)| {
-        let is_names = row.cells.iter().all(Cell::is_text) && !row.is_prose(separator) && !row.text.ends_with(b".");
-        is_names
-            && separator == dialect.separator
-            && !row.holds_names(&header.iter().map(|name| folded(name)).collect())
+        let names = HashSet::from_iter(header.iter().map(|name| folded(name)));
+        let is_word = |cell: &Cell| cell.text.len() > 2 && cell.text.iter().all(u8::is_ascii_alphabetic);
+        let shares_name = row.cells.iter().any(|cell| names.contains(&folded(&cell.label())));
+        let is_note = row.is_prose(separator) || (separator == SPACES && row.cells.iter().any(is_word) && !shares_name);
+        separator == dialect.separator && row.cells.iter().all(Cell::is_text) && !is_note && !row.holds_names(&names)
     })
 }
 

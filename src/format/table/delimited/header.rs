@@ -240,12 +240,13 @@ fn is_text_column(rows: &[Row], column: usize) -> bool {
 }
 
 fn kind_of(rows: &[Row], column: usize) -> ColumnKind {
-    let cells = || rows.iter().filter_map(|row| row.cells.get(column));
-    let has_text = rows.iter().any(|row| row.has_text && row.cells.get(column).is_some_and(Cell::is_text));
-    match has_text {
-        true if !cells().any(Cell::is_number) => ColumnKind::Text,
-        false if !cells().any(|cell| matches!(*cell.text, [b'0', b'0'..=b'9', ..])) => ColumnKind::Numbers,
-        _ => ColumnKind::Codes,
+    let has = |test: fn(&Row, &Cell) -> bool| {
+        rows.iter().any(|row| row.cells.get(column).is_some_and(|cell| test(row, cell)))
+    };
+    match has(|row, cell| row.has_text && cell.is_text()) {
+        false => ColumnKind::Numbers,
+        true if has(|_, cell| cell.is_number()) => ColumnKind::Codes,
+        true => ColumnKind::Text,
     }
 }
 
