@@ -6,7 +6,7 @@ use ndarray::Array2;
 
 use super::{Covariance, Storage, validate};
 use crate::linalg;
-use crate::linalg::tolerance::{ROUNDING, VALIDITY, WELL_CONDITIONED};
+use crate::linalg::tolerance::{HARMLESS, ROUNDING, VALIDITY, WELL_CONDITIONED};
 
 /// The result may be off by about `share` · (diag(`own`) + `through` · `through`ᵀ).
 pub struct Doubt {
@@ -65,20 +65,31 @@ impl Doubt {
             mended.matrix().is_ok_and(|own| validate::is_valid(&own, 0.0)) && !(is_valid && mended.may_have_relations())
         };
         if self.share <= ROUNDING {
-            // The variances are right to far less than the doubt, so only the correlations give way.
-            let mended = |weight: f64| with_same_variances(matrix, &(&doubt * weight));
+            let mended = |weight: f64| self.added_to(matrix, &doubt * weight);
             return mended(least_power(0..63, |weight| is_enough(mended(weight))));
         }
         // More rounding than that may be left from variances that have shrunk since. It is then of one size in all
         // variables of one unit, and a wide one needs no more than a narrow one. So the doubt gets a ceiling too.
         let mended = |weight: f64, ceiling: f64| {
-            let added = doubt.diag().mapv(|own| ceiling.min(weight * own));
-            Covariance::of_matrix(linalg::mapped(matrix, |i, j, entry| if i == j { entry + added[i] } else { entry }))
+            self.added_to(matrix, Array2::from_diag(&doubt.diag().mapv(|own| ceiling.min(weight * own))))
         };
         let weight = least_power(-16..47, |weight| is_enough(mended(weight, f64::INFINITY)));
         let exponents = || doubt.diag().into_iter().filter(|&&own| own > 0.0).map(|own| (weight * own).log2() as i32);
         let exponents = exponents().min().unwrap_or(0)..exponents().max().unwrap_or(0) + 1;
         mended(weight, least_power(exponents, |ceiling| is_enough(mended(weight, ceiling))))
+    }
+
+    /// The variances from an input that has all its digits are right to far less than the doubt, so they stay, and
+    /// the correlations give way. With fewer digits, that would move the covariances of a narrow variable too far.
+    fn added_to(&self, matrix: &Array2<f64>, added: Array2<f64>) -> Covariance {
+        if self.share > HARMLESS {
+            return Covariance::of_matrix(added + matrix);
+        }
+        let scale = |i: usize| (matrix[[i, i]] * linalg::reciprocal(matrix[[i, i]] + added[[i, i]])).sqrt();
+        let scales = Vec::from_iter((0..matrix.nrows()).map(scale));
+        let entry =
+            |i: usize, j: usize, own: f64| if i == j { own } else { (own + added[[i, j]]) * (scales[i] * scales[j]) };
+        Covariance::of_matrix(linalg::mapped(matrix, entry))
     }
 
     fn matrix(&self, variances: &[f64]) -> Array2<f64> {
@@ -97,12 +108,4 @@ impl Doubt {
 fn least_power(exponents: Range<i32>, is_enough: impl Fn(f64) -> bool) -> f64 {
     let too_small = Vec::from_iter(exponents.clone()).partition_point(|&exponent| !is_enough(2_f64.powi(exponent)));
     2_f64.powi(exponents.start + too_small as i32 + 1)
-}
-
-fn with_same_variances(matrix: &Array2<f64>, added: &Array2<f64>) -> Covariance {
-    let scale = |i: usize| (matrix[[i, i]] * linalg::reciprocal(matrix[[i, i]] + added[[i, i]])).sqrt();
-    let scales = Vec::from_iter((0..matrix.nrows()).map(scale));
-    let entry =
-        |i: usize, j: usize, own: f64| if i == j { own } else { (own + added[[i, j]]) * (scales[i] * scales[j]) };
-    Covariance::of_matrix(linalg::mapped(matrix, entry))
 }
