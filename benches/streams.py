@@ -162,6 +162,12 @@ def jobs() -> Iterator[Job]:
     yield Job("`fit`, 1e6 × 10, from CSV", "fit 10.csv", lambda out: fit(read_csv("10.csv"), out), specs)
     yield Job("`fit`, 1e6 × 10, from JSON Lines", "fit 10.jsonl", lambda out: fit(read_lines("10.jsonl"), out), specs)
     yield Job("`fit`, 2e5 × 100, from npy", "fit 100.npy", lambda out: fit(np.load("100.npy"), out), specs)
+    yield Job(
+        "`fit`, 2e5 × 100, from float32 npy by column",
+        "fit columns.npy",
+        lambda out: fit(np.load("columns.npy").astype(float), out),
+        specs,
+    )
     yield Job("`fit`, 2e5 × 100 with a sum, from npy", "fit sum.npy", lambda out: fit(np.load("sum.npy"), out), specs)
     yield Job(
         "`fit --rank 20`, 120 × 30,000, from npy",
@@ -247,6 +253,7 @@ def make_data() -> None:
         )
     rows = draw("100.json", 200_000)
     np.save("100.npy", rows)
+    np.save("columns.npy", np.asfortranarray(rows, dtype=np.float32))
     np.save("sum.npy", np.column_stack([rows[:, 1:], rows[:, 1] + rows[:, 2]]))
     factor, rows = np.random.default_rng(2).standard_normal((500, 10)), rows[:50_000].reshape(10_000, 500)
     dump("factors.json", {"mean": np.zeros(500), "factor": factor, "residual": np.linspace(0.5, 1, 500)})

@@ -103,12 +103,12 @@ impl<'a> Filter<'a> {
             }
             self.extended_rows = self.extended_rows.saturating_sub(1);
             let evidence = match &mut self.recursion {
-                Precision::Extended(own) => own
-                    .advance(self.model.sensor, row, self.history.as_mut())
-                    .inspect(|_| own.answer(&mut answers, with_sd)),
-                Precision::Double(own) => own
-                    .advance(self.model.sensor, row, self.history.as_mut())
-                    .inspect(|_| own.answer(&mut answers, with_sd)),
+                Precision::Extended(own) => {
+                    own.advance(&self.model, row, self.history.as_mut()).inspect(|_| own.answer(&mut answers, with_sd))
+                }
+                Precision::Double(own) => {
+                    own.advance(&self.model, row, self.history.as_mut()).inspect(|_| own.answer(&mut answers, with_sd))
+                }
             };
             self.evidence = evidence
                 .map_err(|error| error.named(&self.model.prior.variables))?

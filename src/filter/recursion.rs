@@ -127,7 +127,12 @@ impl<T: Real> Recursion<T> {
         (linalg::cast(&self.mean.column(0)), root.finish())
     }
 
-    pub fn advance(&mut self, sensor: &Sensor, row: &[f64], history: Option<&mut History>) -> Result<Evidence> {
+    pub(super) fn advance(
+        &mut self,
+        Model { prior, sensor, .. }: &Model,
+        row: &[f64],
+        history: Option<&mut History>,
+    ) -> Result<Evidence> {
         self.present.clear();
         self.present.extend((0..row.len()).filter(|&k| !row[k].is_nan()));
         let transition = match self.last.take() {
@@ -145,7 +150,9 @@ impl<T: Real> Recursion<T> {
             (None, Source::Map(_)) => unreachable!("a map is observed"),
         }));
         if update.innovation.support.is_some() {
-            expected.terms = sensor.terms(&before, present);
+            // A mean that the rows have taken to 0 keeps the rounding of the prior's.
+            let sizes = before.iter().zip(&prior.mean).map(|(own, first)| own.abs().max(first.abs()));
+            expected.terms = sensor.terms(&Vec::from_iter(sizes), present);
         }
         before.resize(update.explained.nrows(), T::ZERO);
         let updated = update.apply(&before, &expected, &linalg::column(present.iter().map(|&k| row[k].into())));

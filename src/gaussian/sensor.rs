@@ -100,14 +100,16 @@ impl Sensor {
         }
     }
 
-    /// The size of the terms that a map sums for them. A relation that reads 0 holds only to their rounding.
-    pub(crate) fn terms<T: Real>(&self, mean: &[T], present: &[usize]) -> Vec<f64> {
-        let Source::Map(map) = &self.source else { return Vec::new() };
-        let size = |k: usize| match &map.linear {
-            Linear::Scale(factor) => factor.abs() * mean[k].abs(),
-            Linear::Matrix(matrix) => {
-                matrix.row(k).iter().zip(mean).map(|(slope, mean)| slope.abs() * mean.abs()).sum()
-            }
+    /// The size of their terms, for variables of these `sizes`. A relation that reads 0 holds only to their rounding.
+    pub(crate) fn terms(&self, sizes: &[f64], present: &[usize]) -> Vec<f64> {
+        let size = |k: usize| match &self.source {
+            Source::Variables(positions) => sizes[positions[k]].abs(),
+            Source::Map(map) => match &map.linear {
+                Linear::Scale(factor) => (factor * sizes[k]).abs(),
+                Linear::Matrix(matrix) => {
+                    matrix.row(k).iter().zip(sizes).map(|(slope, size)| slope.abs() * size.abs()).sum()
+                }
+            },
         };
         present.iter().map(|&k| size(k)).collect()
     }

@@ -86,3 +86,12 @@ fn a_step_that_reorders_its_rows_has_to_name_its_columns() {
     filter(r#""inputs":["v","p"],"#).is(r#"{"mean":[9,3]}"#);
     filter("").refuses(3, &["another order", "`inputs`"]);
 }
+
+#[test]
+fn a_row_of_a_fit_may_arrive_one_cell_at_a_time() {
+    shell(
+        r"printf '%s\n' a,b,c,d 6,4,7,0 15,1,1,16 16,1,12,15 1,0,2,16 | gauss fit |
+          gauss filter --points <(printf '%s\n' a,b,c,d 6,,, ,4,, ,,7, ,,,0) --last",
+    )
+    .is(r#"{"evidence":{"dof":3}}"#);
+}

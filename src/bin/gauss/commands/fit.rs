@@ -18,6 +18,9 @@ Examples:
   printf 'x,y\n1,2\n2,3\n4,7\n' | gauss fit
   printf 'kind,x\nlow,0\nhigh,9\nlow,2\nhigh,11\n' | gauss fit --by kind"#;
 
+/// By group, in order of first appearance.
+type Fits = IndexMap<String, gauss::Fit, foldhash::fast::FixedState>;
+
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Fit {
@@ -68,8 +71,7 @@ impl Fit {
         let (selection, variables) = columns.select(&positions, self.keep.is_empty())?;
         let (selection, dim) = (selection.with_number(weights).with_text(by), variables.count());
 
-        let (mut fits, mut count) =
-            (IndexMap::<String, gauss::Fit, foldhash::fast::FixedState>::default(), RowCount::default());
+        let (mut fits, mut count) = (Fits::default(), RowCount::default());
         let mut push_row = |rows: &Rows, row: usize| {
             let group = by.map_or("", |_| rows.cell(row, 0).text);
             if by.is_some() && self.reading.is_missing(group) {
@@ -102,7 +104,7 @@ impl Fit {
         self.write(fits, output)
     }
 
-    fn write(&self, fits: impl IntoIterator<Item = (String, gauss::Fit)>, output: &Output) -> Result<()> {
+    fn write(&self, fits: Fits, output: &Output) -> Result<()> {
         let finish = |(group, fit): (String, gauss::Fit)| {
             let gaussian = fit.finish(Estimate { ddof: self.ddof, of_mean: self.of_mean, rank: self.rank });
             if self.by.is_none() {
@@ -111,7 +113,11 @@ impl Fit {
             let spec = Spec::from(gaussian.with_context(|| format!("group '{}'", excerpt(&group)))?);
             Ok(Spec { group: Some(group), ..spec })
         };
-        let specs = fits.into_iter().map(finish).collect::<Result<Vec<Spec>>>()?;
+        let mut specs = Vec::new();
+        gauss::map_in_order(fits.into_iter(), finish, |spec| -> Result<()> {
+            specs.push(spec);
+            Ok(())
+        })?;
         specs.iter().try_for_each(|spec| {
             if self.rank.is_some() { output.spec_as(spec, Structure::Factor) } else { output.spec(spec) }
         })
