@@ -59,7 +59,7 @@ impl Doubt {
         if is_valid && !(has_cancelled && computed.may_have_relations()) {
             return computed;
         }
-        let doubt = self.matrix(&matrix.diag().to_vec());
+        let doubt = self.as_matrix(&matrix.diag().to_vec());
         // What makes an invalid matrix definite is too much to pass for 0.
         let is_enough = |mended: Covariance| {
             mended.matrix().is_ok_and(|own| validate::is_valid(&own, 0.0)) && !(is_valid && mended.may_have_relations())
@@ -74,7 +74,8 @@ impl Doubt {
             self.added_to(matrix, Array2::from_diag(&doubt.diag().mapv(|own| ceiling.min(weight * own))))
         };
         let weight = least_power(-16..47, |weight| is_enough(mended(weight, f64::INFINITY)));
-        let exponents = || doubt.diag().into_iter().filter(|&&own| own > 0.0).map(|own| (weight * own).log2() as i32);
+        let exponents =
+            || doubt.diag().into_iter().filter(|&&own| own > 0.0).map(|own| (weight.log2() + own.log2()) as i32);
         let exponents = exponents().min().unwrap_or(0)..exponents().max().unwrap_or(0) + 1;
         mended(weight, least_power(exponents, |ceiling| is_enough(mended(weight, ceiling))))
     }
@@ -92,7 +93,7 @@ impl Doubt {
         Covariance::of_matrix(linalg::mapped(matrix, entry))
     }
 
-    fn matrix(&self, variances: &[f64]) -> Array2<f64> {
+    fn as_matrix(&self, variances: &[f64]) -> Array2<f64> {
         let mut matrix = Array2::zeros((variances.len(), variances.len()));
         for ((k, l), entry) in linalg::gram(&self.through).indexed_iter() {
             matrix[[self.positions[k], self.positions[l]]] = self.share * entry;

@@ -144,7 +144,7 @@ impl Covariance {
         }
     }
 
-    fn as_diagonal(&self) -> Option<&[f64]> {
+    pub(crate) fn as_diagonal(&self) -> Option<&[f64]> {
         match &self.0 {
             Storage::Factor(factor) if factor.columns.ncols() == 0 => Some(&factor.residual),
             _ => None,

@@ -61,6 +61,13 @@ impl<'a> Sections<'a> {
                 self.variables = self.variables.or(*variables);
                 return self.per_variable.push((title, values));
             }
+            Value::Diagonal(all) => {
+                return self.matrices.push(matrix_table(
+                    title,
+                    ndarray::Array2::from_diag(&ndarray::aview1(all)).view(),
+                    [None; 2],
+                ));
+            }
             Value::Matrix(matrix, labels) => return self.matrices.push(matrix_table(title, matrix.view(), *labels)),
             Value::Object(entries) => {
                 if let [columns @ .., ("rotation", Value::Matrix(rotation, labels))] = &entries[..] {

@@ -152,7 +152,7 @@ impl Fit {
         if block.values.len() >= LARGE_BLOCK {
             return self.merge(centre::<f64>(block, dim, kind));
         }
-        self.centring.push(move || centre(block, dim, kind));
+        self.centring.push(self.count as usize * dim * (dim + linalg::ENTRY_WORK), move || centre(block, dim, kind));
         self.merge_centred(4 * parallel::threads());
     }
 

@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver};
 
-use super::{as_worker, pool};
+use rayon_core::ThreadPool;
+
+use super::{LEAST_SHARED_WORK, as_worker, pool};
 
 /// The tasks that helpers have yet to finish, of all backlogs.
 static OPEN: AtomicUsize = AtomicUsize::new(0);
@@ -17,12 +19,14 @@ impl<T: Send + 'static> Backlog<T> {
         Self(VecDeque::new())
     }
 
-    /// The caller does the task itself if every helper has one in hand and one to come.
-    pub fn push(&mut self, task: impl FnOnce() -> T + Send + 'static) {
+    /// The caller does the task itself if every helper has one in hand and one to come, or while the `work` of all
+    /// tasks so far is not worth a thread.
+    pub fn push(&mut self, work: usize, task: impl FnOnce() -> T + Send + 'static) {
         let (sender, receiver) = mpsc::sync_channel(1);
         self.0.push_back(receiver);
         let run = move || as_worker(|| drop(sender.send(task())));
-        let Some(pool) = pool().filter(|pool| OPEN.load(Ordering::Relaxed) < 2 * pool.current_num_threads()) else {
+        let has_room = |pool: &&ThreadPool| OPEN.load(Ordering::Relaxed) < 2 * pool.current_num_threads();
+        let Some(pool) = (work >= LEAST_SHARED_WORK).then(pool).flatten().filter(has_room) else {
             return run();
         };
         OPEN.fetch_add(1, Ordering::Relaxed);

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::ops::Range;
 
 use ndarray::{Array1, Array2, ArrayView1};
 
@@ -25,6 +26,8 @@ pub enum Value<'a> {
     Vector(Array1<f64>, Option<&'a Variables>),
     /// The same for rows of numbers, with the variables of the rows and of the columns.
     Matrix(Cow<'a, Array2<f64>>, [Option<&'a Variables>; 2]),
+    /// A matrix without names that is 0 off this diagonal.
+    Diagonal(&'a [f64]),
     /// Keys and their values, in order.
     Object(Vec<(&'a str, Value<'a>)>),
 }
@@ -37,6 +40,9 @@ pub enum Layout {
     /// A line for each key and each matrix row.
     Pretty,
 }
+
+/// The numbers that a thread writes at a time.
+const PIECE: usize = 8192;
 
 /// The depth of indentation, or `None` for one line.
 type Indent = Option<usize>;
@@ -78,30 +84,13 @@ impl<'a> Value<'a> {
             }
             Self::Vector(values, variables) => write_vector(text, values.view(), *variables, indent),
             Self::Matrix(matrix, [rows, columns]) => {
-                let [open, close] = brackets(*rows);
-                text.push(open);
-                let rows_per_piece = (8192 / matrix.ncols().max(1)).max(1);
-                let mut firsts = (0..matrix.nrows()).step_by(rows_per_piece);
-                parallel::in_order(
-                    |(first, _): &mut (usize, Vec<u8>)| Ok(firsts.next().map(|next| *first = next).is_some()),
-                    |(first, piece)| {
-                        piece.clear();
-                        for index in *first..(*first + rows_per_piece).min(matrix.nrows()) {
-                            start_entry(piece, index, rows.and_then(|rows| rows.name(index)), inner);
-                            write_vector(piece, matrix.row(index), *columns, indent);
-                        }
-                        Ok(())
-                    },
-                    |(_, piece), ()| {
-                        if matrix.nrows() <= rows_per_piece {
-                            return text.write_all(piece);
-                        }
-                        out.write_all(&std::mem::take(text))?;
-                        out.write_all(piece)
-                    },
-                )?;
-                new_line(text, indent);
-                text.push(close);
+                let write_row = |piece: &mut Vec<u8>, i: usize| write_vector(piece, matrix.row(i), *columns, indent);
+                write_rows(text, out, (matrix.nrows(), *rows), PIECE / matrix.ncols().max(1), indent, write_row)?;
+            }
+            Self::Diagonal(all) => {
+                let write_row = |piece: &mut Vec<u8>, i: usize| write_between_zeros(piece, all, i..i + 1, None, indent);
+                // Zeros are so quick to write that threads would mostly wait for their turn.
+                write_rows(text, out, (all.len(), None), 48 * PIECE / all.len().max(1), indent, write_row)?;
             }
             Self::Object(entries) => {
                 text.push(b'{');
@@ -117,19 +106,66 @@ impl<'a> Value<'a> {
     }
 }
 
+/// Threads share the rows of a matrix, in pieces that go straight to `out`.
+fn write_rows(
+    text: &mut Vec<u8>,
+    out: &mut (impl Write + Send),
+    (count, names): (usize, Option<&Variables>),
+    rows_per_piece: usize,
+    indent: Indent,
+    write_row: impl Fn(&mut Vec<u8>, usize) + Sync,
+) -> io::Result<()> {
+    let [open, close] = brackets(names);
+    text.push(open);
+    let rows_per_piece = rows_per_piece.max(1);
+    let mut firsts = (0..count).step_by(rows_per_piece);
+    parallel::in_order(
+        |(first, _): &mut (usize, Vec<u8>)| Ok(firsts.next().map(|next| *first = next).is_some()),
+        |(first, piece)| {
+            piece.clear();
+            for index in *first..(*first + rows_per_piece).min(count) {
+                start_entry(piece, index, names.and_then(|names| names.name(index)), indent.map(|depth| depth + 1));
+                write_row(piece, index);
+            }
+            Ok(())
+        },
+        |(_, piece), ()| {
+            if count <= rows_per_piece {
+                return text.write_all(piece);
+            }
+            out.write_all(&std::mem::take(text))?;
+            out.write_all(piece)
+        },
+    )?;
+    new_line(text, indent);
+    text.push(close);
+    Ok(())
+}
+
 pub fn write_string(text: &mut Vec<u8>, string: &str) {
     serde_json::to_writer(text, string).expect("memory takes any string");
 }
 
 fn write_vector(text: &mut Vec<u8>, values: ArrayView1<f64>, variables: Option<&Variables>, indent: Indent) {
-    let [open, close] = brackets(variables);
-    text.reserve(24 * values.len());
-    text.push(open);
     let (values, named) = (values.as_standard_layout(), variables.filter(|variables| variables.is_named()));
     let (all, is_used) = (slice(&values), |value: &f64| *value != 0.0 || named.is_some());
     // The rows of diagonal and triangular matrices start or end in many zeros.
     let start = all.iter().position(is_used).unwrap_or(0);
     let end = all.iter().rposition(is_used).map_or(all.len().min(1), |last| last + 1);
+    write_between_zeros(text, all, start..end, named, indent);
+}
+
+/// Writes 0 for all values outside the range.
+fn write_between_zeros(
+    text: &mut Vec<u8>,
+    all: &[f64],
+    Range { start, end }: Range<usize>,
+    named: Option<&Variables>,
+    indent: Indent,
+) {
+    let [open, close] = brackets(named);
+    text.reserve(24 * all.len());
+    text.push(open);
     let [before, after] = if indent.is_some() { ["0.0, ", ", 0.0"] } else { ["0.0,", ",0.0"] };
     text.extend(before.repeat(start).as_bytes());
     number::write_each(text, all[start..end].iter().copied().map(for_json), |text, index| {

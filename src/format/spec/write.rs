@@ -52,6 +52,9 @@ pub fn covariance_entries(covariance: &Covariance, structure: Structure) -> Resu
         Structure::Factor => covariance.factor_and_residual(),
     };
     let Some((columns, residual)) = parts else {
+        if let Some(variances) = covariance.as_diagonal() {
+            return Ok(vec![("cov", Value::Diagonal(variances))]);
+        }
         let (matrix, factor) = covariance.matrix_with_factor()?;
         let entries = [("cov", matrix)].into_iter().chain(factor.map(|factor| ("factor", factor)));
         return Ok(entries.map(|(key, matrix)| (key, Value::Matrix(matrix, [None; 2]))).collect());

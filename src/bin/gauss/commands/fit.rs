@@ -83,7 +83,8 @@ impl Fit {
                 );
                 return Ok(());
             }
-            let index = match if by.is_some() { fits.get_index_of(group) } else { fits.len().checked_sub(1) } {
+            let known = if by.is_some() { fits.get_index_of(group) } else { (!fits.is_empty()).then_some(0) };
+            let index = match known {
                 Some(index) => index,
                 None => fits.insert_full(group.to_owned(), gauss::Fit::new(variables.clone(), self.kind)?).0,
             };

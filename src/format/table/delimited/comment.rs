@@ -83,9 +83,11 @@ pub fn check_order(sample: &Sample, expected: &Variables) -> Result<()> {
         let words = comment.split([' ', '\t', ',', ';', ':', '|']).filter_map(|word| word.split(['(', '[']).next());
         let words = IndexSet::<&str>::from_iter(words.filter(|word| !word.is_empty()));
         let places: Option<Vec<usize>> = expected.names().map(|name| words.get_index_of(&*folded(name))).collect();
-        let is_list =
-            |places: &[usize]| places.iter().max() < places.iter().min().map(|first| first + places.len()).as_ref();
-        if places.is_some_and(|places| !places.is_sorted() && is_list(&places)) {
+        let are_adjacent = |mut places: Vec<usize>| {
+            places.sort_unstable();
+            places.is_sorted_by(|place, next| place + 1 == *next)
+        };
+        if places.filter(|places| !places.is_sorted()).is_some_and(are_adjacent) {
             bail!(
                 "the comment `{}` has the variables in another order; leave only their names in it, or pass --no-header",
                 excerpt(comment)
