@@ -22,8 +22,8 @@ pub enum Content {
     Label(usize),
     /// The input's text cell at this place, as text.
     Id(usize),
-    /// The same, but as a number where it is written as one: in any locale, unless its column `is_text`. Its value may be
-    /// among the input's numbers, and then a blank may be filled from a column of the answers.
+    /// The same, but as a number where it is written as one: in any locale, unless its column `is_text`. Its
+    /// value may be among the input's numbers, and then a blank may be filled from a column of the answers.
     #[allow(missing_docs, reason = "documented above")]
     Input { place: usize, value: Option<usize>, fill: Option<usize>, is_text: bool },
 }

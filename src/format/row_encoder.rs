@@ -125,7 +125,13 @@ impl RowEncoder {
                     _ if input.has_types && !is_json => Cell::Text(text, false),
                     (Some(value), _) if as_json == Some(value) => Cell::Digits(text),
                     (Some(value), _) if !value.is_nan() => Cell::Number(value),
-                    (None, _) if !is_text && let Some(value) = input.local_number(text, row) => Cell::Number(value?),
+                    (None, _) if let Some(value) = input.local_number(text, row) => {
+                        if is_text {
+                            Cell::Text(text, false)
+                        } else {
+                            Cell::Number(value?)
+                        }
+                    }
                     _ if text.is_empty() || (is_json && text == "null") => Cell::Blank,
                     _ => Cell::Text(text, is_json || as_json.is_some()),
                 }

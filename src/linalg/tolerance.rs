@@ -191,7 +191,7 @@ pub fn constant<T: Real>(value: T, error: f64) -> T {
 ///
 /// The rest must also be nothing beside the standard deviation: the new one, or for a constant the former.
 pub fn cancelled_mean(mean: f64, before: f64, variances: impl FnOnce() -> [f64; 2]) -> f64 {
-    // All digits show that it was computed.
+    // Over 15 digits show that it was computed, and so may be further off than a typed one.
     let steps = if crate::wording::digits(before) > 15 { BUILT_UP } else { EVIDENT_MARGIN };
     if mean.abs() > steps * input_error(before) {
         return mean;

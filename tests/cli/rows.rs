@@ -211,6 +211,7 @@ fn appending_converts_local_numbers_only_in_a_column_of_numbers() {
     let append = |table| on_rows(r#"condition {"names":"x","mean":0,"sd":1} --append"#, table);
     let first_row = |table| append(table).documents()[0]["other"].to_string();
     assert_eq!(first_row("other;x\n192.168.100.200;1,5\n10.0.0.1;2\n"), r#""192.168.100.200""#);
+    assert_eq!(first_row("other;x\n1.100;1,5\nERR;2\n"), r#""1.100""#);
     assert_eq!(first_row("other,x\n5,1\nERR,1\n"), "5");
     assert_eq!(first_row("other;x\n1.100,5;1,5\n950;2\n"), "1100.5");
     append("other;x\n1.100;1,5\n950;2\n").refuses(3, &["line 2", "--decimal"]);

@@ -110,7 +110,7 @@ impl<'a> Cursor<'a> {
         let start = &self.rest[quote..];
         let found = match MARK {
             b'.' => leading(start),
-            // Between commas, only a number in quotes has one.
+            // Between commas, only a number in quotes has a decimal comma.
             _ if quote == 0 && MARK == self.dialect.separator => {
                 leading(start).filter(|(_, rest)| !start[..start.len() - rest.len()].contains(&b'.'))
             }
