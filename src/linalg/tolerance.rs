@@ -192,8 +192,9 @@ pub fn constant<T: Real>(value: T, error: f64) -> T {
 /// The rest must also be nothing beside the standard deviation: the new one, or for a constant the former.
 pub fn cancelled_mean(mean: f64, before: f64, variances: impl FnOnce() -> [f64; 2]) -> f64 {
     // Over 15 digits show that it was computed, and so may be further off than a typed one.
-    let steps = if crate::wording::digits(before) > 15 { BUILT_UP } else { EVIDENT_MARGIN };
-    if mean.abs() > steps * input_error(before) {
+    let is_within = |steps: f64| mean.abs() <= steps * input_error(before);
+    let is_rounding = is_within(EVIDENT_MARGIN) || (is_within(BUILT_UP) && crate::wording::digits(before) > 15);
+    if !is_rounding {
         return mean;
     }
     let [former, sd] = variances().map(f64::sqrt);

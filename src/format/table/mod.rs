@@ -5,6 +5,7 @@ mod delimited;
 mod json;
 mod lookup;
 mod npy;
+mod record;
 mod rows;
 mod selection;
 mod summary;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::format::number::{is_missing, parse};
-use crate::format::table::rows::BadCell;
+use crate::format::table::record::BadCell;
 
 /// What stands between a number's whole part and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

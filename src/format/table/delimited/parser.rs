@@ -8,7 +8,8 @@ use super::cell::{Cell, Marks};
 use super::comment;
 use super::cursor::{Cursor, Dialect};
 use super::sample::is_empty_row;
-use crate::format::table::rows::{BadCell, Plain, Record};
+use crate::format::table::record::{BadCell, Record};
+use crate::format::table::rows::Plain;
 use crate::format::table::{Blanks, Block, Parser, Rows, Selection, summary};
 use crate::wording::{excerpt, plural};
 

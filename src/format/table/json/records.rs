@@ -13,7 +13,8 @@ use crate::format::Cause;
 use crate::format::json::{self, Node, ROW_NAME, Shallow};
 use crate::format::number::{is_missing, parse};
 use crate::format::table::folded;
-use crate::format::table::rows::{BadCell, Plain, Record};
+use crate::format::table::record::{BadCell, Record};
+use crate::format::table::rows::Plain;
 use crate::format::table::{Block, Parser, Rows, Selection, summary};
 use crate::wording::plural;
 

@@ -8,7 +8,7 @@ use multiversion::multiversion;
 use ndarray::ShapeBuilder;
 use npyz::{DType, Endianness, TypeChar};
 
-use crate::format::table::rows::{BadCell, Record};
+use crate::format::table::record::{BadCell, Record};
 use crate::format::table::{Blanks, Block, Parser, Rows, Selection};
 use crate::linalg;
 
