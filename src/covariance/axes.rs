@@ -4,8 +4,8 @@ use ndarray::{Array1, Array2, Axis, aview1, s};
 
 use super::{Covariance, Storage, check_entries, check_matrix_size, validate};
 use crate::error::require;
-use crate::linalg::tolerance::{self, BUILT_UP, CONVERGED, LEVEL, ROUNDING, WELL_CONDITIONED};
-use crate::linalg::{self, Real, in_precision};
+use crate::linalg::tolerance::{self, BUILT_UP, CONVERGED, FAST_RANGE, LEVEL, ROUNDING, WELL_CONDITIONED};
+use crate::linalg::{self, Eigenpairs, Real, in_precision};
 use crate::wording::plural;
 use crate::{Error, Result};
 
@@ -30,13 +30,7 @@ impl Covariance {
         if count == dim { check_matrix_size(dim) } else { check_entries(count, dim) }?;
         let Axes { variances, mut rotation } = self.unsigned_axes(count)?;
         validate::finite(variances.view(), "largest axis")?;
-        linalg::for_each_row(&mut rotation, |_, axis| {
-            // The margin lets the first of equal entries decide.
-            let least = linalg::largest_size(axis) * (1.0 - 4.0 * f64::EPSILON);
-            if axis.iter().find(|entry| entry.abs() >= least).is_some_and(|&entry| entry < 0.0) {
-                axis.iter_mut().for_each(|entry| *entry = -*entry);
-            }
-        });
+        turn_positive(&mut rotation);
         if count == dim && linalg::is_reflection(&rotation) {
             rotation.row_mut(dim - 1).mapv_inplace(|entry| -entry);
         }
@@ -56,7 +50,8 @@ impl Covariance {
                 return Ok(Axes { variances: self.up_to_rank(axes.variances + residual[0]), ..axes });
             }
             if dim > LEAST_FOR_ITERATION && 8 * count < dim {
-                return leading_axes(columns, residual, count);
+                let axes = leading_axes(columns, residual, count, self.rank())?;
+                return Ok(Axes { variances: self.up_to_rank(axes.variances), ..axes });
             }
         }
         // With variances of one size, a matrix knows its small axes no better than LAPACK finds them.
@@ -75,6 +70,16 @@ impl Covariance {
         variances.iter_mut().skip(self.rank()).for_each(|variance| *variance = 0.0);
         variances
     }
+}
+
+/// Makes the largest entry of each row positive. Of those that only rounding parts, the first decides.
+pub fn turn_positive(axes: &mut Array2<f64>) {
+    linalg::for_each_row(axes, |_, axis| {
+        let least = linalg::largest_size(axis) * (1.0 - 2.0 * tolerance::last_digit::<f64>());
+        if axis.iter().find(|entry| entry.abs() >= least).is_some_and(|&entry| entry < 0.0) {
+            axis.iter_mut().for_each(|entry| *entry = -*entry);
+        }
+    });
 }
 
 fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Axes {
@@ -111,13 +116,34 @@ fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Ax
     Axes { variances, rotation: linalg::convert(rotation) }
 }
 
-/// For F Fᵀ + diag(d), in O(n) memory.
-fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize) -> Result<Axes> {
-    let (factors, order) = (linalg::transposed(columns), linalg::falling_order(residual));
-    let with_factors = |rows: Array2<f64>| linalg::join(Axis(0), [&rows, &factors]);
-    let widest = linalg::by_rows((linalg::followed(count), residual.len()), |i, axis| axis[order[i]] = 1.0);
-    let times =
-        |rows: &Array2<f64>| linalg::multiply(&linalg::multiply(rows, columns), &factors) + rows * &aview1(residual);
+/// For F Fᵀ + diag(d), in O(n) memory. The rounding of far wider axes would swamp the rest, so they leave F first.
+fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize, rank: usize) -> Result<Axes> {
+    let (mut variances, mut rotation) = (Vec::new(), Array2::zeros((0, residual.len())));
+    while variances.len() < count {
+        let Eigenpairs { values, vectors, .. } = next_axes(columns, residual, &rotation, count - variances.len())?;
+        let clear = 1 + values[1..].iter().take_while(|&&value| FAST_RANGE * value > values[0]).count();
+        let taken = if variances.len() + clear < rank { clear } else { values.len() };
+        variances.extend(&values[..taken]);
+        rotation = linalg::join(Axis(0), [&rotation, &linalg::block(&vectors, 0..taken, 0..residual.len())]);
+    }
+    Ok(Axes { variances: variances.into(), rotation })
+}
+
+/// The first `count` axes that are orthogonal to the `known` ones.
+fn next_axes(columns: &Array2<f64>, residual: &[f64], known: &Array2<f64>, count: usize) -> Result<Eigenpairs> {
+    let orthogonal = |rows: Array2<f64>| {
+        let once = |rows: Array2<f64>| &rows - linalg::multiply(&linalg::multiply(&rows, &known.t()), known);
+        // The second pass takes out the rounding of the first.
+        if known.is_empty() { rows } else { once(once(rows)) }
+    };
+    let (factors, order) = (orthogonal(linalg::transposed(columns)), linalg::falling_order(residual));
+    let with_factors = |rows: Array2<f64>| linalg::join(Axis(0), [&orthogonal(rows), &factors]);
+    let widest =
+        linalg::by_rows((linalg::followed(known.nrows() + count), residual.len()), |i, axis| axis[order[i]] = 1.0);
+    let times = |rows: &Array2<f64>| {
+        let rows = orthogonal(rows.clone());
+        linalg::multiply(&linalg::multiply(&rows, &factors.t()), &factors) + orthogonal(rows * &aview1(residual))
+    };
     // An axis is (λ − d)⁻¹ F c for some c, so its miss is divided alike.
     let steps = |misses, variances: &[f64]| {
         let gap = |i: usize, j: usize| (variances[i] - residual[j]).abs().max(variances[i] / WELL_CONDITIONED);
@@ -127,6 +153,5 @@ fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize) -> Result
         let most = |own: f64| 10.0 * (CONVERGED * own + ROUNDING * pairs.values[0]);
         pairs.misses.iter().zip(&pairs.values).all(|(&miss, &own)| miss <= most(own))
     });
-    let pairs = found.ok_or(Error::NoConvergence("the principal axes"))?;
-    Ok(Axes { variances: pairs.values.into(), rotation: pairs.vectors })
+    found.ok_or(Error::NoConvergence("the principal axes"))
 }

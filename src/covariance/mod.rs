@@ -30,6 +30,7 @@ mod latent;
 mod pivoted;
 mod pool;
 mod precision;
+mod principal;
 mod propagate;
 mod reconcile;
 mod relations;

@@ -2,15 +2,15 @@
 
 use ndarray::Array2;
 
-use crate::linalg::tolerance::{EVIDENT_MARGIN, GAP, NULL_VARIANCE, RESOLUTION};
+use crate::linalg::tolerance::{EVIDENT_MARGIN, GAP, NULL_VARIANCE, RESOLUTION, ROUNDING};
 use crate::linalg::{self, Real};
 
 /// What becomes of directions within rounding that no gap parts from the rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Doubtful {
-    /// As variances, since a false 0 would claim too much.
+    /// In a covariance, where a variance of 0 would claim too much.
     Kept,
-    /// As information, since anything above 0 would.
+    /// In a precision, where any information above 0 would claim too much.
     Dropped,
 }
 
@@ -41,7 +41,7 @@ impl<T: Real> Pivoted<T> {
         let (mut shares, mut rest, mut rounding, mut is_singular) = (Vec::new(), Vec::new(), 0.0, false);
         // Without a gap, what is left is tested once it is down to this.
         let mut worth_testing = if doubtful == Doubtful::Dropped { RESOLUTION * (dim * dim) as f64 } else { -1.0 };
-        while shares.len() < steps && !is_singular {
+        while shares.len() < steps {
             let (step, share) = (shares.len(), standard[[shares.len(), shares.len()]].powi(2));
             left.iter_mut().zip(linalg::row(&columns, step)).for_each(|(left, &entry)| *left -= entry * entry);
             let after = shares_of(&left, step + 1);
@@ -58,17 +58,31 @@ impl<T: Real> Pivoted<T> {
             // Without a gap, what is left may be real, and only what is negative shows the rounding.
             rounding = if may_drop && !has_gap { negative } else { most.max(negative) };
             if !rest.is_empty() && (has_gap || may_drop) {
-                // What a variable has left is the variance along its relation, times that one's squared length.
                 let part = |rows| linalg::block(&standard, rows, 0..step + 1);
                 let weights = linalg::divide_by_lower(part(step + 1..dim), &part(0..step + 1));
-                let null = (if has_gap { NULL_VARIANCE } else { RESOLUTION } * widest(step + 1))
-                    .max(EVIDENT_MARGIN * negative);
-                let over_null = |(left, length): (&f64, f64)| left / null / (1.0 + length * length);
-                let excess = linalg::largest(rest.iter().zip(linalg::row_norms(&weights)).map(over_null));
-                (is_singular, worth_testing) = (excess <= 1.0, worth_testing.min(most / excess));
+                let (variance, entry_error) = most_along_relations(&rest, &weights);
+                let null = if has_gap { NULL_VARIANCE } else { RESOLUTION } * widest(step + 1);
+                let excess = (variance / null).max(entry_error / ROUNDING).min(variance / (EVIDENT_MARGIN * negative));
+                if excess <= 1.0 {
+                    // The rounding of a matrix with few digits is no direction, but it may hide a narrow one.
+                    is_singular = variance <= null || doubtful == Doubtful::Dropped;
+                    break;
+                }
+                worth_testing = worth_testing.min(most / excess);
             }
         }
         let lower = linalg::block(&lower, 0..dim, 0..shares.len());
         Self { order, lower, widest: widest(shares.len()), shares, left: rest, rounding, is_singular }
     }
+}
+
+/// Each row of `weights` on the pivots leaves a variable some share of its variance. Gives the largest variance along
+/// such a relation, and the least error in the entries of the matrix that could account for all those shares.
+fn most_along_relations(shares: &[f64], weights: &Array2<f64>) -> (f64, f64) {
+    let (mut variance, mut entry_error) = (0.0_f64, 0.0_f64);
+    for (share, weights) in shares.iter().zip(weights.rows()) {
+        variance = variance.max(share.abs() / weights.fold(1.0, |sum, weight| sum + weight * weight));
+        entry_error = entry_error.max(share.abs() / weights.fold(1.0, |sum, weight| sum + weight.abs()).powi(2));
+    }
+    (variance, entry_error)
 }

@@ -3,7 +3,7 @@
 //! However many they are, they say no more about z than a few combinations of them do, and what
 //! those leave over is plain noise.
 
-use ndarray::{Array2, ArrayRef2};
+use ndarray::Array2;
 
 use super::Root;
 use crate::linalg::{self, Real};
@@ -48,9 +48,9 @@ impl<T: Real> Pool<T> {
         self.basis.nrows()
     }
 
-    /// Turns coefficients on the combinations into those on the standardised members.
-    pub fn on_members(&self, rows: &ArrayRef2<T>) -> Array2<T> {
-        linalg::multiply(rows, &self.basis)
+    /// Adds coefficients on the combinations to those on `all` variables.
+    pub fn add_combined(&self, all: &mut Array2<T>, on_combinations: &Array2<T>) {
+        self.add_to(all, &linalg::multiply(on_combinations, &self.basis));
     }
 
     /// Adds coefficients on the standardised members to those on `all` variables.

@@ -34,7 +34,7 @@ impl Covariance {
     pub(super) fn may_have_relations(&self) -> bool {
         match &self.0 {
             Storage::Dense(dense) => dense.decomposition().is_singular,
-            Storage::Factor(factor) => !factor.columns.is_empty() && !factor.has_residual(),
+            Storage::Factor(factor) => !factor.columns.is_empty() && factor.residual.contains(&0.0),
         }
     }
 }

@@ -7,11 +7,10 @@ use std::mem::take;
 
 use ndarray::{Array1, Array2, Axis};
 
-use super::factor::Factor;
 use super::{Covariance, Root, dense, validate};
 use crate::Result;
-use crate::linalg::tolerance::{NULL_VARIANCE, ROUNDING};
-use crate::linalg::{self, DoubleDouble, Real};
+use crate::linalg::tolerance::NULL_VARIANCE;
+use crate::linalg::{self, Real};
 
 /// The sum is `matrix` plus the products of `rows` and of `recent`.
 pub struct Scatter<T> {
@@ -71,13 +70,33 @@ impl<T: Real> Scatter<T> {
         }
     }
 
-    /// The sum times `scale`. `error` gives that of a column's values on this scale, from its standard deviation.
-    pub fn covariance(mut self, scale: T, error: impl Fn(usize, f64) -> f64) -> Result<Covariance> {
-        let rows = self.take_rows();
-        self.as_matrix(&rows, scale)?.map_or_else(|| self.root_with(rows, scale, error)?.finish(), Ok)
+    /// As if each row so far had been multiplied by this power of two.
+    pub fn scale_rows(&mut self, scale: f64) {
+        self.matrix.iter_mut().flatten().for_each(|entry| *entry = entry.scaled(scale * scale));
+        self.floor *= scale * scale;
+        self.rows.mapv_inplace(|entry| entry.scaled(scale));
+        self.recent *= scale;
     }
 
-    /// If that is well conditioned.
+    /// The sum times `scale`, or its principal part of some `rank`. `error` gives that of a column's values on this
+    /// scale, from its standard deviation.
+    pub fn covariance(
+        mut self,
+        scale: T,
+        error: impl Fn(usize, f64) -> f64,
+        rank: Option<usize>,
+    ) -> Result<Covariance> {
+        append(&mut self.rows, linalg::convert(take(&mut self.recent)));
+        let rows = take(&mut self.rows);
+        match (self.as_matrix(&rows, scale)?, rank) {
+            (Some(matrix), None) => Ok(matrix),
+            (Some(matrix), Some(rank)) => matrix.root::<T>().expanded()?.principal_part(rank),
+            (None, None) => self.root_with(rows, scale, error)?.finish(),
+            (None, Some(rank)) => self.root_with(rows, scale, error)?.principal_part(rank),
+        }
+    }
+
+    /// The same as a matrix, if that is well conditioned.
     fn as_matrix(&self, rows: &Array2<T>, scale: T) -> Result<Option<Covariance>> {
         let Some(matrix) = &self.matrix else { return Ok(None) };
         let mut total = if rows.is_empty() { Array2::zeros(matrix.dim()) } else { linalg::gram(&rows.t()) };
@@ -88,11 +107,6 @@ impl<T: Real> Scatter<T> {
         let total = dense::rounded(total);
         let is_padded = dense::is_padded(total.nrows(), |i| self.floor[i] * scale.to_f64(), |i| total[[i, i]]);
         Ok((is_padded || dense::is_well_conditioned(&total)).then(|| Covariance::of_matrix(total)))
-    }
-
-    fn take_rows(&mut self) -> Array2<T> {
-        append(&mut self.rows, linalg::convert(take(&mut self.recent)));
-        take(&mut self.rows)
     }
 
     fn root_with(self, mut rows: Array2<T>, scale: T, error: impl Fn(usize, f64) -> f64) -> Result<Root<T>> {
@@ -108,36 +122,6 @@ impl<T: Real> Scatter<T> {
             linalg::row_mut(&mut root.errors, i).fill(error(i, sd).min(NULL_VARIANCE.sqrt() * sd));
         }
         Ok(root)
-    }
-
-    /// Probabilistic PCA: the first `rank` axes, over the mean of the variances along all others.
-    pub fn principal_part(mut self, scale: T, error: impl Fn(usize, f64) -> f64, rank: usize) -> Result<Covariance> {
-        let rows = self.take_rows();
-        let matrix = self.as_matrix(&rows, scale)?;
-        let root = matrix.map_or_else(|| self.root_with(rows, scale, error), |matrix| matrix.root().expanded())?;
-        validate::finite(Array1::from(linalg::row_norms(&root.values)).pow2().view(), "variance")?;
-        // Where each entry will count to its own digits, the relations have to hold to those.
-        let root = if T::IS_EXTENDED { root.triangular().values } else { root.values };
-        let (dim, kept) = (root.nrows(), rank.min(root.ncols()));
-        let svd = linalg::svd(&root, kept);
-        let variance =
-            |&sd: &T| if sd.abs() <= ROUNDING * svd.values[0].abs() { DoubleDouble::ZERO } else { (sd * sd).into() };
-        let variances = svd.values.map(variance);
-        let others = variances.iter().skip(kept).copied().sum::<DoubleDouble>() + svd.omitted.powi(2);
-        let residual = others / (dim - rank).max(1) as f64;
-        let length = |j: usize| {
-            let largest =
-                svd.left.row(j).fold(0.0_f64, |best, next| if next.abs() > best.abs() { next.to_f64() } else { best });
-            let excess = variances[j] - residual;
-            T::from_extended(if excess > DoubleDouble::ZERO {
-                excess.sqrt() * largest.signum()
-            } else {
-                DoubleDouble::ZERO
-            })
-        };
-        let axes = linalg::scale_rows(linalg::block(&svd.left, 0..kept, 0..dim), length);
-        let columns = linalg::convert(linalg::transposed(&axes));
-        Ok(Covariance::of_factor(Factor { columns, residual: vec![residual.to_f64(); dim], matrix: None }))
     }
 }
 

@@ -54,14 +54,14 @@ impl<T: Real> Update<T> {
         }
     }
 
-    /// How the means move with each of the `count` values.
-    pub fn gains(&self, count: usize) -> Array2<T> {
-        self.apply(
-            &vec![T::ZERO; self.explained.nrows()],
-            &Expected::from_iter(vec![T::ZERO; count]),
-            &linalg::identity(count),
-        )
-        .means
+    /// How the means move with the values of an exact observation.
+    pub fn slopes(&self) -> Array2<T> {
+        self.innovation.coefficients(&self.explained)
+    }
+
+    /// For a first operand whose means are all 0.
+    pub fn apply_centred(&self, values: &Array2<T>) -> Updated<T> {
+        self.apply(&vec![T::ZERO; self.explained.nrows()], &Expected::from_iter(vec![T::ZERO; values.nrows()]), values)
     }
 
     /// `before` are the means of the kept variables. The shared ones are as `expected` in the first operand, and

@@ -173,7 +173,7 @@ impl<T: Real> Whitener<T> {
         };
         let mut all = on(0..self.count);
         if let Some(pool) = self.pool.as_ref().filter(|pool| pool.combinations() > 0) {
-            pool.add_to(&mut all, &pool.on_members(&on(self.count..self.count + pool.combinations())));
+            pool.add_combined(&mut all, &on(self.count..self.count + pool.combinations()));
         }
         all
     }

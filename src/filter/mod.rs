@@ -110,10 +110,7 @@ impl<'a> Filter<'a> {
                     own.advance(&self.model, row, self.history.as_mut()).inspect(|_| own.answer(&mut answers, with_sd))
                 }
             };
-            self.evidence = evidence
-                .map_err(|error| error.named(&self.model.prior.variables))?
-                .after(&[Some(self.evidence)])
-                .unwrap_or_default();
+            self.evidence = self.evidence.plus(evidence.map_err(|error| error.named(&self.model.prior.variables))?);
             Ok(())
         });
         let answers = linalg::from_rows((answers.len() / width, width), answers);

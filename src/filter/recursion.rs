@@ -54,8 +54,7 @@ pub type Next<T> = (Update<T>, Spread<T>, Option<Link>);
 
 impl<T: Real> Affine<T> {
     fn of(map: &Map) -> Self {
-        let zero = ndarray::Array1::zeros(map.inputs.count());
-        Self { matrix: map.matrix_in(), offset: map.at(&zero, |_| false).into_iter().map(T::from_extended).collect() }
+        Self { matrix: map.matrix_in(), offset: map.at_zero().into_iter().map(T::from_extended).collect() }
     }
 
     fn output(&self, index: usize, inputs: &[T]) -> T {

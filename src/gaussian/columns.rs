@@ -32,11 +32,13 @@ impl Columns {
         }
     }
 
-    /// The error of a value in a column with this mean and standard deviation. R and spreadsheets save 15 digits.
+    /// The error of a value in a column with this mean and standard deviation. R and spreadsheets save 15 digits,
+    /// and a column may be the running sum of all others.
     pub fn error(&self, column: usize, mean: f64, sd: f64) -> f64 {
         let values = || self.first_rows[column..].iter().step_by(self.varies.len());
-        let share = || if values().copied().map(digits).max() == Some(15) { ROUNDING / 4.0 } else { f64::EPSILON };
-        if self.is_rounded[column] { ROUNDING * sd + share() * mean.abs() } else { 0.0 }
+        let saved = || if values().copied().map(digits).max() == Some(15) { ROUNDING / 4.0 } else { f64::EPSILON };
+        let summed = f64::EPSILON / 4.0 * (self.varies.len() as f64).sqrt();
+        if self.is_rounded[column] { ROUNDING * sd + saved().max(summed) * mean.abs() } else { 0.0 }
     }
 }
 

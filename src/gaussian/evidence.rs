@@ -34,11 +34,11 @@ impl Evidence {
 
     /// This step's evidence added to that of its inputs.
     pub(crate) fn after(self, inputs: &[Option<Self>]) -> Option<Self> {
-        Some(inputs.iter().flatten().fold(self, |sum, other| Self {
-            log: sum.log + other.log,
-            chi2: sum.chi2 + other.chi2,
-            dof: sum.dof.saturating_add(other.dof),
-        }))
+        Some(inputs.iter().flatten().copied().fold(self, Self::plus))
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self { log: self.log + other.log, chi2: self.chi2 + other.chi2, dof: self.dof.saturating_add(other.dof) }
     }
 
     pub(crate) fn check_finite(&self) -> Result<()> {

@@ -54,8 +54,8 @@ pub struct Fit {
     kind: Kind,
     centring: Backlog<Centred<f64>>,
     pending: Block,
-    /// The first weight. All are scaled by a power of two near it, which keeps their squares in range.
-    unit_weight: Option<f64>,
+    /// Weights are multiplied by the square of this power of two, which keeps the largest near 1.
+    weight_scale: Option<f64>,
     count: u64,
     weight: DoubleDouble,
     squared_weight: DoubleDouble,
@@ -86,7 +86,7 @@ impl Fit {
             kind,
             centring: Backlog::new(),
             pending: Block::default(),
-            unit_weight: None,
+            weight_scale: None,
             count: 0,
             weight: DoubleDouble::ZERO,
             squared_weight: DoubleDouble::ZERO,
@@ -111,11 +111,30 @@ impl Fit {
         assert_eq!(row.len(), self.mean.len(), "one value for each variable");
         let Some(weight) = weight else { return self.extend(row) };
         require!((0.0..f64::INFINITY).contains(&weight), "a weight must not be negative, but this is {weight:?}");
-        if weight > 0.0 {
+        let scaled = |scale: f64| weight * scale * scale;
+        let scale = self.weight_scale.filter(|&scale| scaled(scale) < tolerance::HEADROOM);
+        let scale = scale.unwrap_or_else(|| linalg::unit_scale(weight.sqrt()));
+        if scaled(scale) > 0.0 {
             self.extend(row)?;
-            self.pending.weights.push(weight * linalg::unit_scale(*self.unit_weight.get_or_insert(weight)));
+            if let Some(former) = self.weight_scale.replace(scale).filter(|&former| former != scale) {
+                self.scale_rows(scale / former);
+            }
+            self.pending.weights.push(scaled(scale));
         }
         Ok(())
+    }
+
+    /// Multiplies the weights so far by the square of this power of two.
+    fn scale_rows(&mut self, scale: f64) {
+        self.merge_centred(0);
+        let factor = scale * scale;
+        self.pending.weights.iter_mut().for_each(|weight| *weight *= factor);
+        (self.weight, self.squared_weight) = (self.weight * factor, self.squared_weight * factor * factor);
+        match &mut self.sums {
+            Sums::Squares(sums) => sums.iter_mut().for_each(|sum| *sum = *sum * factor),
+            Sums::Extended(scatter) => scatter.scale_rows(scale),
+            Sums::Double(scatter) => scatter.scale_rows(scale),
+        }
     }
 
     fn extend(&mut self, mut values: &[f64]) -> Result<()> {
@@ -213,7 +232,7 @@ impl Fit {
         let effective = self.weight * self.weight / self.squared_weight;
         let divisor = self.weight - self.weight * ddof as f64 / effective;
         if (effective - ddof as f64).to_f64() <= tolerance::RESIDUE * effective.to_f64() {
-            let weighted = if self.unit_weight.is_some() { " with these weights" } else { "" };
+            let weighted = if self.weight_scale.is_some() { " with these weights" } else { "" };
             return Err(Error::TooFewRows { rows: plural(self.count, "row") + weighted, ddof });
         }
         let scale = DoubleDouble::ONE / divisor / if of_mean { effective } else { DoubleDouble::ONE };
@@ -222,12 +241,10 @@ impl Fit {
         let is_extended = is_small && self.count as usize <= block_rows(dim, self.kind);
         let arithmetic = if is_extended { tolerance::RESIDUE } else { tolerance::ROUNDING };
         let error = |j: usize, sd: f64| arithmetic * sd + self.columns.error(j, root_count * self.mean[j].to_f64(), sd);
-        let covariance = match (self.sums, rank) {
-            (Sums::Squares(sums), _) => independent(sums.into_iter().map(|sum| sum * scale).collect(), self.kind),
-            (Sums::Extended(scatter), Some(rank)) => scatter.principal_part(scale, error, rank),
-            (Sums::Double(scatter), Some(rank)) => scatter.principal_part(scale.to_f64(), error, rank),
-            (Sums::Extended(scatter), None) => scatter.covariance(scale, error),
-            (Sums::Double(scatter), None) => scatter.covariance(scale.to_f64(), error),
+        let covariance = match self.sums {
+            Sums::Squares(sums) => independent(sums.into_iter().map(|sum| sum * scale).collect(), self.kind),
+            Sums::Extended(scatter) => scatter.covariance(scale, error, rank),
+            Sums::Double(scatter) => scatter.covariance(scale.to_f64(), error, rank),
         };
         let covariance = covariance.map_err(|error| error.named(&self.variables))?;
         if let Some(j) = (0..dim).find(|&j| self.columns.varies[j] && covariance.entry(j, j) < f64::MIN_POSITIVE) {
@@ -235,7 +252,7 @@ impl Fit {
         }
         let mean =
             self.mean.iter().zip(covariance.sd()).map(|(&mean, sd)| tolerance::without_residue(mean, sd).to_f64());
-        let is_plain = !of_mean && rank.is_none() && self.unit_weight.is_none();
+        let is_plain = !of_mean && rank.is_none() && self.weight_scale.is_none();
         let fitted = is_plain.then_some(Fitted { rows: self.count, ddof, kind: self.kind });
         Ok(Gaussian::computed(self.variables, mean.collect(), Ok(covariance), None)?.with_fitted(fitted))
     }

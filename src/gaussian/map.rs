@@ -29,6 +29,10 @@ pub(crate) enum Linear {
 }
 
 impl Map {
+    fn new(inputs: Variables, outputs: Variables, linear: Linear) -> Self {
+        Self { offset: Array1::zeros(outputs.count()), inputs, outputs, linear, origin: None, noise: None }
+    }
+
     /// The map with one row of `matrix` for each output.
     pub fn linear(matrix: &Array2<f64>) -> Result<Self> {
         Self::of_matrix(matrix.clone())
@@ -39,42 +43,28 @@ impl Map {
         require!(!matrix.is_empty(), "the matrix is empty");
         require!(linalg::is_finite(&matrix), "every entry of the matrix must be finite");
         let (rows, columns) = matrix.dim();
-        Ok(Self {
-            inputs: Variables::unnamed(columns),
-            outputs: Variables::unnamed(rows),
-            linear: Linear::Matrix(Stored::new(matrix)),
-            offset: Array1::zeros(rows),
-            origin: None,
-            noise: None,
-        })
+        Ok(Self::new(Variables::unnamed(columns), Variables::unnamed(rows), Linear::Matrix(Stored::new(matrix))))
     }
 
     /// The map that multiplies each of `variables` by `factor`, and keeps their names.
     pub fn scaling(factor: f64, variables: &Variables) -> Result<Self> {
         require!(factor.is_finite(), "the factor must be finite");
-        Ok(Self {
-            inputs: variables.clone(),
-            outputs: variables.clone(),
-            linear: Linear::Scale(factor),
-            offset: Array1::zeros(variables.count()),
-            origin: None,
-            noise: None,
-        })
+        Ok(Self::new(variables.clone(), variables.clone(), Linear::Scale(factor)))
     }
 
-    /// The result of an operation, unless a part of it failed or overflowed.
+    /// The result of an operation, unless it has overflowed.
     pub(crate) fn computed<T: Real>(
         (inputs, outputs): (Variables, Variables),
         matrix: Array2<T>,
         offset: Array1<DoubleDouble>,
-        noise: Option<Result<Covariance>>,
+        noise: Option<Covariance>,
     ) -> Result<Self> {
         let overflow = (0..matrix.nrows()).find(|&i| !linalg::largest_size(linalg::row(&matrix, i)).is_finite());
         if let Some(row) = overflow {
             return Err(Error::Overflow { what: "coefficient", variable: outputs.label(row) });
         }
-        let noise = finite(offset.view(), "offset").and(noise.transpose()).map_err(|error| error.named(&outputs))?;
-        Ok(Self { inputs, outputs, linear: Linear::Matrix(Stored::new(matrix)), offset, origin: None, noise })
+        finite(offset.view(), "offset").map_err(|error| error.named(&outputs))?;
+        Ok(Self { offset, noise, ..Self::new(inputs, outputs, Linear::Matrix(Stored::new(matrix))) })
     }
 
     /// The same map with its offset as the value at `origin`.
@@ -120,7 +110,7 @@ impl Map {
         let inputs = Variables::named(["intercept"].into_iter().chain(self.inputs.or_default_names()?.names()))?;
         let ones = Array2::ones((self.outputs.count(), 1));
         let linear = Linear::Matrix(Stored::new(linalg::join(Axis(1), [&ones, &self.matrix()])));
-        Ok(Self { inputs, linear, ..self })
+        Ok(Self { inputs, linear, offset: self.at_zero(), origin: None, ..self })
     }
 
     fn check_outputs(&self, found: usize, noun: &str) -> Result<()> {
@@ -153,8 +143,12 @@ impl Map {
 
     /// The offset.
     pub fn offset(&self) -> Array1<f64> {
-        let Some(origin) = &self.origin else { return linalg::cast(&self.offset) };
-        self.at(&Array1::zeros(origin.len()), |_| false).into_iter().map(Real::to_f64).collect()
+        linalg::cast(&self.at_zero())
+    }
+
+    pub(crate) fn at_zero(&self) -> Array1<DoubleDouble> {
+        let Some(origin) = &self.origin else { return self.offset.clone() };
+        self.at(&Array1::zeros(origin.len()), |_| false).into()
     }
 
     /// Where the inputs stand among these variables: by name if both have names.

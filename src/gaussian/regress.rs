@@ -24,7 +24,7 @@ impl Gaussian {
                 return Err(Error::DependentInputs(self.variables.label(on[k])));
             }
             let own_mean = linalg::cast(&self.mean.select(Axis(0), &others));
-            Map::computed(variables, update.innovation.coefficients(&update.explained), own_mean, Some(Ok(noise)))?
+            Map::computed(variables, update.slopes(), own_mean, Some(noise))?
         });
         map.with_offset_at(&-self.mean.select(Axis(0), on))
     }

@@ -72,7 +72,7 @@ impl Gaussian {
                 let (update, rest) = sensor.update::<T>(&self.covariance, &Vec::from_iter(0..bounded.len()), &others)?;
                 if !update.explained.is_empty() {
                     check_entries(others.len(), bounded.len())?;
-                    gains = linalg::convert(update.innovation.coefficients(&update.explained));
+                    gains = linalg::convert(update.slopes());
                 }
                 colouring = Some(rest.colouring()?);
             });

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use ndarray::{Array1, Array2, Axis};
 
 use super::{Evidence, Gaussian, Map};
-use crate::covariance::{Expected, Overlap, Root, Support, Update, Whitener, check_matrix_size};
+use crate::covariance::{Overlap, Root, Support, Update, Whitener, check_matrix_size};
 use crate::error::require;
 use crate::linalg::tolerance::{self, ROUNDING};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
@@ -79,7 +79,7 @@ impl Gaussian {
             columns.dependent().first().map_or(Ok(()), |&j| Err(dependent(j)))?;
         }
         let deviation = linalg::column(
-            model.offset.iter().zip(&self.mean).map(|(&offset, &mean)| T::from_extended(-offset + mean)),
+            model.at_zero().iter().zip(&self.mean).map(|(&offset, &mean)| T::from_extended(-offset + mean)),
         );
         let (design, data) = (whitener.whiten(linalg::copied(&matrix)), whitener.whiten(deviation.clone()));
         if !linalg::is_finite(&design) || !linalg::is_finite(&data) {
@@ -154,7 +154,7 @@ impl Gaussian {
         let errors = support.excess_bound(&matrix.mapv(|entry| ROUNDING * entry.abs()), design);
         let values = linalg::mapped(&support.excess(matrix), |i, j, value| tolerance::beyond(errors[[i, j]], value));
         let sizes = linalg::column(
-            self.mean.iter().zip(&model.offset).map(|(mean, offset)| ROUNDING * mean.abs().max(offset.abs())),
+            self.mean.iter().zip(model.offset()).map(|(mean, offset)| ROUNDING * mean.abs().max(offset.abs())),
         );
         let slack =
             support.excess_bound(&sizes, data).iter().zip(&support.slack).map(|(own, slack)| own + slack).collect();
@@ -163,11 +163,7 @@ impl Gaussian {
         let (shared, keep) = (Vec::from_iter(0..count), Vec::from_iter(count..count + unknowns));
         let (constraints, free) =
             joint.fuse(&Root::zeros(count, 0), &Overlap { first: &shared, second: &shared, keep: &keep })?;
-        let start = constraints.apply(
-            &vec![T::ZERO; unknowns],
-            &Expected::from_iter(vec![T::ZERO; count]),
-            &support.excess(deviation),
-        );
+        let start = constraints.apply_centred(&support.excess(deviation));
         match start.violation {
             Some(violation) => Err(Error::Contradiction(self.variables.label(support.dependent[violation.position]))),
             None => Ok((constraints, free.values, start.means)),
@@ -186,7 +182,7 @@ impl<T: Real> Parts for Solved<T> {
         let gain = linalg::multiply(root, &linalg::multiply(&root.t(), &design.t()));
         let mut matrix = whitener.whitened_coefficients(&gain);
         if let Some((constraints, support)) = constraints.as_ref().zip(whitener.support.as_ref()) {
-            let start = constraints.innovation.coefficients(&constraints.explained);
+            let start = constraints.slopes();
             let from_exact = &start - &linalg::multiply(&gain, &linalg::multiply(design, &start));
             matrix = matrix + support.coefficients(&from_exact, measurement.dim());
         }
@@ -195,7 +191,7 @@ impl<T: Real> Parts for Solved<T> {
             *entry = tolerance::without_residue(*entry, output_sd[i] * linalg::reciprocal(input_sd[j]));
         }
         let variables = (measurement.variables.clone(), model.inputs.clone());
-        Map::computed(variables, matrix, Array1::zeros(root.nrows()), Some(Ok(noise)))?.with_offset_at(&-model.offset())
+        Map::computed(variables, matrix, Array1::zeros(root.nrows()), Some(noise))?.with_offset_at(&-model.offset())
     }
 }
 

@@ -36,8 +36,7 @@ impl Gaussian {
             errors[i] += if covariance.entry(i, i) == 0.0 { tolerance::input_error(value) } else { 0.0 };
         }
         let mean = sums.into_iter().zip(errors).map(|(sum, error)| tolerance::constant(sum, error).to_f64()).collect();
-        let evidence = Vec::from_iter(operands.iter().map(Self::evidence));
-        let evidence = evidence.iter().any(Option::is_some).then(|| Evidence::default().after(&evidence)).flatten();
+        let evidence = operands.iter().filter_map(Self::evidence).reduce(Evidence::plus);
         let fitted = operands[0].fitted.filter(|_| operands.len() == 1);
         Ok(Self::computed(variables, mean, Ok(covariance), evidence)?.with_fitted(fitted))
     }

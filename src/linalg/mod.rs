@@ -26,7 +26,7 @@ pub use cholesky::{
 pub use double_double::DoubleDouble;
 pub use lapack::{eigenvalues, eigh, is_reflection, solve_square};
 pub use layout::*;
-pub use leading::{eigenpair_rounds, followed, largest_eigenpairs};
+pub use leading::{Eigenpairs, eigenpair_rounds, followed, largest_eigenpairs};
 pub use lq::{
     Leading, cholesky_qr, complete_basis, is_triangle, lower_triangle, lq, orthonormal_rows, pivot_rows, rotate_onto,
     row_bounds, shortened,
@@ -37,7 +37,7 @@ pub use product::{
 };
 pub(crate) use real::in_precision;
 pub use real::{Real, Stored, affords_extended, borrowed, cast, convert, shared};
-pub use spectral::{JACOBI_SIZE, polar, svd};
+pub use spectral::{JACOBI_SIZE, Svd, polar, svd};
 pub use triangular::{divide_by_lower, divide_lower, inverse_root, invert_lower, multiply_lower, solve_lower};
 use vector::dot;
 pub use vector::{add_long_multiple, exact_dot, largest_size, length, norm, sum_of_products};

@@ -62,6 +62,9 @@ pub const CLEAR_OF_ERROR: f64 = 1e5;
 /// it matters only to one that depends on the pivot altogether. A row with more also waits its turn.
 pub const PASSED_ON: f64 = 1e-12;
 
+/// A bound on an error has room for so many terms of its size.
+pub const TERMS_IN_BOUND: f64 = 4.0;
+
 /// Dropping one entry of a row that goes on is itself an error, so the entry must be this far within its bound.
 pub const DROPPING_MARGIN: f64 = 32.0;
 

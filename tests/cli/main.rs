@@ -22,6 +22,7 @@ mod promises;
 mod properties;
 mod references;
 mod relations;
+mod rounding;
 mod rows;
 mod sampling;
 mod scoring;

@@ -4,7 +4,9 @@ use multiversion::multiversion;
 use ndarray::Array2;
 
 use super::Leading;
-use crate::linalg::tolerance::{CANCELLED, DROPPING_MARGIN, PASSED_ON, is_clearly_larger};
+use crate::linalg::tolerance::{
+    CANCELLED, CLEAR_OF_ERROR, DROPPING_MARGIN, PASSED_ON, TERMS_IN_BOUND, is_clearly_larger,
+};
 use crate::linalg::vector::{add_multiple, largest_of};
 use crate::linalg::{Real, dot, reciprocal, slice_mut, unit_scale};
 
@@ -146,10 +148,16 @@ fn drop_if_dependent<T: Real>(
         return rest == 0.0;
     }
     let (mut parts, mut bounds) = (values[explained(row)].to_vec(), errors[left(row)].to_vec());
+    let mut sums = bounds.clone();
     for (j, &pivot) in pivots.iter().enumerate().rev() {
         let weight = parts[j] / values[pivot * width + j];
         add_multiple(&mut parts[..j], -weight, &values[explained(pivot)]);
+        add_multiple(&mut sums, weight.abs(), &errors[left(pivot)]);
         bounds.iter_mut().zip(&errors[left(pivot)]).for_each(|(own, error)| *own = larger(*own, weight.abs() * error));
+    }
+    // Many errors may add up, as in the shares of a total. But where the pivots slide into theirs, what is left is real.
+    if (0..rank).map(|j| pivots[j] * width + j).all(|at| values[at].abs() > CLEAR_OF_ERROR * errors[at]) {
+        bounds.iter_mut().zip(sums).for_each(|(own, sum)| *own = larger(*own, sum / TERMS_IN_BOUND));
     }
     let is_dependent = values[left(row)].iter().zip(&bounds).all(|(entry, &bound)| entry.abs() <= bound);
     if is_dependent {
