@@ -125,6 +125,9 @@ fn a_table_may_be_judged_as_a_whole_or_by_a_share() {
 fn groups_are_fitted_scored_and_told_apart() {
     let groups = "printf 'kind,x\\nlow,-1\\nhigh,9\\nlow,0\\nhigh,10\\nlow,1\\nhigh,11\\n' | gauss fit --by kind > g;";
     assert_eq!(shell(&format!("{groups} gauss marginal g --keep x")).documents()[1]["group"], "high");
+    let maps = shell(&format!("{groups} gauss solve g --matrix 2 --as-map")).documents();
+    assert_eq!([&maps[0]["group"], &maps[1]["group"]], ["low", "high"]);
+    gauss(&["transform", r#"{"mean":4,"sd":0}"#, "--map", &maps[0].to_string()], "").is(r#"{"mean":[2]}"#);
     shell(&format!("{groups} gauss pdf g --at 5.1"))
         .is_near(r#"{"group":"high","posterior":0.7310585786300049}"#, 1e-14);
     shell(&format!("{groups} printf 'kind,x\\nlow,9\\n' | gauss pdf g --points - --by kind"))
@@ -143,6 +146,13 @@ fn groups_are_fitted_scored_and_told_apart() {
 fn weights_are_those_of_numpy() {
     gauss(&["fit", "--weights", "w"], "x,w\n0,2\n2,1\n99,0\n4,1\n").is(r#"{"names":["x"],"mean":[1.5],"cov":[[4.4]]}"#);
     gauss(&["fit", "--weights", "w"], "x,w\n1,1\n2,1e-18\n5,1e-18\n").is_near(r#"{"cov":[[4.25]]}"#, 1e-12);
+    for (tiny, kind) in [(1, "full"), (3000, "full"), (3000, "diagonal")] {
+        let table = format!("x,w\n{}2,1\n4,1\n", "1,1e-300\n7,1e-280\n".repeat(tiny));
+        gauss(&["fit", "--weights", "w", "--kind", kind], table).is_near(r#"{"mean":[3],"cov":[[2]]}"#, 1e-15);
+    }
+    // The last row outweighs the first by enough to change the unit of the weights, but the others still count.
+    let table = format!("x,w\n0,1\n{}0,8e9\n", "-1,2e6\n1,2e6\n".repeat(2000));
+    gauss(&["fit", "--weights", "w", "--ddof", "0"], table).is_near(r#"{"cov":[[0.49999999996875]]}"#, 1e-13);
     gauss(&["fit", "--weights", "w"], "x,w\n0,2\n2,-1\n").refuses(3, &["line 3", "negative"]);
 }
 

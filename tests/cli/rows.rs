@@ -227,3 +227,20 @@ fn a_comment_that_lists_the_variables_is_never_passed_over() {
         score(table).refuses(3, &["another order", "--no-header"]);
     }
 }
+
+#[test]
+fn a_key_may_first_come_after_a_pause() {
+    let after_a_pause = |first: &str, command: &str| {
+        shell(&format!(r#"(echo '{first}'; sleep 0.3; echo '{{"y":5}}') | gauss {command} --points - | tail -n 1"#))
+    };
+    let prior = r#"'{"names":["x","y","z"],"mean":[0,0,0],"cov":4}'"#;
+    after_a_pause(r#"{"x":5}"#, &format!("filter {prior} --noise-sd x=1,y=2")).is(r#"{"x":4,"y":2.5,"z":0}"#);
+    after_a_pause(r#"{"msg":"start"}"#, r#"pdf '{"names":"y","mean":3,"sd":1}' --skip-missing"#)
+        .is(r#"{"mahalanobis_sq":4}"#);
+}
+
+#[test]
+fn a_list_is_no_spelling_of_a_missing_value() {
+    gauss(&["fit", "--na", "-999,-9999"], "x\n1\n-999\n").refuses(2, &["its own --na"]);
+    gauss(&["fit", "--na", "-9,9", "--skip-missing"], "x;y\n1,5;1\n-9,9;2\n2,5;3\n").is(r#"{"mean":[2,2]}"#);
+}

@@ -401,3 +401,9 @@ fn any_json_value_may_stand_in_an_unused_column_but_only_a_number_in_a_used_one(
     }
     fit(table(r#""Total g\u00e9n\u00e9ral""#, "6"), "--drop note").refuses(3, &["--keep-last"]);
 }
+
+#[test]
+fn a_column_of_versions_does_not_make_thousands_a_fraction() {
+    let table = "x;amount;version\n1,5;1.200;1.10\n2,5;950;1.2\n3,5;2.400,5;2\n";
+    gauss(&["fit", "--drop", "version"], table).refuses(3, &["1.200", "--decimal"]);
+}

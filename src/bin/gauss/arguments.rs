@@ -51,6 +51,11 @@ pub struct Noise {
 }
 
 impl Noise {
+    /// The variables that a list of variances or standard deviations names, among these.
+    pub fn names(&self, among: &Variables) -> Option<Variables> {
+        self.noise_var.as_ref().or(self.noise_sd.as_ref())?.part("", Some(among)).ok()?.grid.list_names()
+    }
+
     pub fn covariance(&self, variables: &Variables) -> Result<Option<Covariance>> {
         let independent = |flag, numbers: &Numbers, build: fn(Array1<f64>) -> gauss::Result<Covariance>| {
             let part = numbers.part(flag, Some(variables))?;

@@ -45,8 +45,12 @@ impl Readings {
         let (selection, positions) =
             opened.columns().select_any(all, &Vec::from_iter(flags.id_column(opened.columns())?))?;
         // Keys that the first rows of JSON lack go last, since the noise may leave them out.
-        let (mut order, late): (Vec<usize>, Vec<usize>) =
-            (0..positions.len()).partition(|&slot| opened.columns().all().contains(&selection.chosen()[slot]));
+        let noisy = noise.names(all);
+        let has_noise =
+            |i: usize| noisy.as_ref().zip(all.name(i)).is_some_and(|(own, name)| own.position(name).is_some());
+        let is_seen =
+            |&slot: &usize| opened.columns().all().contains(&selection.chosen()[slot]) || has_noise(positions[slot]);
+        let (mut order, late): (Vec<usize>, Vec<usize>) = (0..positions.len()).partition(is_seen);
         let seen = all.subset(&Vec::from_iter(order.iter().map(|&slot| positions[slot])))?;
         order.extend(late);
         let (selection, positions) =

@@ -34,7 +34,11 @@ impl Output {
 
     /// For a map that comes from this spec.
     pub fn map(&self, map: &Map, source: &Spec) -> Result<()> {
-        self.document(&format::map_value(map, self.structure(source))?, Stdout::default())
+        let value = match format::map_value(map, self.structure(source))? {
+            Value::Object(entries) => source.report(entries),
+            other => other,
+        };
+        self.document(&value, Stdout::default())
     }
 
     fn structure(&self, spec: &Spec) -> Structure {

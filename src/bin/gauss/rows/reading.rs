@@ -23,7 +23,7 @@ pub struct TableFlags {
     #[arg(long)]
     pub skip_missing: bool,
     /// One more spelling of a missing value, such as -999. May repeat. With '', a group may be named NA
-    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true, value_parser = one_spelling)]
     na: Vec<String>,
     /// A row that is labelled Total, Mean or the like is data
     #[arg(long)]
@@ -31,6 +31,13 @@ pub struct TableFlags {
     /// What the outer keys are, in JSON that is keyed by text twice
     #[arg(long, value_name = "KEYS", value_parser = choice(&[("columns", Orientation::Columns), ("index", Orientation::Index)]))]
     orient: Option<Orientation>,
+}
+
+/// A list of numbers would match no cell, and leave them all in the data.
+fn one_spelling(text: &str) -> Result<String, &'static str> {
+    let is_number = |text: &str| text.trim().parse::<f64>().is_ok();
+    let is_list = text.split(',').all(is_number) && !is_number(&text.replace(',', "."));
+    if is_list { Err("give each value its own --na") } else { Ok(text.to_owned()) }
 }
 
 /// A table whose columns are known.

@@ -192,8 +192,8 @@ impl Marks {
             (false, true) => (None, Some(true)),
             (true, false) => (Some(true), None),
             // Semicolons go with decimal commas, so there a point may well group thousands.
-            (false, false) if separator == b';' => (None, Some(true)),
-            _ => (Some(true), (separator == b';').then_some(true)),
+            _ if separator == b';' => (None, Some(true)),
+            _ => (Some(true), None),
         };
         Self { point_is_decimal, comma_is_decimal, is_between_commas: separator == b',', is_comma_certain }
     }

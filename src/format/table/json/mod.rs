@@ -41,7 +41,7 @@ pub(super) fn open(text: Text, options: &TableOptions, expected: Option<&Variabl
     }
     // R leaves out the keys of missing values, so a live pipe has to show at least one.
     blocks.fill_until(|head| head.iter().any(|(bytes, ..)| bytes.iter().any(u8::is_ascii_alphanumeric)))?;
-    if let Some(expected) = expected.filter(|expected| expected.is_named() && options.blanks == Blanks::Keep) {
+    if let Some(expected) = expected.filter(|expected| expected.is_named() && options.blanks != Blanks::Refuse) {
         let shows = |row: &[u8]| {
             let row = folded(&String::from_utf8_lossy(row));
             !row.starts_with('{') || expected.names().any(|name| row.contains(&format!("\"{}\"", folded(name))))
