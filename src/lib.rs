@@ -31,6 +31,7 @@ mod gaussian;
 mod linalg;
 mod parallel;
 pub mod plot;
+mod predict;
 mod probability;
 mod special;
 mod variables;
@@ -42,11 +43,12 @@ pub use error::{Error, Label, Result};
 pub use filter::{Filter, Tracking};
 pub use formula::{Formula, RowFormulas};
 pub use gaussian::{
-    Answers, Comparison, Density, Estimate, Evidence, Fit, Fitted, Gaussian, Information, Map, Predictor, Sampler,
-    Sensor, Solution,
+    Answers, Comparison, Density, Estimate, Evidence, Fit, Fitted, Gaussian, Information, Map, Sampler, Sensor,
+    Solution,
 };
 pub use linalg::{check_room_to_load, out_of_memory};
 pub use parallel::{map_in_order, memory_cap, set_threads};
+pub use predict::Predictor;
 pub use probability::Probability;
 pub use variables::Variables;
 

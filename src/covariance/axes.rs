@@ -75,7 +75,7 @@ impl Covariance {
 /// Makes the largest entry of each row positive. Of those that only rounding parts, the first decides.
 pub fn turn_positive(axes: &mut Array2<f64>) {
     linalg::for_each_row(axes, |_, axis| {
-        let least = linalg::largest_size(axis) * (1.0 - 2.0 * tolerance::last_digit::<f64>());
+        let least = linalg::max_abs(axis) * (1.0 - 2.0 * tolerance::last_digit::<f64>());
         if axis.iter().find(|entry| entry.abs() >= least).is_some_and(|&entry| entry < 0.0) {
             axis.iter_mut().for_each(|entry| *entry = -*entry);
         }

@@ -131,7 +131,7 @@ impl Decomposition {
                     left[place - rank].max(EVIDENT_MARGIN * rounding).max(f64::EPSILON) * self.sd[i].powi(2);
             }
             for (entry, error) in linalg::row_mut(&mut lower, place).iter_mut().zip(&errors).take(place) {
-                *entry = tolerance::beyond(error * self.sd[i], *entry);
+                *entry = tolerance::zero_within(error * self.sd[i], *entry);
             }
         }
         self.condition = self.condition.max(if is_singular { widest / shares[rank - 1] } else { f64::INFINITY });

@@ -140,7 +140,7 @@ fn of_diagonals(a: &[f64], b: &[f64], means: [&Array1<f64>; 2]) -> ([f64; 3], f6
 
 /// The KL divergence between centred Gaussians with these Cholesky factors.
 fn divergence<T: Real>(from: &Array2<T>, to: &Array2<T>) -> f64 {
-    let relative = linalg::divide_lower(to, linalg::copied(from));
+    let relative = linalg::solve_lower_triangle(to, linalg::copied(from));
     let shear = |i: usize| {
         linalg::sum_of_products(&linalg::row(&relative, i)[..i], &linalg::row(&relative, i)[..i]).into().scaled(0.5)
     };

@@ -3,8 +3,8 @@
 use ndarray::Array2;
 
 use super::factor::Factor;
-use super::{Covariance, Root, Storage, check_entries, dense, is_low_rank};
-use crate::linalg::tolerance::{self, ROUNDING, SUPPORT_WIDTH, WELL_CONDITIONED};
+use super::{Covariance, Root, check_entries, dense, is_low_rank};
+use crate::linalg::tolerance::{self, ROUNDING, SUPPORT_WIDTH};
 use crate::linalg::{self, Real};
 use crate::{Error, MAX_MATRIX_VARIABLES, Result};
 
@@ -74,13 +74,5 @@ impl<T: Real> Root<T> {
     pub(super) fn into_factor(self, matrix: Option<Array2<f64>>) -> Covariance {
         let residual = self.residual.iter().map(|variance| variance.to_f64()).collect();
         Covariance::of_factor(Factor { columns: linalg::convert(self.values), residual, matrix })
-    }
-}
-
-impl Covariance {
-    /// Whether this is a matrix that has this rank, and keeps ten digits on its support.
-    pub(super) fn shows_rank(&self, rank: usize) -> bool {
-        let Storage::Dense(dense) = &self.0 else { return false };
-        dense.decomposition().condition <= WELL_CONDITIONED && dense.decomposition().pivots.len() == rank
     }
 }

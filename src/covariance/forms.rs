@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2};
 
 use super::factor::Factor;
-use super::{Covariance, Root, Storage, check_entries, dense, validate};
+use super::{Covariance, Storage, check_entries, validate};
 use crate::Result;
 use crate::error::require;
 use crate::linalg::tolerance;
@@ -50,42 +50,6 @@ impl Covariance {
             *entry = (DoubleDouble::from(sd[i.min(j)]) * sd[i.max(j)] * *entry).to_f64();
         }
         Self::full(matrix)
-    }
-
-    /// The inverse, unless this is singular or so nearly that the inverse would be made of its rounding.
-    pub fn inverse(&self) -> Result<Option<Self>> {
-        if let Some(variances) = self.as_diagonal() {
-            let inverses = Array1::from_iter(variances.iter().map(|variance| variance.recip()));
-            let checked =
-                || validate::finite(inverses.view(), "inverse").map(|()| Self::of_variances(inverses.to_vec()));
-            return (!variances.contains(&0.0)).then(checked).transpose();
-        }
-        if matches!(&self.0, Storage::Dense(dense) if dense.decomposition().condition * tolerance::RESOLUTION > 1.0) {
-            return Ok(None);
-        }
-        in_precision!(self.affords_extended(), T => {
-            self.inverse_root::<T>()?.map(|root| Root::new(root, tolerance::arithmetic::<T>()).finish()).transpose()
-        })
-    }
-
-    /// A root of the inverse, unless this is singular.
-    fn inverse_root<T: Real>(&self) -> Result<Option<Array2<T>>> {
-        super::check_matrix_size(self.dim())?;
-        let lower = Some(self.triangular_root::<T>()?).filter(|root| root.is_square());
-        Ok(lower.map(|lower| linalg::inverse_root(&lower)))
-    }
-
-    /// The inverse as a plain matrix, or that of the correlation matrix, unless this is singular.
-    pub(crate) fn inverse_matrix(&self, standardised: bool) -> Result<Option<Array2<f64>>> {
-        let sd = self.sd();
-        in_precision!(linalg::affords_extended(sd.len(), sd.len()), T => {
-            let Some(root) = self.inverse_root::<T>()? else { return Ok(None) };
-            let scale = |i: usize| if standardised { linalg::unit_scale(sd[i]).recip() } else { 1.0 };
-            let inverse = linalg::gram(&linalg::scale_rows(root, |i| T::from(scale(i))));
-            validate::finite(inverse.diag(), "precision")?;
-            let inverse = dense::rounded(if standardised { validate::standardised(inverse) } else { inverse });
-            Ok(Some(inverse))
-        })
     }
 
     /// F Fᵀ + diag(residual), for a factor with one row per variable.

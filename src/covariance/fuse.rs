@@ -55,11 +55,6 @@ impl Covariance {
         let (update, rest) = first.fuse(&second.root_for(overlap.second), overlap)?;
         Ok((update, rest.finish()?))
     }
-
-    pub(super) fn as_matrix(&self) -> Result<Self> {
-        let is_factor = self.factor_and_residual().is_some_and(|(columns, _)| !columns.is_empty());
-        Ok(if is_factor { Self::of_matrix(self.matrix()?.into_owned()) } else { self.clone() })
-    }
 }
 
 /// The residuals of a shared variable in both operands, and the column for their sum unless that is 0 or pooled.
@@ -144,7 +139,7 @@ fn determined<T: Real>(
     rest: &Root<T>,
     count: usize,
 ) -> Vec<(usize, Vec<T>)> {
-    let is_fixed = |&i: &usize| rest.is_constant(i) && linalg::largest_size(linalg::row(values, i)) > 0.0;
+    let is_fixed = |&i: &usize| rest.is_constant(i) && linalg::max_abs(linalg::row(values, i)) > 0.0;
     let fixed = Vec::from_iter((0..rest.dim()).filter(is_fixed));
     if fixed.is_empty() || fixed.len() * count > MOST_GAINS {
         return Vec::new();

@@ -10,7 +10,6 @@
 //! | [`propagate`] | A Σ Aᵀ + noise |
 //! | [`fuse`] | what is left once some variables equal those of another covariance |
 //! | [`whitener`], [`colouring`] | the way to independent standard normals and back; rank, support and determinant |
-//! | [`precision`], [`subsets`], [`latent`] | the mean and spread of the blanks in a row, given its values |
 //! | [`reconcile`] | two covariances with one version of the relations that they share |
 //! | [`axes`], [`distance`] | the principal axes; the divergences between two covariances |
 //!
@@ -26,10 +25,9 @@ mod factor;
 mod finish;
 mod forms;
 mod fuse;
-mod latent;
+mod inverse;
 mod pivoted;
 mod pool;
-mod precision;
 mod principal;
 mod propagate;
 mod reconcile;
@@ -39,7 +37,6 @@ mod root;
 mod route;
 mod scatter;
 mod schur;
-mod subsets;
 mod support;
 mod update;
 mod validate;
@@ -57,13 +54,10 @@ pub(crate) use colouring::Colouring;
 use dense::Dense;
 use factor::Factor;
 pub(crate) use fuse::Overlap;
-pub(crate) use latent::Latent;
-pub(crate) use precision::{Blanks, Precision};
 pub use repair::nearest_valid;
 pub(crate) use root::Root;
 pub(crate) use route::affords_extended;
 pub(crate) use scatter::{Products, Scatter};
-pub(crate) use subsets::{Present, Subsets};
 pub(crate) use support::{Support, Violation};
 pub(crate) use update::Update;
 pub(crate) use validate::{check_entries, check_matrix_size, finite};
@@ -150,6 +144,10 @@ impl Covariance {
             Storage::Factor(factor) if factor.columns.ncols() == 0 => Some(&factor.residual),
             _ => None,
         }
+    }
+
+    pub(crate) fn is_zero(&self) -> bool {
+        self.as_diagonal().is_some_and(|variances| variances.iter().all(|&variance| variance == 0.0))
     }
 
     /// The covariance of variables `i` and `j`.

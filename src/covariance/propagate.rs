@@ -138,19 +138,17 @@ impl Covariance {
             |share| Doubt { share, own: vec![0.0; dim], through, positions: (dim - matrix.nrows()..dim).collect() };
         Self::of_computed_matrix(outputs, Doubt::share(&[self]).map(doubt))
     }
-
-    pub(crate) fn is_zero(&self) -> bool {
-        self.as_diagonal().is_some_and(|variances| variances.iter().all(|&variance| variance == 0.0))
-    }
 }
 
 /// Sets to 0 a row that is all rounding, or else the entries that are well within their errors.
 fn drop_rounding<T: Real>(row: &mut [T], errors: &[f64], leeway: f64) {
-    let most = linalg::largest_size(errors);
+    let most = linalg::max_abs(errors);
     if most.is_finite() && row.iter().zip(errors).all(|(value, error)| value.abs() <= most.min(leeway * error)) {
         return row.fill(T::ZERO);
     }
-    row.iter_mut().zip(errors).for_each(|(value, error)| *value = tolerance::beyond(error / DROPPING_MARGIN, *value));
+    row.iter_mut()
+        .zip(errors)
+        .for_each(|(value, error)| *value = tolerance::zero_within(error / DROPPING_MARGIN, *value));
 }
 
 fn with_noise<T: Real>(mut matrix: Array2<T>, noise: Option<&Covariance>) -> Result<Array2<T>> {

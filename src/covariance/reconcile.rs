@@ -30,13 +30,6 @@ impl Covariance {
         }
         root
     }
-
-    pub(super) fn may_have_relations(&self) -> bool {
-        match &self.0 {
-            Storage::Dense(dense) => dense.decomposition().is_singular,
-            Storage::Factor(factor) => !factor.columns.is_empty() && factor.residual.contains(&0.0),
-        }
-    }
 }
 
 fn reconcile<T: Real>(both: &mut [Covariance; 2], shared: [&[usize]; 2], sizes: &[f64]) {
@@ -68,7 +61,7 @@ impl<T: Real> Root<T> {
                 .zip(linalg::row(&self.errors, i))
                 .any(|(own, &error)| DROPPING_MARGIN * own.abs() > error);
             if misses && is_due(k, linalg::norm(excess)) {
-                linalg::add_long_multiple(linalg::row_mut(&mut self.values, i), -T::ONE, excess);
+                linalg::axpy(linalg::row_mut(&mut self.values, i), -T::ONE, excess);
                 has_moved = true;
             }
         }

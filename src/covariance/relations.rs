@@ -65,7 +65,7 @@ fn simplify<T: Real>(row: &mut [T], lower: &Array2<T>, terms: &[f64], error: imp
             fraction.unwrap_or(found)
         };
         // The next step forgives what is within the digits of the terms.
-        simpler[j] -= tolerance::beyond(ROUNDING / DROPPING_MARGIN * terms[j], part - weight * lower[[j, j]]);
+        simpler[j] -= tolerance::zero_within(ROUNDING / DROPPING_MARGIN * terms[j], part - weight * lower[[j, j]]);
         weight
     });
     // Where the weights slide into their errors with no gap, the small ones may be real too.

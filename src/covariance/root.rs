@@ -143,7 +143,7 @@ impl<T: Real> Root<T> {
         root.into_corner(dim, rank)
     }
 
-    /// The same for the first `count` variables, with all columns kept. Gives their rank too.
+    /// Makes a triangle of only the first `count` variables, and keeps all columns. Gives their rank too.
     pub fn triangular_in(mut self, count: usize) -> (Self, usize) {
         let pivots = linalg::lq(&mut self.values, &mut self.errors, count);
         if pivots.len() < count {

@@ -3,7 +3,8 @@
 use ndarray::Array1;
 
 use super::{Covariance, Storage, dense};
-use crate::linalg::{self, Real, tolerance};
+use crate::Result;
+use crate::linalg::{self, Real, Stored, tolerance};
 
 /// For a root of this shape. A low rank of many variables gets double-double only where that costs next to nothing.
 pub(crate) fn affords_extended(dim: usize, width: usize) -> bool {
@@ -42,6 +43,31 @@ impl Covariance {
     /// The same, and no other block has a relation, which would need a root.
     pub(crate) fn is_unresolved(&self) -> bool {
         self.has_unresolved_block() && !self.may_have_relations()
+    }
+
+    pub(super) fn may_have_relations(&self) -> bool {
+        match &self.0 {
+            Storage::Dense(dense) => dense.decomposition().is_singular,
+            Storage::Factor(factor) => !factor.columns.is_empty() && factor.residual.contains(&0.0),
+        }
+    }
+
+    /// Whether this is a matrix that has this rank, and keeps ten digits on its support.
+    pub(crate) fn shows_rank(&self, rank: usize) -> bool {
+        let Storage::Dense(dense) = &self.0 else { return false };
+        dense.decomposition().condition <= tolerance::WELL_CONDITIONED && dense.decomposition().pivots.len() == rank
+    }
+
+    /// The same as a matrix, unless it is diagonal.
+    pub(crate) fn as_matrix(&self) -> Result<Self> {
+        let is_factor = self.factor_and_residual().is_some_and(|(columns, _)| !columns.is_empty());
+        Ok(if is_factor { Self::of_matrix(self.matrix()?.into_owned()) } else { self.clone() })
+    }
+
+    /// The Cholesky factor of a matrix that has one, and its condition number.
+    pub(crate) fn cholesky_and_condition(&self) -> Option<(&Stored, f64)> {
+        let Storage::Dense(dense) = &self.0 else { return None };
+        Some((dense.cholesky()?, dense.decomposition().condition)).filter(|_| !self.may_have_relations())
     }
 
     /// Whether factor² Σ + noise needs a full matrix, and one of its terms keeps it well conditioned whatever the other is.

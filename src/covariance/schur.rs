@@ -21,7 +21,7 @@ impl Covariance {
     pub(super) fn fuse_matrices<T: Real>(&self, second: &Self, overlap: &Overlap) -> Result<(Update<T>, Self)> {
         check_matrix_size(overlap.keep.len())?;
         let operands = Operands([self, second], overlap);
-        let (kept, blends) = operands.speakers();
+        let (kept, blends) = operands.sources();
         let (innovation, condition) = operands.innovation::<T>()?;
         let before = Vec::from_iter(kept.iter().map(|&(side, i)| operands.0[side].entry(i, i)));
         let mut explained = linalg::transposed(&innovation.whiten(operands.cross(&kept)));
@@ -72,9 +72,9 @@ impl Operands<'_> {
     }
 
     /// Where each kept variable is read from. For a shared one, that is the more precise operand.
-    fn speakers<T: Real>(&self) -> (Vec<Place>, Vec<Blend<T>>) {
+    fn sources<T: Real>(&self) -> (Vec<Place>, Vec<Blend<T>>) {
         let (Self([first, second], overlap), mut blends) = (self, Vec::new());
-        let speaker =
+        let source =
             |(row, (&i, shared)): (usize, (&usize, Option<usize>))| match shared.map(|k| (k, overlap.second[k])) {
                 Some((shared, j)) if second.entry(j, j) < first.entry(i, i) => {
                     blends.push(Blend { row, shared, weights: [T::ZERO, T::ONE] });
@@ -82,7 +82,7 @@ impl Operands<'_> {
                 }
                 _ => i.checked_sub(first.dim()).map_or((0, i), |own| (1, own)),
             };
-        (overlap.keep.iter().zip(overlap.shared_rows(first.dim())).enumerate().map(speaker).collect(), blends)
+        (overlap.keep.iter().zip(overlap.shared_rows(first.dim())).enumerate().map(source).collect(), blends)
     }
 
     /// Σyy

@@ -35,7 +35,7 @@ pub fn weights<T: Real>(rows: &Array2<T>, error: impl Fn(usize, usize) -> f64 + 
     linalg::for_each_row(&mut weights, |k, weights| {
         if (0..weights.len()).any(|j| weights[j] != T::ZERO && weights[j].abs() * pivots[j] <= error(k, j)) {
             weights.copy_from_slice(linalg::row(rows, k));
-            substitute(weights, lower, |j, part| tolerance::beyond(error(k, j), part) / lower[[j, j]]);
+            substitute(weights, lower, |j, part| tolerance::zero_within(error(k, j), part) / lower[[j, j]]);
         }
     });
     weights
@@ -46,7 +46,7 @@ pub fn substitute<T: Real>(row: &mut [T], lower: &Array2<T>, mut weigh: impl FnM
     for j in (0..row.len()).rev() {
         row[j] = weigh(j, row[j]);
         if let Some((&mut weight, earlier)) = row[..=j].split_last_mut().filter(|(weight, _)| **weight != T::ZERO) {
-            linalg::add_long_multiple(earlier, -weight, linalg::row(lower, j));
+            linalg::axpy(earlier, -weight, linalg::row(lower, j));
         }
     }
 }
@@ -120,11 +120,8 @@ impl<T: Real> Support<T> {
             return suspects;
         }
         let mut bounds = self.excess_bound(errors, whitened);
-        for (k, &i) in self
-            .dependent
-            .iter()
-            .enumerate()
-            .filter(|&(k, _)| linalg::largest_size(linalg::row(&self.weights, k)) == 0.0)
+        for (k, &i) in
+            self.dependent.iter().enumerate().filter(|&(k, _)| linalg::max_abs(linalg::row(&self.weights, k)) == 0.0)
         {
             let least = tolerance::constant_error(centre[i].to_f64());
             bounds.row_mut(k).mapv_inplace(|bound| bound.max(least));
@@ -144,7 +141,7 @@ impl<T: Real> Support<T> {
 
     /// What the tilt of the support adds to the log determinant: log det(I + WᵀW).
     pub fn log_tilt(&self) -> DoubleDouble {
-        if linalg::largest_size(linalg::slice(&self.weights)) == 0.0 {
+        if linalg::max_abs(linalg::slice(&self.weights)) == 0.0 {
             return DoubleDouble::ZERO;
         }
         // det(I + WᵀW) = det(I + WWᵀ), so take the smaller.

@@ -94,7 +94,7 @@ impl<T: Real> Update<T> {
                     error += gain.abs() * inputs + input_error(gain.to_f64()) * gap.abs();
                 }
                 // The gains show a zero more clearly, since the other readings leave no rounding in them.
-                let is_zero = tolerance::beyond(tolerance::last_digit::<T>() * terms, sum) == T::ZERO;
+                let is_zero = tolerance::zero_within(tolerance::last_digit::<T>() * terms, sum) == T::ZERO;
                 means[[*i, point]] = if is_zero { T::ZERO } else { tolerance::constant(means[[*i, point]], error) };
             }
         }

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use ndarray::{Array1, Array2};
 
 use super::Model;
-use super::recursion::{Next, Spread};
+use super::recursion::Next;
 use super::smoother::Link;
+use super::spread::Spread;
 use crate::covariance::{Update, Whitener};
 use crate::linalg::{self, Real, tolerance};
 
@@ -94,8 +95,8 @@ impl<T: Real> Matrices<T> {
         let mut cross = vec![T::ZERO; present.len() * width];
         for (k, cross) in cross.chunks_exact_mut(width).enumerate() {
             let (reading, (with_state, with_old)) = (linalg::row(&self.observed, present[k]), cross.split_at_mut(dim));
-            linalg::add_image(with_state, matrix, reading);
-            carried.inspect(|carried| linalg::add_image(with_old, carried, reading));
+            linalg::add_matvec(with_state, matrix, reading);
+            carried.inspect(|carried| linalg::add_matvec(with_old, carried, reading));
             let with = |other: usize| linalg::sum_of_products(with_state, linalg::row(&self.observed, other));
             linalg::row_mut(&mut total, k).iter_mut().zip(present).for_each(|(entry, &other)| *entry += with(other));
         }

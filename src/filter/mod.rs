@@ -3,6 +3,7 @@
 mod matrices;
 mod recursion;
 mod smoother;
+mod spread;
 
 use ndarray::{Array2, ArrayRef2};
 
@@ -32,7 +33,7 @@ const EXTENDED_ROWS: usize = 500;
 /// ```
 pub struct Filter<'a> {
     model: Model<'a>,
-    recursion: Precision,
+    recursion: Working,
     extended_rows: usize,
     evidence: Evidence,
     history: Option<History>,
@@ -54,7 +55,7 @@ struct Model<'a> {
     tracking: Tracking,
 }
 
-enum Precision {
+enum Working {
     Extended(Box<Recursion<DoubleDouble>>),
     Double(Box<Recursion<f64>>),
 }
@@ -83,8 +84,8 @@ impl<'a> Filter<'a> {
         let extended_rows =
             if prior.covariance.affords_extended() { (EXTENDED_WORK / cost).clamp(1, EXTENDED_ROWS) } else { 0 };
         let recursion = match extended_rows {
-            0 => Precision::Double(Recursion::new(&model, prior.covariance.root(), linalg::cast(&prior.mean))?),
-            _ => Precision::Extended(Recursion::new(&model, prior.covariance.root(), linalg::cast(&prior.mean))?),
+            0 => Working::Double(Recursion::new(&model, prior.covariance.root(), linalg::cast(&prior.mean))?),
+            _ => Working::Extended(Recursion::new(&model, prior.covariance.root(), linalg::cast(&prior.mean))?),
         };
         let history = tracking.smooth.then(|| History::new(dim));
         Ok(Self { model, recursion, extended_rows, evidence: Evidence::default(), history })
@@ -98,15 +99,15 @@ impl<'a> Filter<'a> {
         let width = dim * (1 + usize::from(with_sd));
         let mut answers = Vec::with_capacity(rows.nrows() * width);
         let status = linalg::slice(&rows).chunks_exact(rows.ncols()).try_for_each(|row| {
-            if let (Precision::Extended(own), 0) = (&self.recursion, self.extended_rows) {
-                self.recursion = Precision::Double(own.in_doubles(&self.model)?);
+            if let (Working::Extended(own), 0) = (&self.recursion, self.extended_rows) {
+                self.recursion = Working::Double(own.in_doubles(&self.model)?);
             }
             self.extended_rows = self.extended_rows.saturating_sub(1);
             let evidence = match &mut self.recursion {
-                Precision::Extended(own) => {
+                Working::Extended(own) => {
                     own.advance(&self.model, row, self.history.as_mut()).inspect(|_| own.answer(&mut answers, with_sd))
                 }
-                Precision::Double(own) => {
+                Working::Double(own) => {
                     own.advance(&self.model, row, self.history.as_mut()).inspect(|_| own.answer(&mut answers, with_sd))
                 }
             };
@@ -120,8 +121,8 @@ impl<'a> Filter<'a> {
     /// The state after the last row, with the log-likelihood of all rows added to its evidence.
     pub fn last(self) -> Result<Gaussian> {
         let (mean, covariance) = match self.recursion {
-            Precision::Extended(own) => own.finish(),
-            Precision::Double(own) => own.finish(),
+            Working::Extended(own) => own.finish(),
+            Working::Double(own) => own.finish(),
         };
         let prior = self.model.prior;
         Gaussian::computed(prior.variables.clone(), mean, covariance, self.evidence.after(&[prior.evidence]))

@@ -11,6 +11,7 @@ use ndarray::{Array1, Array2, Axis};
 use super::Model;
 use super::matrices::Matrices;
 use super::smoother::{History, Link};
+use super::spread::Spread;
 use crate::covariance::{Expected, Overlap, Root, Update};
 use crate::gaussian::Source;
 use crate::linalg::{self, DoubleDouble, Real, tolerance};
@@ -28,11 +29,6 @@ pub struct Recursion<T> {
     present: Vec<usize>,
     /// The steps so far in doubles, each of which has rounded any relation a little more.
     rotations: usize,
-}
-
-pub enum Spread<T> {
-    Root(Root<T>),
-    Matrix(Array2<T>),
 }
 
 struct Affine<T> {
@@ -59,36 +55,6 @@ impl<T: Real> Affine<T> {
 
     fn output(&self, index: usize, inputs: &[T]) -> T {
         linalg::sum_of_products(linalg::row(&self.matrix, index), inputs) + self.offset[index]
-    }
-}
-
-impl<T: Real> Spread<T> {
-    pub fn variance(&self, i: usize) -> f64 {
-        match self {
-            Self::Root(root) => root.variance(i).to_f64(),
-            Self::Matrix(matrix) => matrix[[i, i]].to_f64(),
-        }
-    }
-
-    fn root(&self) -> Cow<'_, Root<T>> {
-        match self {
-            Self::Root(root) => Cow::Borrowed(root),
-            Self::Matrix(matrix) => Cow::Owned(Root::new(
-                linalg::cholesky(matrix.clone()).expect("it is well conditioned"),
-                tolerance::ROUNDING,
-            )),
-        }
-    }
-
-    /// Whether the two differ only by rounding, so that the same step would keep them so.
-    fn is_near(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Root(a), Self::Root(b)) => {
-                a.residual == b.residual && tolerance::are_near_roots(&a.values, &b.values)
-            }
-            (Self::Matrix(a), Self::Matrix(b)) => tolerance::are_near_matrices(a, b),
-            _ => false,
-        }
     }
 }
 
@@ -142,7 +108,7 @@ impl<T: Real> Recursion<T> {
         let (dim, mean) = (self.mean.len(), linalg::slice(&self.mean));
         let mut before = Vec::with_capacity(update.explained.nrows());
         before.extend_from_slice(self.step.as_ref().map_or(mean, |step| &step.offset));
-        self.step.iter().for_each(|step| linalg::add_image(&mut before, &step.matrix, mean));
+        self.step.iter().for_each(|step| linalg::add_matvec(&mut before, &step.matrix, mean));
         let mut expected = Expected::from_iter(present.iter().map(|&k| match (&self.observed, &sensor.source) {
             (Some(observed), _) => observed.output(k, &before),
             (None, Source::Variables(positions)) => before[positions[k]],

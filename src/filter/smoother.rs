@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use ndarray::{Array2, Axis};
 
-use crate::linalg::{self, Real, tolerance};
+use super::spread::{are_near_matrices, are_near_roots};
+use crate::linalg::{self, Real};
 
 /// old z = what the row showed + `onward` · new z + `lost` · normals that no later row sees
 pub struct Link {
@@ -52,10 +53,10 @@ impl Link {
     /// The mean of the old z, from that of the new.
     fn earlier_mean(&self, shown: &[f64], z: &[f64]) -> Vec<f64> {
         let mut earlier = shown.to_vec();
-        linalg::add_image(&mut earlier, &self.onward, z);
+        linalg::add_matvec(&mut earlier, &self.onward, z);
         if let Some(seen) = &self.seen {
             let negated = |k| -linalg::sum_of_products(linalg::row(seen, k), z);
-            linalg::add_image(&mut earlier, &self.lost, &Vec::from_iter((0..seen.nrows()).map(negated)));
+            linalg::add_matvec(&mut earlier, &self.lost, &Vec::from_iter((0..seen.nrows()).map(negated)));
         }
         earlier
     }
@@ -82,7 +83,7 @@ impl Link {
             Known::Root(root) => {
                 let earlier =
                     linalg::lower_triangle(linalg::join(Axis(1), [&linalg::multiply(&self.onward, &root), &self.lost]));
-                let has_settled = tolerance::are_near_roots(&earlier, &root);
+                let has_settled = are_near_roots(&earlier, &root);
                 (linalg::row_norms(&linalg::multiply(&self.root, &root)), Known::Root(earlier), has_settled)
             }
             Known::Reduction(taken) => {
@@ -95,7 +96,7 @@ impl Link {
                 self.seen.iter().for_each(|seen| linalg::subtract_product(&mut onward, &self.lost, seen));
                 let mut earlier = linalg::multiply(&linalg::multiply(&onward, &taken), &linalg::transposed(&onward));
                 linalg::subtract_product(&mut earlier, &self.lost, &-linalg::transposed(&self.lost));
-                let has_settled = tolerance::are_near_matrices(&earlier, &taken);
+                let has_settled = are_near_matrices(&earlier, &taken);
                 ((0..half.nrows()).map(sd).collect(), Known::Reduction(earlier), has_settled)
             }
         }
@@ -135,7 +136,7 @@ impl History {
             let (filtered, shown) = self.means[start..].split_at(self.dim);
             let (mean, spread) = linalg::row_mut(&mut answers, row).split_at_mut(self.dim);
             mean.copy_from_slice(filtered);
-            linalg::add_image(mean, &link.root, &z);
+            linalg::add_matvec(mean, &link.root, &z);
             z = link.earlier_mean(shown, &z);
             self.means.truncate(start);
             if with_sd && settled != Some(Arc::as_ptr(link)) {

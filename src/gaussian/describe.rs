@@ -1,12 +1,12 @@
-//! Properties of a Gaussian: entropy, intervals and partial correlations.
+//! Properties of a Gaussian: its entropy and its intervals.
 
-use ndarray::{Array1, Array2};
+use ndarray::Array1;
 
 use super::Gaussian;
 use crate::error::require;
-use crate::linalg::{DoubleDouble, Real, in_precision};
+use crate::linalg::{DoubleDouble, Real};
 use crate::special::ChiSquared;
-use crate::{Covariance, Kind, Result};
+use crate::{Kind, Result};
 
 impl Gaussian {
     /// The number of free parameters of the mean and this kind of covariance.
@@ -40,33 +40,4 @@ impl Gaussian {
 fn radius(rank: usize, level: f64) -> Result<f64> {
     require!(0.0 < level && level < 1.0, "a level must lie between 0 and 1, but it is {level}");
     Ok(ChiSquared::new(rank as u64).quantile(level).sqrt())
-}
-
-impl Covariance {
-    /// The log of the determinant; if singular, of the product of the nonzero eigenvalues.
-    pub fn log_det(&self) -> f64 {
-        self.log_det_and_rank().0.to_f64()
-    }
-
-    fn log_det_and_rank(&self) -> (DoubleDouble, usize) {
-        in_precision!(self.affords_extended(), T => {
-            let whitener = self.whitener::<T>();
-            (whitener.log_det(), whitener.rank())
-        })
-    }
-
-    /// The correlation of each pair given all other variables, unless the covariance is singular.
-    pub fn partial_correlation(&self) -> Result<Option<Array2<f64>>> {
-        let negated = |mut matrix: Array2<f64>| {
-            matrix.mapv_inplace(|entry| -entry);
-            matrix.diag_mut().fill(1.0);
-            matrix
-        };
-        Ok(self.inverse_matrix(true)?.map(negated))
-    }
-
-    /// The inverse as a matrix, unless the covariance is singular.
-    pub fn precision(&self) -> Result<Option<Array2<f64>>> {
-        self.inverse_matrix(false)
-    }
 }

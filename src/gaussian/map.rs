@@ -59,7 +59,7 @@ impl Map {
         offset: Array1<DoubleDouble>,
         noise: Option<Covariance>,
     ) -> Result<Self> {
-        let overflow = (0..matrix.nrows()).find(|&i| !linalg::largest_size(linalg::row(&matrix, i)).is_finite());
+        let overflow = (0..matrix.nrows()).find(|&i| !linalg::max_abs(linalg::row(&matrix, i)).is_finite());
         if let Some(row) = overflow {
             return Err(Error::Overflow { what: "coefficient", variable: outputs.label(row) });
         }

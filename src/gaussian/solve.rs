@@ -152,7 +152,8 @@ impl Gaussian {
     ) -> Result<(Update<T>, Array2<T>, Array2<T>)> {
         let (count, unknowns) = (support.dependent.len(), matrix.ncols());
         let errors = support.excess_bound(&matrix.mapv(|entry| ROUNDING * entry.abs()), design);
-        let values = linalg::mapped(&support.excess(matrix), |i, j, value| tolerance::beyond(errors[[i, j]], value));
+        let values =
+            linalg::mapped(&support.excess(matrix), |i, j, value| tolerance::zero_within(errors[[i, j]], value));
         let sizes = linalg::column(
             self.mean.iter().zip(model.offset()).map(|(mean, offset)| ROUNDING * mean.abs().max(offset.abs())),
         );

@@ -6,7 +6,7 @@ use ndarray::{Array2, Axis, s};
 use super::product::add_product;
 use super::tolerance::is_clearly_larger;
 use super::triangular::{Action, in_tiles};
-use super::vector::add_long_multiple;
+use super::vector::axpy;
 use super::{
     ENTRY_WORK, Real, convert, dot, exact_residual, is_for_blas, lapack, mapped, multiply, norm, reciprocal, row,
     rows_of, scale_rows, solve_lower, sum_of_products, transposed, unit_scale,
@@ -114,7 +114,7 @@ pub fn largest_eigenvalue(root: &Array2<f64>, rank: usize, sd: &[f64]) -> f64 {
     let own = |i: usize| &row(root, i)[..rank.min(i + 1)];
     let apply = |vector: &mut [f64]| {
         let mut z = vec![0.0; rank];
-        (0..sd.len()).for_each(|i| add_long_multiple(&mut z, vector[i] * reciprocal(sd[i]), own(i)));
+        (0..sd.len()).for_each(|i| axpy(&mut z, vector[i] * reciprocal(sd[i]), own(i)));
         (0..sd.len()).for_each(|i| vector[i] = sum_of_products(own(i), &z[..own(i).len()]) * reciprocal(sd[i]));
     };
     power_method(sd.len(), apply).max(1.0)
@@ -134,7 +134,7 @@ pub fn extreme_eigenvalues(lower: &Array2<f64>, sd: &[f64]) -> [f64; 2] {
         }
         for i in (0..sd.len()).rev() {
             let solved = vector[i] / lower[[i, i]];
-            add_long_multiple(&mut vector[..i], -solved, row(lower, i));
+            axpy(&mut vector[..i], -solved, row(lower, i));
             vector[i] = solved * sd[i];
         }
     };

@@ -33,14 +33,14 @@ pub use lq::{
 };
 pub use openblas::{check_room_to_load, out_of_memory};
 pub use product::{
-    add_image, column_squares, exact_residual, gram, is_for_blas, multiply, subtract_product, symmetric_product,
+    add_matvec, column_squares, exact_residual, gram, is_for_blas, multiply, subtract_product, symmetric_product,
 };
 pub(crate) use real::in_precision;
 pub use real::{Real, Stored, affords_extended, borrowed, cast, convert, shared};
 pub use spectral::{JACOBI_SIZE, Svd, polar, svd};
-pub use triangular::{divide_by_lower, divide_lower, inverse_root, invert_lower, multiply_lower, solve_lower};
+pub use triangular::{divide_by_lower, inverse_root, invert_lower, multiply_lower, solve_lower, solve_lower_triangle};
 use vector::dot;
-pub use vector::{add_long_multiple, exact_dot, largest_size, length, norm, sum_of_products};
+pub use vector::{axpy, exact_dot, length, max_abs, norm, sum_of_products};
 
 /// Up to this many multiplications, plain loops can afford to follow the error of each entry.
 pub fn is_small_job(multiplications: usize) -> bool {
@@ -64,7 +64,7 @@ pub fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 pub fn is_finite<T: Real>(matrix: &Array2<T>) -> bool {
-    largest_size(slice(matrix)).is_finite()
+    max_abs(slice(matrix)).is_finite()
 }
 
 /// 1/x, but 0 for 0: a constant has no scale to divide by.

@@ -10,7 +10,7 @@ use ndarray::{Array2, ArrayRef2, ArrayView2, ArrayViewMut2, Axis, s};
 use super::openblas::{guarded, int};
 use super::vector::{add_multiple, dot};
 use super::{
-    Real, cast, convert, largest_size, mapped, mirror, row, row_mut, row_norms, slice, slice_mut, tile, unit_scale,
+    Real, cast, convert, mapped, max_abs, mirror, row, row_mut, row_norms, slice, slice_mut, tile, unit_scale,
 };
 use crate::parallel;
 
@@ -60,7 +60,7 @@ pub fn subtract_product<T: Real>(target: &mut Array2<T>, a: &Array2<T>, b: &Arra
 
 /// target += matrix · vector
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
-pub fn add_image<T: Real>(target: &mut [T], matrix: &Array2<T>, vector: &[T]) {
+pub fn add_matvec<T: Real>(target: &mut [T], matrix: &Array2<T>, vector: &[T]) {
     target
         .iter_mut()
         .zip(slice(matrix).chunks_exact(vector.len().max(1)))
@@ -99,9 +99,8 @@ pub fn exact_residual(target: Array2<f64>, a: &Array2<f64>, b: &Array2<f64>) -> 
 pub(super) fn used_columns(tile: ArrayView2<f64>) -> Range<usize> {
     let (mut start, mut end) = (tile.ncols(), 0);
     for row in tile.rows() {
-        let may_hold = |range: Range<usize>| {
-            !range.is_empty() && row.as_slice().is_none_or(|all| largest_size(&all[range]) != 0.0)
-        };
+        let may_hold =
+            |range: Range<usize>| !range.is_empty() && row.as_slice().is_none_or(|all| max_abs(&all[range]) != 0.0);
         if may_hold(0..start) {
             start = (0..start).find(|&j| row[j] != 0.0).unwrap_or(start);
         }
@@ -155,7 +154,7 @@ fn lower_product(a: ArrayView2<f64>, b: ArrayView2<f64>) -> Array2<f64> {
 fn lower_product_in_loops<T: Real>(mut a: Array2<T>, mut b: Array2<T>) -> Array2<T> {
     // Near the ends of the range, the low half of a product would underflow.
     let to_unit = |row: &mut [T]| {
-        let scale = unit_scale(largest_size(row));
+        let scale = unit_scale(max_abs(row));
         row.iter_mut().for_each(|value| *value = value.scaled(scale));
         scale.recip()
     };

@@ -2,9 +2,7 @@
 //!
 //! All are relative, and those on matrices are on the correlation scale, so units never matter.
 
-use ndarray::Array2;
-
-use super::{Real, largest, row};
+use super::Real;
 
 /// The error of a number from a file: 15 digits, with room for the steps that made it.
 pub const ROUNDING: f64 = 2e-14;
@@ -21,7 +19,7 @@ pub const EVIDENT_MARGIN: f64 = 8.0;
 /// Asymmetry or negativity up to this is rounding. It covers float32 and six printed digits.
 pub const VALIDITY: f64 = 1e-5;
 
-/// Errors of this share in the variances of thousands of variables do not add up to that.
+/// Errors of this share in the variances of thousands of variables do not add up to [`VALIDITY`].
 pub const HARMLESS: f64 = 1e-9;
 
 /// In a matrix, a direction with less than this share of the largest variance may be rounding.
@@ -32,7 +30,7 @@ pub const NULL_VARIANCE: f64 = 1e-14;
 /// matrix that is over 1e10, and in a smooth kernel under 1e5.
 pub const GAP: f64 = 1e6;
 
-/// The same for the weights of a relation, which are no squares.
+/// The [`GAP`] for the weights of a relation, which are no squares.
 pub const WEIGHT_GAP: f64 = 1e3;
 
 /// Where there is no gap, doubles resolve a variable that has this share of its variance left.
@@ -92,24 +90,6 @@ pub fn is_clearly_larger(a: f64, b: f64) -> bool {
     a > b * (1.0 + 1e-9)
 }
 
-/// Whether two triangular roots differ only by rounding: of each row's size, and of its narrowest direction.
-pub fn are_near_roots<T: Real>(a: &Array2<T>, b: &Array2<T>) -> bool {
-    let share = if T::IS_EXTENDED { RESIDUE } else { SETTLED };
-    let is_near = |a: &[T], b: &[T]| {
-        let narrowest = a.iter().rfind(|&&entry| entry != T::ZERO).map_or(0.0, |entry| entry.abs());
-        let widest = largest(a.iter().map(|entry| entry.abs())).min(LASTING_CONDITION.sqrt() * narrowest);
-        a.iter().zip(b).all(|(&a, &b)| (a - b).abs() <= share * widest.max(a.abs()))
-    };
-    a.dim() == b.dim() && (0..a.nrows()).all(|i| is_near(row(a, i), row(b, i)))
-}
-
-/// The same for two symmetric matrices.
-pub fn are_near_matrices<T: Real>(a: &Array2<T>, b: &Array2<T>) -> bool {
-    let is_near =
-        |i: usize, j: usize| (a[[i, j]] - b[[i, j]]).abs() <= SETTLED * a[[i, i]].abs().sqrt() * a[[j, j]].abs().sqrt();
-    a.dim() == b.dim() && (0..a.nrows()).all(|i| (0..=i).all(|j| is_near(i, j)))
-}
-
 /// The error of arithmetic in this precision.
 pub fn arithmetic<T: Real>() -> f64 {
     if T::IS_EXTENDED { RESIDUE } else { ROUNDING }
@@ -150,13 +130,13 @@ pub fn constant_error(constant: f64) -> f64 {
 
 /// 0 if the value is within its error.
 #[inline(always)]
-pub fn beyond<T: Real>(error: f64, value: T) -> T {
+pub fn zero_within<T: Real>(error: f64, value: T) -> T {
     if value.abs() <= error && error.is_finite() { T::ZERO } else { value }
 }
 
 /// 0 if the value is only what double-double arithmetic leaves of terms on this scale.
 pub fn without_residue<T: Real>(value: T, scale: f64) -> T {
-    if T::IS_EXTENDED { beyond(RESIDUE * scale, value) } else { value }
+    if T::IS_EXTENDED { zero_within(RESIDUE * scale, value) } else { value }
 }
 
 /// The simplest fraction within `error` of the value, unless it may be there by chance. That chance is under 1% for
@@ -180,7 +160,7 @@ pub fn fraction<T: Real>(value: T, error: f64) -> Option<T> {
 /// A constant that is computed from inputs with this much `error`. A later step holds it to its
 /// last digits, so where its terms cancel it drops their rounding: 100.1 − 100 is 0.1.
 pub fn constant<T: Real>(value: T, error: f64) -> T {
-    if beyond(error, value) == T::ZERO {
+    if zero_within(error, value) == T::ZERO {
         return T::ZERO;
     }
     // With more digits, over one value in a hundred would match by chance.
@@ -201,5 +181,5 @@ pub fn cancelled_mean(mean: f64, before: f64, variances: impl FnOnce() -> [f64; 
         return mean;
     }
     let [former, sd] = variances().map(f64::sqrt);
-    beyond(if sd > 0.0 { last_digit::<f64>() * sd } else { BUILT_UP * ROUNDING * former }, mean)
+    zero_within(if sd > 0.0 { last_digit::<f64>() * sd } else { BUILT_UP * ROUNDING * former }, mean)
 }

@@ -35,7 +35,7 @@ pub fn divide_by_lower<T: Real>(rows: Array2<T>, lower: &Array2<T>) -> Array2<T>
 }
 
 pub fn invert_lower<T: Real>(lower: &Array2<T>) -> Array2<T> {
-    divide_lower(lower, identity(lower.nrows()))
+    solve_lower_triangle(lower, identity(lower.nrows()))
 }
 
 /// L⁻ᵀ, a root of the inverse of L Lᵀ.
@@ -44,7 +44,7 @@ pub fn inverse_root<T: Real>(lower: &Array2<T>) -> Array2<T> {
 }
 
 /// L⁻¹ B for a lower triangular B, whose zeros cost nothing.
-pub fn divide_lower<T: Real>(lower: &Array2<T>, mut other: Array2<T>) -> Array2<T> {
+pub fn solve_lower_triangle<T: Real>(lower: &Array2<T>, mut other: Array2<T>) -> Array2<T> {
     let (size, width) = (lower.nrows(), tile(lower.nrows()));
     let large = T::doubles(lower.view()).zip(T::doubles_mut(other.view_mut())).filter(|_| size > width);
     let Some((lower, mut target)) = large else { return solve_lower(lower, other) };

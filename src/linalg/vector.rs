@@ -55,7 +55,7 @@ pub(super) fn largest_of(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
-pub fn largest_size<T: Real>(values: &[T]) -> f64 {
+pub fn max_abs<T: Real>(values: &[T]) -> f64 {
     largest_of(values.iter().map(|value| value.to_f64()))
 }
 
@@ -76,7 +76,7 @@ pub(super) fn rotate<T: Real>(first: &mut [T], second: &mut [T], cosine: T, sine
 #[inline(always)]
 pub(super) fn add_multiple<T: Real>(target: &mut [T], factor: T, source: &[T]) {
     if T::IS_EXTENDED && factor != T::ZERO && source.len() >= LANES {
-        add_long_multiple(target, factor, source);
+        axpy(target, factor, source);
     } else if factor != T::ZERO {
         target.iter_mut().zip(source).for_each(|(target, &source)| *target = target.plus_product(factor, source));
     }
@@ -85,7 +85,7 @@ pub(super) fn add_multiple<T: Real>(target: &mut [T], factor: T, source: &[T]) {
 /// The same, for callers outside a vectorised loop. Double-doubles vectorise only between slices that are known to be apart.
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
 #[inline(never)]
-pub fn add_long_multiple<T: Real>(target: &mut [T], factor: T, source: &[T]) {
+pub fn axpy<T: Real>(target: &mut [T], factor: T, source: &[T]) {
     target.iter_mut().zip(source).for_each(|(target, &source)| *target = target.plus_product(factor, source));
 }
 
@@ -95,7 +95,7 @@ pub fn length<T: Real>(values: &[T]) -> T {
     if plain.abs() > f64::MIN_POSITIVE.sqrt() && plain.abs().is_finite() {
         return plain.sqrt();
     }
-    let scale = unit_scale(largest_size(values));
+    let scale = unit_scale(max_abs(values));
     let near_unit = Vec::from_iter(values.iter().map(|value| value.scaled(scale)));
     sum_of_products(&near_unit, &near_unit).sqrt().scaled(scale.recip())
 }

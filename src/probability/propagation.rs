@@ -18,7 +18,7 @@ pub fn log_probability(root: &Array2<f64>, bounds: &[Bounds]) -> f64 {
     let mut log_det = 0.0;
     for i in (0..count).cycle().take((MOST_SWEEPS * count).min(count.max(MOST_WORK / (rank * rank)))) {
         let mut reach = Array2::zeros((rank, 1));
-        linalg::add_image(linalg::slice_mut(&mut reach), &covariance, linalg::row(root, i));
+        linalg::add_matvec(linalg::slice_mut(&mut reach), &covariance, linalg::row(root, i));
         let (variance, mean) =
             (linalg::sum_of_products(linalg::row(root, i), linalg::slice(&reach)), root.row(i).dot(&centre));
         let other_variance = (variance.recip() - precisions[i]).recip();

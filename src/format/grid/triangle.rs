@@ -25,7 +25,7 @@ pub fn mirror(matrix: &mut Array2<f64>, was_ragged: bool) -> Option<(usize, usiz
     let first_blank = |matrix: &Array2<f64>| {
         matrix.iter().position(|entry| entry.is_nan()).map(|index| (index / matrix.ncols(), index % matrix.ncols()))
     };
-    crate::linalg::largest_size(crate::linalg::slice(matrix)).is_nan().then_some(())?;
+    crate::linalg::max_abs(crate::linalg::slice(matrix)).is_nan().then_some(())?;
     let (blank, size) = (first_blank(matrix)?, matrix.nrows());
     let has_shape = |matrix: &Array2<f64>, is_blank: &dyn Fn(usize, usize) -> bool| {
         matrix.is_square() && matrix.indexed_iter().all(|((i, j), entry)| entry.is_nan() == is_blank(i, j))

@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use crate::linalg::tolerance::{BUILT_UP, CLEAR_OF_ERROR, sum_error};
-use crate::linalg::{ENTRY_WORK, Real, is_small_job, largest_size, norm, row};
+use crate::linalg::{ENTRY_WORK, Real, is_small_job, max_abs, norm, row};
 use crate::parallel;
 
 /// One bound on the error of each row, for so many `passes` over a root. Arithmetic adds to it in proportion to the length.
@@ -19,7 +19,7 @@ pub fn row_bounds<T: Real>(
     if T::IS_EXTENDED || is_small_job(passes * values.len()) {
         return None;
     }
-    let bound = |i: usize| largest_size(row(errors, i)).max(sum_error(values.ncols()) * norm(row(values, i)));
+    let bound = |i: usize| max_abs(row(errors, i)).max(sum_error(values.ncols()) * norm(row(values, i)));
     let bounds = parallel::map(ENTRY_WORK * errors.len(), (0..errors.nrows()).collect(), bound);
     // The columns that no row has shown so far, and whether each is real.
     let mut unseen = Vec::from_iter((0..values.ncols()).map(|j| (j, false)));

@@ -14,9 +14,7 @@ use ndarray::{Array2, Axis, s};
 
 use super::tolerance::{CLEAR_OF_ERROR, FAST_RANGE};
 use super::vector::rotate;
-use super::{
-    Real, block, convert, identity, join, largest_size, norm, row, rows_of, select_rows, solve_lower, transposed,
-};
+use super::{Real, block, convert, identity, join, max_abs, norm, row, rows_of, select_rows, solve_lower, transposed};
 pub use bounds::row_bounds;
 pub(super) use panels::{PANEL, apply_reflections};
 pub use tall::{cholesky_qr, shortened};
@@ -44,7 +42,7 @@ pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, leading: im
     let steps = count.min(values.ncols());
     let error = |i: usize| match i < errors.nrows() {
         // Errors past the diagonal would reach the later rows.
-        true if largest_size(&row(errors, i)[i + 1..]) > 0.0 => f64::INFINITY,
+        true if max_abs(&row(errors, i)[i + 1..]) > 0.0 => f64::INFINITY,
         true => (CLEAR_OF_ERROR * errors[[i, i]]).max(least_pivot(values, i, count)),
         false => 0.0,
     };
@@ -63,12 +61,12 @@ pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, leading: im
 /// Where `count` rows are more than can be pivots, one that is nearly dependent must leave its place to another.
 /// It would magnify the rounding of every point that is whitened.
 fn least_pivot<T: Real>(values: &Array2<T>, i: usize, count: usize) -> f64 {
-    if count > values.ncols() { largest_size(row(values, i)) / FAST_RANGE.sqrt() } else { 0.0 }
+    if count > values.ncols() { max_abs(row(values, i)) / FAST_RANGE.sqrt() } else { 0.0 }
 }
 
 /// Whether the first `count` rows end on the diagonal, with an entry that is over its `error`.
 pub fn is_triangle<T: Real>(values: &Array2<T>, error: impl Fn(usize) -> f64, count: usize) -> bool {
-    (0..count).all(|i| values[[i, i]].to_f64() > error(i) && largest_size(&row(values, i)[i + 1..]) == 0.0)
+    (0..count).all(|i| values[[i, i]].to_f64() > error(i) && max_abs(&row(values, i)[i + 1..]) == 0.0)
 }
 
 /// For each column in turn, the first row that ends in it, for as long as there is one.

@@ -9,7 +9,7 @@ use super::{Leading, least_pivot};
 use crate::linalg::product::{add_product, used_columns};
 use crate::linalg::tolerance::{CLEAR_OF_ERROR, FAST_RANGE, PASSED_ON};
 use crate::linalg::{
-    block, falling_order, gram, inverse_order, lapack, largest_size, multiply, norm, reciprocal, row_mut, row_norms,
+    block, falling_order, gram, inverse_order, lapack, max_abs, multiply, norm, reciprocal, row_mut, row_norms,
     scale_rows, select_rows, solve_lower, tile,
 };
 use crate::parallel;
@@ -48,7 +48,7 @@ pub fn eliminate(
         let (explained, left) = row_mut(values, i).split_at_mut(rank);
         let inherited = if is_noisy && i >= count { 0.0 } else { inherited };
         let is_dependent = i < count || norm(left) <= own.max(inherited);
-        let most = if is_dependent { f64::INFINITY } else { PASSED_ON * largest_size(explained) };
+        let most = if is_dependent { f64::INFINITY } else { PASSED_ON * max_abs(explained) };
         row_mut(errors, i).fill(own.max(inherited.min(most)));
         if is_dependent {
             left.fill(0.0);

@@ -2,9 +2,8 @@
 
 use ndarray::Array2;
 
-use super::Covariance;
-use crate::linalg;
 use crate::linalg::tolerance::LASTING_CONDITION;
+use crate::{Covariance, linalg};
 
 /// Reading k is `sd[k]` · (`loadings[k]` · z + a standard normal of its own).
 pub struct Latent {
@@ -60,8 +59,8 @@ impl Latent {
         let gaps =
             Vec::from_iter(point.iter().zip(centre).zip(&self.sd).map(|((value, centre), sd)| (value - centre) / sd));
         let (mut score, mut z) = (vec![0.0; root.nrows()], vec![0.0; root.nrows()]);
-        linalg::add_image(&mut score, &self.by_factor, &gaps);
-        linalg::add_image(&mut z, &linalg::gram(&root), &score);
+        linalg::add_matvec(&mut score, &self.by_factor, &gaps);
+        linalg::add_matvec(&mut z, &linalg::gram(&root), &score);
         blanks
             .iter()
             .for_each(|&k| point[k] += self.sd[k] * linalg::sum_of_products(linalg::row(&self.loadings, k), &z));

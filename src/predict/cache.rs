@@ -8,7 +8,7 @@ use crate::parallel::lock;
 /// About the most numbers that are kept for later rows.
 const MOST_KEPT: usize = 1 << 21;
 
-/// With about the count of numbers in it.
+/// What has been prepared so far, and about the count of numbers in it.
 pub struct Cache<T>(Mutex<(ByPattern<T>, usize)>);
 type ByPattern<T> = HashMap<Vec<bool>, Arc<T>>;
 

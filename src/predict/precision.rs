@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use super::{Covariance, Storage};
+use crate::Covariance;
 use crate::linalg::tolerance::{LASTING_CONDITION, WELL_CONDITIONED};
 use crate::linalg::{self, Real, Stored, in_precision};
 
@@ -22,13 +22,11 @@ pub struct Blanks {
 impl Precision {
     /// For a matrix, in the least precision that leaves twelve digits, if one does.
     pub fn of(covariance: &Covariance) -> Option<Self> {
-        let Storage::Dense(dense) = &covariance.0 else { return None };
-        let (own, is_small) = (dense.decomposition(), covariance.affords_extended());
-        let most = if is_small { WELL_CONDITIONED } else { LASTING_CONDITION };
-        (own.condition <= most && own.pivots.len() == covariance.dim()).then_some(())?;
+        let (cholesky, condition) = covariance.cholesky_and_condition()?;
+        (condition <= if covariance.affords_extended() { WELL_CONDITIONED } else { LASTING_CONDITION }).then_some(())?;
         let units = covariance.sd().mapv(linalg::unit_scale).to_vec();
-        let inverse = in_precision!(own.condition > LASTING_CONDITION, T => {
-            let lower = linalg::mapped(&*dense.cholesky()?.to::<T>(), |i, _, entry| entry.scaled(units[i]));
+        let inverse = in_precision!(condition > LASTING_CONDITION, T => {
+            let lower = linalg::mapped(&*cholesky.to::<T>(), |i, _, entry| entry.scaled(units[i]));
             Stored::new(linalg::gram(&linalg::inverse_root(&lower)))
         });
         Some(Self { inverse, units })
@@ -49,7 +47,7 @@ impl Precision {
             let gaps = point.iter().zip(centre).zip(&self.units).map(|((&value, &centre), &unit)| (T::from(value) - centre).scaled(unit));
             let gaps = Vec::from_iter(gaps);
             for (u, &i) in positions.iter().enumerate() {
-                linalg::add_long_multiple(&mut z, linalg::sum_of_products(linalg::row(&inverse, i), &gaps), linalg::row(&root, u));
+                linalg::axpy(&mut z, linalg::sum_of_products(linalg::row(&inverse, i), &gaps), linalg::row(&root, u));
             }
             for (u, &i) in positions.iter().enumerate() {
                 point[i] -= linalg::sum_of_products(linalg::row(&root, u), &z).to_f64() / self.units[i];

@@ -3,10 +3,11 @@
 //! Rows are centred in blocks, and each block's mean counts as one more row. Blocks are cut by row
 //! number, so the result does not depend on how the rows arrive.
 
+mod centring;
+mod columns;
+
 use ndarray::{Array1, ArrayRef2};
 
-use super::centring::{Block, Centred, centre};
-use super::columns::Columns;
 use super::{Fitted, Gaussian};
 use crate::covariance::{Products, Scatter, check_entries, finite};
 use crate::error::require;
@@ -15,6 +16,8 @@ use crate::linalg::{self, DoubleDouble, Real};
 use crate::parallel::Backlog;
 use crate::wording::plural;
 use crate::{Covariance, Error, Kind, MAX_MATRIX_VARIABLES, Result, Variables, parallel};
+use centring::{Block, Centred, centre};
+use columns::Columns;
 
 /// The most values that a block reserves at first.
 const MOST_AHEAD: usize = 1 << 23;
@@ -221,7 +224,8 @@ impl Fit {
         require!(rank.is_none_or(|rank| rank <= dim), "the rank is over the number of columns, {dim}");
         // The last block, which for a small table is the only one, is worth double-double.
         let width = if self.kind == Kind::Full { dim } else { 1 };
-        let is_small = self.pending.values.len() * width <= 8_000_000 && !matches!(self.sums, Sums::Double(_));
+        let is_small =
+            linalg::affords_extended(self.pending.values.len() / width, width) && !matches!(self.sums, Sums::Double(_));
         linalg::in_precision!(is_small, T => {
             let last = centre::<T>(std::mem::take(&mut self.pending), dim, self.kind);
             self.merge_centred(0);

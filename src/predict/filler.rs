@@ -7,9 +7,11 @@ use std::sync::OnceLock;
 use ndarray::Array2;
 
 use super::cache::Cache;
-use super::{Sensor, Source};
-use crate::covariance::{Blanks, Latent, Precision, Present, Subsets};
-use crate::{Covariance, Kind, linalg};
+use super::latent::Latent;
+use super::precision::{Blanks, Precision};
+use super::subsets::{Present, Subsets};
+use crate::gaussian::Source;
+use crate::{Covariance, Kind, Sensor, linalg};
 
 pub enum Filler {
     ByFactors(Box<Latent>),

@@ -2,9 +2,8 @@
 
 use ndarray::Array2;
 
-use super::Covariance;
-use crate::linalg;
 use crate::linalg::tolerance::{LASTING_CONDITION, NULL_VARIANCE, ROUNDING};
+use crate::{Covariance, linalg};
 
 pub struct Subsets {
     correlation: Array2<f64>,
@@ -34,7 +33,7 @@ impl Subsets {
         Some(Self { correlation, sd, weights, cross, variances })
     }
 
-    /// Unless they are ill conditioned.
+    /// The root of the variables at these positions, unless they are ill conditioned.
     pub fn present(&self, positions: &[usize]) -> Option<Present> {
         let (varying, constants): (Vec<usize>, Vec<usize>) = positions.iter().partition(|&&i| self.sd[i] > 0.0);
         let (order, root) = linalg::pivoted_cholesky(
@@ -67,7 +66,7 @@ impl Subsets {
         dependent.iter().enumerate().all(agrees).then_some(())?;
         let mut shifts = vec![0.0; point.len()];
         for (&i, weight) in independent.iter().zip(linalg::divide_by_lower(linalg::transposed(&z), lower)) {
-            linalg::add_long_multiple(&mut shifts, weight, linalg::row(&self.correlation, i));
+            linalg::axpy(&mut shifts, weight, linalg::row(&self.correlation, i));
         }
         for (i, value) in point.iter_mut().enumerate().filter(|(_, value)| value.is_nan()) {
             *value = centre[i] + self.sd[i] * shifts[i];

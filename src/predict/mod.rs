@@ -1,16 +1,21 @@
 //! Conditioning on each row of a table: one update for each pattern of blanks, applied to all its rows.
 
+mod cache;
+mod filler;
+mod latent;
+mod precision;
+mod subsets;
+
 use std::sync::{Arc, OnceLock};
 
 use ndarray::{Array2, ArrayRef2, s};
 
-use super::cache::Cache;
-use super::filler::Filler;
-use super::points::{Answers, FEW_MULTIPLICATIONS, in_groups, until_overflow};
-use super::{Gaussian, Sensor};
 use crate::covariance::{Expected, Update};
+use crate::gaussian::{FEW_MULTIPLICATIONS, in_groups, until_overflow};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
-use crate::{Error, Result};
+use crate::{Answers, Error, Gaussian, Result, Sensor};
+use cache::Cache;
+use filler::Filler;
 
 /// Up to this many readings, the patterns are too few for their cost to matter.
 const FEW_READINGS: usize = 12;
