@@ -138,12 +138,10 @@ fn determined<T: Real>(
     Root { values, errors, .. }: &Root<T>,
     rest: &Root<T>,
     count: usize,
-) -> Vec<(usize, Vec<T>)> {
+) -> Option<(Vec<usize>, Array2<T>)> {
     let is_fixed = |&i: &usize| rest.is_constant(i) && linalg::max_abs(linalg::row(values, i)) > 0.0;
     let fixed = Vec::from_iter((0..rest.dim()).filter(is_fixed));
-    if fixed.is_empty() || fixed.len() * count > MOST_GAINS {
-        return Vec::new();
-    }
+    (!fixed.is_empty() && fixed.len() * count <= MOST_GAINS).then_some(())?;
     let gains = innovation.coefficients_beyond(&linalg::select_rows(values, &fixed), |k, j| errors[[fixed[k], j]]);
-    fixed.into_iter().zip(gains.rows()).map(|(i, gains)| (i, gains.to_vec())).collect()
+    Some((fixed, gains))
 }

@@ -8,6 +8,7 @@ use ndarray::Array2;
 use super::{Root, support};
 use crate::linalg::tolerance::{self, DROPPING_MARGIN, HARMLESS, ROUNDING, WEIGHT_GAP};
 use crate::linalg::{self, Real};
+use crate::parallel;
 
 impl<T: Real> Root<T> {
     /// Gives the `dependent` rows the simplest weights on the `pivots` that the errors allow, before those are forgotten.
@@ -15,22 +16,22 @@ impl<T: Real> Root<T> {
         let (rank, Self { values: lower, errors: pivot_errors, .. }) =
             (pivots.len(), self.part(pivots, 0..pivots.len()));
         let weights = linalg::divide_by_lower(linalg::rows_of(&self.values, dependent, 0..rank), &lower);
-        let candidates =
-            (0..dependent.len()).filter(|&k| self.may_be_simpler(dependent[k], linalg::row(&weights, k), &lower));
-        let candidates = Vec::from_iter(candidates);
+        let tries = dependent.len();
+        let may_be_simpler = |&k: &usize| self.may_be_simpler(dependent[k], linalg::row(&weights, k), &lower, tries);
+        let candidates = Vec::from_iter((0..tries).filter(may_be_simpler));
         let sizes = linalg::select_rows(&weights, &candidates).mapv(Real::abs);
         let (inherited, terms) =
             (linalg::multiply(&sizes, &pivot_errors), linalg::multiply(&sizes, &lower.mapv(Real::abs)));
-        let rows = linalg::by_rows(sizes.dim(), |place, row| {
-            let i = dependent[candidates[place]];
-            let most = self.most_inherited(i);
-            row.copy_from_slice(&linalg::row(&self.values, i)[..rank]);
-            simplify(row, &lower, linalg::row(&terms, place), |j| {
-                self.errors[[i, j]] + inherited[[place, j]].min(most)
-            });
-        });
-        for (place, &k) in candidates.iter().enumerate() {
-            linalg::row_mut(&mut self.values, dependent[k])[..rank].copy_from_slice(linalg::row(&rows, place));
+        let simplified = |place: usize| {
+            let (i, most) = (dependent[candidates[place]], self.most_inherited(dependent[candidates[place]]));
+            let error = |j: usize| self.errors[[i, j]] + inherited[[place, j]].min(most);
+            Simpler::of(&linalg::row(&self.values, i)[..rank], &lower, linalg::row(&terms, place), error, tries)
+        };
+        let all = parallel::map(linalg::ENTRY_WORK * sizes.len() * rank, (0..candidates.len()).collect(), simplified);
+        // Where the weights slide into their errors with no gap, the small ones may be real too.
+        let least_kept = all.iter().map(|own| own.least_kept).fold(f64::INFINITY, f64::min);
+        for (own, k) in all.iter().zip(candidates).filter(|(own, _)| least_kept >= WEIGHT_GAP * own.most_dropped) {
+            linalg::row_mut(&mut self.values, dependent[k])[..rank].copy_from_slice(&own.row);
         }
     }
 
@@ -39,37 +40,46 @@ impl<T: Real> Root<T> {
         HARMLESS * linalg::norm(linalg::row(&self.values, row))
     }
 
-    /// Whether a weight may be 0, or the last a fraction. This spares most rows of a large root.
-    fn may_be_simpler(&self, row: usize, weights: &[T], lower: &Array2<T>) -> bool {
+    /// Whether a weight may be near 0, or the last a fraction. This spares most rows of a large root.
+    fn may_be_simpler(&self, row: usize, weights: &[T], lower: &Array2<T>, tries: usize) -> bool {
         let most = self.most_inherited(row);
         let errors = |j: usize| [0.0, most].map(|inherited| (self.errors[[row, j]] + inherited) / lower[[j, j]].abs());
         let mut used = (0..weights.len()).rev().filter(|&j| weights[j] != T::ZERO).peekable();
-        used.peek().is_some_and(|&j| errors(j).iter().any(|&error| tolerance::fraction(weights[j], error).is_some()))
-            || used.any(|j| weights[j].abs() <= errors(j)[1])
+        used.peek()
+            .is_some_and(|&j| errors(j).iter().any(|&error| tolerance::fraction(weights[j], error, tries).is_some()))
+            || used.any(|j| weights[j].abs() <= WEIGHT_GAP * errors(j)[1])
     }
 }
 
-/// For a row that depends on the triangle `lower`. Each of its entries is a sum of `terms` of that size, and has an `error`.
-fn simplify<T: Real>(row: &mut [T], lower: &Array2<T>, terms: &[f64], error: impl Fn(usize) -> f64) {
-    // After one weight that is no fraction, the next could be one only by chance.
-    let (mut simpler, mut has_fractions) = (row.to_vec(), true);
-    let (mut least_kept, mut most_dropped) = (f64::INFINITY, 0.0_f64);
-    support::substitute(&mut row.to_vec(), lower, |j, part| {
-        let (found, error) = (part / lower[[j, j]], error(j) / lower[[j, j]].abs());
-        let weight = if found.abs() <= error {
-            most_dropped = most_dropped.max(found.abs() / error);
-            T::ZERO
-        } else {
-            let fraction = has_fractions.then(|| tolerance::fraction(found, error)).flatten();
-            (has_fractions, least_kept) = (fraction.is_some(), least_kept.min(found.abs() / error));
-            fraction.unwrap_or(found)
-        };
-        // The next step forgives what is within the digits of the terms.
-        simpler[j] -= tolerance::zero_within(ROUNDING / DROPPING_MARGIN * terms[j], part - weight * lower[[j, j]]);
-        weight
-    });
-    // Where the weights slide into their errors with no gap, the small ones may be real too.
-    if least_kept >= WEIGHT_GAP * most_dropped {
-        row.copy_from_slice(&simpler);
+/// A row with simpler weights. The least of those that stay and the largest that became 0 are in units of their errors.
+struct Simpler<T> {
+    row: Vec<T>,
+    least_kept: f64,
+    most_dropped: f64,
+}
+
+impl<T: Real> Simpler<T> {
+    /// For one of so many `tries` that depend on the triangle `lower`. Each entry of the row is a sum of `terms` of
+    /// that size, and has an `error`.
+    fn of(row: &[T], lower: &Array2<T>, terms: &[f64], error: impl Fn(usize) -> f64, tries: usize) -> Self {
+        let mut simpler = Self { row: row.to_vec(), least_kept: f64::INFINITY, most_dropped: 0.0 };
+        // After one weight that is no fraction, the next could be one only by chance.
+        let mut has_fractions = true;
+        support::substitute(&mut row.to_vec(), lower, |j, part| {
+            let (found, error) = (part / lower[[j, j]], error(j) / lower[[j, j]].abs());
+            let weight = if found.abs() <= error {
+                simpler.most_dropped = simpler.most_dropped.max(found.abs() / error);
+                T::ZERO
+            } else {
+                let fraction = has_fractions.then(|| tolerance::fraction(found, error, tries)).flatten();
+                (has_fractions, simpler.least_kept) = (fraction.is_some(), simpler.least_kept.min(found.abs() / error));
+                fraction.unwrap_or(found)
+            };
+            // The next step forgives what is within the digits of the terms.
+            simpler.row[j] -=
+                tolerance::zero_within(ROUNDING / DROPPING_MARGIN * terms[j], part - weight * lower[[j, j]]);
+            weight
+        });
+        simpler
     }
 }

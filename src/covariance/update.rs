@@ -13,8 +13,8 @@ pub struct Update<T> {
     pub innovation: Whitener<T>,
     pub explained: Array2<T>,
     pub(super) blends: Vec<Blend<T>>,
-    /// The variables that the update fixes, and their gains on the differences.
-    pub(super) determined: Vec<(usize, Vec<T>)>,
+    /// The variables that the update fixes, and a row of gains on the differences for each.
+    pub(super) determined: Option<(Vec<usize>, Array2<T>)>,
 }
 
 /// A shared variable starts from both operands, with these weights. Either could speak for it, but
@@ -36,21 +36,18 @@ pub struct Updated<T> {
 
 impl<T: Real> Update<T> {
     pub fn new(innovation: Whitener<T>, explained: Array2<T>) -> Self {
-        Self { innovation, explained, blends: Vec::new(), determined: Vec::new() }
+        Self { innovation, explained, blends: Vec::new(), determined: None }
     }
 
     /// The same in doubles, for many points.
     pub fn for_points(&self) -> Update<f64> {
         let blend =
             |&Blend { row, shared, weights }: &Blend<T>| Blend { row, shared, weights: weights.map(Real::to_f64) };
-        let gains = |(i, gains): &(usize, Vec<T>)| (*i, gains.iter().map(|gain| gain.to_f64()).collect());
-        let (blends, determined) =
-            (self.blends.iter().map(blend).collect(), self.determined.iter().map(gains).collect());
         Update {
             innovation: self.innovation.for_points(),
             explained: linalg::copied(&self.explained),
-            blends,
-            determined,
+            blends: self.blends.iter().map(blend).collect(),
+            determined: self.determined.as_ref().map(|(rows, gains)| (rows.clone(), linalg::copied(gains))),
         }
     }
 
@@ -82,20 +79,24 @@ impl<T: Real> Update<T> {
                 *mean = tolerance::without_residue(*mean, terms + start.abs());
             });
         }
-        for (i, gains) in &self.determined {
-            for point in 0..count {
-                let start = starts[[*i, point]];
-                let (mut sum, mut terms, mut error) = (start, start.abs(), input_error(start.to_f64()));
-                for ((&gain, &expected), &value) in gains.iter().zip(&expected.means).zip(values.column(point)) {
-                    let (gap, inputs) =
-                        (value - expected, input_error(expected.to_f64()) + input_error(value.to_f64()));
-                    sum += gain * gap;
-                    terms += gain.abs() * gap.abs();
-                    error += gain.abs() * inputs + input_error(gain.to_f64()) * gap.abs();
-                }
+        if let Some((rows, gains)) = &self.determined {
+            let gaps = linalg::mapped(values, |k, _, value| value - expected.means[k]);
+            let inputs = linalg::mapped(values, |k, _, value| {
+                input_error(expected.means[k].to_f64()) + input_error(value.to_f64())
+            });
+            let (sizes, distances) = (gains.mapv(Real::abs), gaps.mapv(Real::abs));
+            let (sums, terms) = (linalg::multiply(gains, &gaps), linalg::multiply(&sizes, &distances));
+            let errors = linalg::multiply(&sizes, &inputs) + linalg::multiply(&sizes.mapv(input_error), &distances);
+            for ((k, point), &sum) in sums.indexed_iter() {
+                let (start, mean) = (starts[[rows[k], point]], &mut means[[rows[k], point]]);
                 // The gains show a zero more clearly, since the other readings leave no rounding in them.
-                let is_zero = tolerance::zero_within(tolerance::last_digit::<T>() * terms, sum) == T::ZERO;
-                means[[*i, point]] = if is_zero { T::ZERO } else { tolerance::constant(means[[*i, point]], error) };
+                let error = tolerance::last_digit::<T>() * (start.abs() + terms[[k, point]]);
+                let is_zero = tolerance::zero_within(error, start + sum) == T::ZERO;
+                *mean = if is_zero {
+                    T::ZERO
+                } else {
+                    tolerance::constant(*mean, input_error(start.to_f64()) + errors[[k, point]])
+                };
             }
         }
         Updated { means, chi2: whitened.distances, violation: whitened.violations.first().copied() }

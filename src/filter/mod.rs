@@ -37,6 +37,7 @@ pub struct Filter<'a> {
     extended_rows: usize,
     evidence: Evidence,
     history: Option<History>,
+    rows: usize,
 }
 
 /// What a [`Filter`] is to give.
@@ -87,8 +88,8 @@ impl<'a> Filter<'a> {
             0 => Working::Double(Recursion::new(&model, prior.covariance.root(), linalg::cast(&prior.mean))?),
             _ => Working::Extended(Recursion::new(&model, prior.covariance.root(), linalg::cast(&prior.mean))?),
         };
-        let history = tracking.smooth.then(|| History::new(dim));
-        Ok(Self { model, recursion, extended_rows, evidence: Evidence::default(), history })
+        let history = (tracking.smooth && model.step.is_some()).then(|| History::new(dim));
+        Ok(Self { model, recursion, extended_rows, evidence: Evidence::default(), history, rows: 0 })
     }
 
     /// Takes in rows that have a column for each reading, with NaN where there is none. Gives the
@@ -104,18 +105,23 @@ impl<'a> Filter<'a> {
             }
             self.extended_rows = self.extended_rows.saturating_sub(1);
             let evidence = match &mut self.recursion {
-                Working::Extended(own) => {
-                    own.advance(&self.model, row, self.history.as_mut()).inspect(|_| own.answer(&mut answers, with_sd))
-                }
-                Working::Double(own) => {
-                    own.advance(&self.model, row, self.history.as_mut()).inspect(|_| own.answer(&mut answers, with_sd))
-                }
+                Working::Extended(own) => own.advance(&self.model, row, self.history.as_mut()),
+                Working::Double(own) => own.advance(&self.model, row, self.history.as_mut()),
             };
             self.evidence = self.evidence.plus(evidence.map_err(|error| error.named(&self.model.prior.variables))?);
+            self.rows += 1;
+            self.answer(&mut answers);
             Ok(())
         });
         let answers = linalg::from_rows((answers.len() / width, width), answers);
         until_overflow(answers, status.err(), |column| self.model.prior.variables.label(column % dim))
+    }
+
+    fn answer(&self, answers: &mut Vec<f64>) {
+        match &self.recursion {
+            Working::Extended(own) => own.answer(answers, self.model.tracking.with_sd),
+            Working::Double(own) => own.answer(answers, self.model.tracking.with_sd),
+        }
     }
 
     /// The state after the last row, with the log-likelihood of all rows added to its evidence.
@@ -130,6 +136,11 @@ impl<'a> Filter<'a> {
 
     /// What [`Filter::push`] gave for every row, but given all rows. It is empty unless the filter was to smooth.
     pub fn smoothed(self) -> Array2<f64> {
-        self.history.map(|history| history.smoothed(self.model.tracking.with_sd)).unwrap_or_default()
+        let (Tracking { with_sd, smooth }, mut last) = (self.model.tracking, Vec::new());
+        self.answer(&mut last);
+        // A state that does not move is the last one all along.
+        let repeated =
+            || linalg::by_rows((if smooth { self.rows } else { 0 }, last.len()), |_, row| row.copy_from_slice(&last));
+        self.history.map_or_else(repeated, |history| history.smoothed(with_sd))
     }
 }

@@ -59,11 +59,7 @@ impl<T: Real> Affine<T> {
 }
 
 impl<T: Real> Recursion<T> {
-    pub(super) fn new(
-        model @ Model { step, sensor, tracking, .. }: &Model,
-        root: Root<T>,
-        mean: Array1<T>,
-    ) -> Result<Box<Self>> {
+    pub(super) fn new(model @ Model { step, sensor, .. }: &Model, root: Root<T>, mean: Array1<T>) -> Result<Box<Self>> {
         let no_noise = || Ok(Root::zeros(root.dim(), 0));
         let step_noise = step.as_ref().and_then(Map::noise).map_or_else(no_noise, |noise| noise.root().expanded())?;
         Ok(Box::new(Self {
@@ -74,7 +70,7 @@ impl<T: Real> Recursion<T> {
             matrices: Matrices::of(model),
             mean: mean.insert_axis(Axis(1)),
             // A state that does not move may keep its residuals, and with them a low rank.
-            spread: Spread::Root(if step.is_some() || tracking.smooth { root.expanded()? } else { root }),
+            spread: Spread::Root(if step.is_some() { root.expanded()? } else { root }),
             last: None,
             present: Vec::new(),
             rotations: 0,
@@ -164,7 +160,7 @@ impl<T: Real> Recursion<T> {
         }
         let (update, rest) =
             joint.fuse(&self.sensor_noise, &Overlap { first: &first, second: &self.present, keep: &keep })?;
-        let (width, is_widened) = (rest.width(), self.step.is_some() || remember || rest.width() > dim);
+        let (width, is_widened) = (rest.width(), self.step.is_some() || rest.width() > dim);
         let (rest, rank) = if is_widened { rest.expanded()?.triangular_in(dim) } else { (rest, width) };
         let old_rows = linalg::block(&rest.values, dim..rest.dim(), 0..rest.width());
         // Before the end, only an exact reading could take their rounding for a direction.

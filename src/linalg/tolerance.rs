@@ -139,16 +139,16 @@ pub fn without_residue<T: Real>(value: T, scale: f64) -> T {
     if T::IS_EXTENDED { zero_within(RESIDUE * scale, value) } else { value }
 }
 
-/// The simplest fraction within `error` of the value, unless it may be there by chance. That chance is under 1% for
-/// a whole number, and must be the smaller, the longer the fraction is.
-pub fn fraction<T: Real>(value: T, error: f64) -> Option<T> {
+/// The simplest fraction within `error` of the value, unless one of so many `tries` may hit it by chance. That chance
+/// is under 1% for a whole number, and must be the smaller, the longer the fraction is.
+pub fn fraction<T: Real>(value: T, error: f64, tries: usize) -> Option<T> {
     // The last two convergents of its continued fraction, each as numerator and denominator.
     let (mut rest, mut last, mut before) = (value, [1.0, 0.0], [0.0, 1.0]);
     loop {
         let whole = rest.to_f64().round();
         (before, last) = (last, [0, 1].map(|i| whole * last[i] + before[i]));
         let near = T::from(last[0]) / last[1].into();
-        let chance = last[1] * last[1] * error.max(f64::EPSILON * value.abs());
+        let chance = tries as f64 * last[1] * last[1] * error.max(f64::EPSILON * value.abs());
         (chance * last[0].abs().min(last[1].abs()) < 0.01).then_some(())?;
         if (near - value).abs() <= error {
             return Some(near);

@@ -95,3 +95,11 @@ fn a_row_of_a_fit_may_arrive_one_cell_at_a_time() {
     )
     .is(r#"{"evidence":{"dof":3}}"#);
 }
+
+#[test]
+fn a_wide_state_that_does_not_move_is_smoothed_to_its_last_value() {
+    let prior = "<(gauss new --dim 20000)";
+    let rows = "<(gauss sample <(gauss new --dim 20000 --mean 3 --sd 0) -n 2)";
+    let smoothed = shell(&format!("gauss filter {prior} --points {rows} --noise-var 1 --smooth --keep 0,19999"));
+    assert_eq!(smoothed.text(), "[2.0,2.0]\n[2.0,2.0]\n");
+}

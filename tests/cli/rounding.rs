@@ -91,3 +91,22 @@ fn two_versions_of_a_relation_are_one_beside_a_residual_too() {
     let product = shell(&format!("gauss product '{}' '{}' | gauss describe", spec(3.0), spec(3.000_000_001)));
     product.is_near(r#"{"rank":2,"sd":[0.70710678,2.12132034,0.70710678]}"#, 1e-7);
 }
+
+/// Among so many columns, some weights are near 0 or near a fraction by chance, or are tiny and real.
+#[test]
+fn a_wide_fit_holds_its_own_rows() {
+    for (dim, noise, seed) in [(20_000, 1e-3, 1), (20_000, 1e-3, 2), (2000, 0.0, 3)] {
+        let peak = |(k, j): (usize, usize)| (-(j as f64 / dim as f64 - 0.1 - 0.2 * k as f64).powi(2) * 500.0).exp();
+        let rows =
+            normals(20, 5, seed).dot(&Array2::from_shape_fn((5, dim), peak)) + normals(20, dim, seed + 9) * noise;
+        let gaussian = gauss::Gaussian::new(rows.mean_axis(Axis(0)).unwrap(), fitted(&rows)).unwrap();
+        let rank = if noise == 0.0 { 5.0 } else { 19.0 };
+        assert_near(gaussian.density().mahalanobis_sq(&rows).iter().sum(), 19.0 * rank);
+        assert!(
+            (gaussian.covariance().variances() / rows.var_axis(Axis(0), 1.0) - 1.0)
+                .abs()
+                .iter()
+                .all(|&error| error < 1e-13)
+        );
+    }
+}
