@@ -101,3 +101,12 @@ fn a_low_rank_is_observed_through_a_scale_and_written_as_a_matrix_once_it_is_dia
     let observed = crate::harness::gauss(&["condition", "--matrix", "2", "--given", "0=4"], spec);
     crate::harness::gauss(&["marginal", "--keep", "1"], observed.text()).is(r#"{"mean":[1],"cov":[[1.5]]}"#);
 }
+
+#[test]
+fn a_low_rank_keeps_its_form_when_no_column_is_left() {
+    let market = r#"{"mean":[0,0,0,0],"factor":[[1],[2],[3],[4]],"residual":[0,1,2,3]}"#;
+    let given = gauss(&["condition", market, "--given", "0=1"], "");
+    given.is(r#"{"mean":[2,3,4],"factor":[[0],[0],[0]],"residual":[1,2,3]}"#);
+    gauss(&["marginal", "--keep", "0,2"], given.text()).is(r#"{"cov":[[1,0],[0,3]]}"#);
+    gauss(&["transform", market, "--axes", "3", "--whiten"], "").is(r#"{"cov":[[1,0,0],[0,1,0],[0,0,1]]}"#);
+}

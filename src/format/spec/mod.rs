@@ -65,7 +65,7 @@ impl Spec {
     /// A result of this spec, in its form and its group.
     #[must_use]
     pub fn with(&self, gaussian: Gaussian) -> Self {
-        Self { gaussian, is_flat: false, has_residual: self.has_residual, group: self.group.clone() }
+        Self::of_several(std::slice::from_ref(self), gaussian)
     }
 }
 

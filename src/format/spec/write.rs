@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
+use ndarray::Array2;
 
 use super::Spec;
 use crate::format::json::Value;
@@ -47,7 +48,8 @@ pub fn covariance_entries(covariance: &Covariance, structure: Structure) -> Resu
     let parts = match structure {
         _ if covariance.dim() > MAX_MATRIX_VARIABLES => covariance.factor_and_residual(),
         Structure::Matrix => None,
-        Structure::LowRank => covariance.low_rank().filter(|_| covariance.kind() == Kind::Full),
+        // A diagonal keeps the form too, with one column of zeros.
+        Structure::LowRank => covariance.low_rank().filter(|_| covariance.dim() > 2),
         Structure::Simplest => covariance.low_rank(),
         Structure::Factor => covariance.factor_and_residual(),
     };
@@ -63,6 +65,9 @@ pub fn covariance_entries(covariance: &Covariance, structure: Structure) -> Resu
     let residual = if is_uniform { Value::Number(residual[0]) } else { Value::Vector(residual.to_vec().into(), None) };
     Ok(match covariance.kind() {
         Kind::Full => vec![("factor", Value::Matrix(Cow::Borrowed(columns), [None; 2])), ("residual", residual)],
+        _ if structure == Structure::LowRank && covariance.dim() <= MAX_MATRIX_VARIABLES => {
+            vec![("factor", Value::plain_matrix(Array2::zeros((covariance.dim(), 1)))), ("residual", residual)]
+        }
         _ => vec![("cov", residual)],
     })
 }

@@ -55,7 +55,11 @@ impl Transform {
         let function = self.function.read()?;
         let Some(table) = &self.points else {
             let source = self.spec.as_ref().unwrap_or(&Source::StandardInput);
-            return for_each_spec(source, |spec| output.spec(&spec.with(self.transform(&spec.gaussian, &function)?)));
+            return for_each_spec(source, |spec| {
+                let mut result = spec.with(self.transform(&spec.gaussian, &function)?);
+                result.has_residual &= self.axes.is_none() || self.append;
+                output.spec(&result)
+            });
         };
         let gaussian = self.spec.as_ref().map(|source| source.specs()?.only()).transpose()?.map(|spec| spec.gaussian);
         if function.formulas.is_empty() {
