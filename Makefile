@@ -7,7 +7,7 @@ HOST = $(shell rustc -vV | sed -n 's/^host: //p')
 VERSION = $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 DIST = gauss-$(VERSION)-$(HOST)
 
-.PHONY: build demo test install dist openblas completions fuzz bench accuracy interop lint references constants
+.PHONY: build demo test install dist openblas completions fuzz bench accuracy interop lint references constants startup-order
 
 build: openblas
 	cargo build --release --locked
@@ -79,3 +79,8 @@ references: $(VENV)/ready
 constants: $(VENV)/ready
 	$(VENV)/bin/python scripts/qmc_constants.py | rustfmt > target/constants.rs
 	mv target/constants.rs src/probability/constants.rs
+
+startup-order: openblas $(VENV)/ready
+	cargo rustc --release --locked --bin gauss -- -C strip=none
+	$(VENV)/bin/python benches/startup.py $(GAUSS) > target/startup.ld
+	mv target/startup.ld scripts/startup.ld

@@ -39,7 +39,7 @@ fn main() {
             folder.display()
         );
     } else {
-        let script = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join("scripts/openblas.sh");
+        let script = in_package("scripts/openblas.sh");
         println!("cargo::error=OpenBLAS is missing. Install it with: sh {}", script.display());
     }
 }
@@ -51,7 +51,8 @@ fn chosen_folder() -> Option<PathBuf> {
     Some(from_shell.into_iter().chain([folder.clone()]).find_map(|path| path.canonicalize().ok()).unwrap_or(folder))
 }
 
-/// A fixed address saves relocating the tables of OpenBLAS, and a static unwinder saves a library.
+/// A fixed address saves relocating the tables of OpenBLAS, a static unwinder saves a library, and an order of
+/// the functions saves mapping most of their pages.
 fn shorten_start() {
     if !env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static")) {
         println!("cargo::rustc-link-arg-bins=-no-pie");
@@ -59,6 +60,27 @@ fn shorten_start() {
     if let Some(unwinder) = on_system("libgcc_eh.a") {
         link("static:-bundle=gcc_eh", &unwinder);
     }
+    let script = in_package("scripts/startup.ld");
+    println!("cargo::rerun-if-changed={}", script.display());
+    let argument = format!("-T{}", script.display());
+    if env::var("PROFILE").is_ok_and(|profile| profile == "release") && can_link_with(&argument) {
+        println!("cargo::rustc-link-arg-bins={argument}");
+    }
+}
+
+/// Not every linker takes a script.
+fn can_link_with(argument: &str) -> bool {
+    let variable = |name: &str| env::var(name).unwrap_or_default();
+    let source = Path::new(&variable("OUT_DIR")).join("probe.rs");
+    let mut rustc = Command::new(variable("RUSTC"));
+    rustc.arg(&source).args(["--out-dir", &variable("OUT_DIR"), "--target", &variable("TARGET")]);
+    rustc.args(variable("CARGO_ENCODED_RUSTFLAGS").split_terminator('\x1f')).arg(format!("-Clink-arg={argument}"));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    fs::write(&source, "fn main() {}").is_ok() && rustc.output().is_ok_and(|output| output.status.success())
+}
+
+fn in_package(path: &str) -> PathBuf {
+    PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(path)
 }
 
 fn link(library: &str, file: &Path) {

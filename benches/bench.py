@@ -2,9 +2,7 @@
 
 import argparse
 import contextlib
-import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -15,44 +13,9 @@ import boxes
 import grid
 import kernels
 import numpy as np
+import startup
 import streams
-from timing import in_turn, process, run
-
-SMALL_CALLS = [
-    "new --names x,y --sd 1,2 --corr 0.5",
-    "fit small.csv",
-    "marginal 2.json --keep v0",
-    "condition 2.json --given v1=3",
-    "product 2.json 2.json",
-    "add 2.json 2.json",
-    "transform 2.json -e d=v0-v1",
-    "filter 2.json --points small.csv --noise-var 1",
-    "solve 2.json --matrix 1;2",
-    "regress 2.json --on v0",
-    "pdf 2.json --at 1,2",
-    "cdf 2.json --upper 1,2",
-    "quantile 2.json -p 0.9",
-    "sample 2.json",
-    "describe 2.json",
-    "compare 2.json 2.json",
-    "plot 2.json",
-]
-
-
-def startup(gauss: str) -> None:
-    Path("small.csv").write_text("v0,v1\n1,2\n2,3\n4,7\n")
-    calls = {"`cat`": process(shutil.which("cat") or "cat", "2.json")}
-    calls |= {f"`gauss {call.split()[0]}`": process(gauss, *call.split()) for call in SMALL_CALLS}
-    python = "import json, numpy as n; c = n.array(json.load(open('2.json'))['cov']); print(c[0, 1] / c[1, 1])"
-    peers = {"Python with numpy": process(sys.executable, "-c", python)}
-    if shutil.which("Rscript"):
-        r = "c <- jsonlite::fromJSON('2.json')$cov; cat(c[1, 2] / c[2, 2])"
-        peers["R with jsonlite"] = process("Rscript", "-e", r)
-    times = dict(zip(calls, in_turn(300, *calls.values()), strict=True))
-    times.update(zip(peers, in_turn(9, *peers.values()), strict=True))
-    print("| one small call | time | against `cat` |\n|---|---|---|")
-    for name, seconds in times.items():
-        print(f"| {name} | {seconds * 1e3:.2f} ms | {seconds / times['`cat`']:.2f}× |")
+from timing import run
 
 
 def measure(pipeline: str) -> tuple[float, float]:
@@ -85,7 +48,7 @@ def main() -> None:
     parts: dict[str, Callable[[str], None]] = {
         "streams": lambda gauss: streams.race(gauss, options.only),
         "grid": lambda gauss: grid.race(gauss, options.only),
-        "startup": startup,
+        "startup": startup.race,
         "growth": growth,
         "cdf": boxes.race,
         "coverage": boxes.coverage,
@@ -100,7 +63,7 @@ def main() -> None:
     options = parser.parse_args()
     gauss, names = str(options.gauss.resolve()), options.parts or list(parts)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        if {"streams", "startup", "growth"} & set(names):
+        if {"streams", "growth"} & set(names):
             streams.make_data()
         for name in names:
             parts[name](gauss)

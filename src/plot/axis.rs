@@ -57,15 +57,16 @@ impl Axis {
         self.variables = Some(variables);
     }
 
-    fn tick(&self, value: f64) -> Option<Tick> {
-        let text = match &self.variables {
-            Some(_) if value.fract() != 0.0 || value < 0.0 => return None,
-            Some(variables) if variables.is_named() => {
-                super::printable(variables.name(value as usize)?).chars().take(20).collect()
-            }
-            _ => rounded(value, 9),
-        };
-        Some((self.place(self.origin, value), text))
+    fn has_tick(&self, value: f64) -> bool {
+        let is_variable =
+            |all: &Variables| value.fract() == 0.0 && value >= 0.0 && (!all.is_named() || value < all.count() as f64);
+        value.is_finite() && self.variables.as_ref().is_none_or(is_variable)
+    }
+
+    fn tick(&self, value: f64) -> Tick {
+        let name = self.variables.as_ref().and_then(|all| all.name(value as usize));
+        let text = name.map_or_else(|| rounded(value, 9), |name| super::printable(name).chars().take(20).collect());
+        (self.place(self.origin, value), text)
     }
 
     /// Where `centre + offset` lies, from 0 to 1.
@@ -80,7 +81,7 @@ impl Axis {
 
     /// As many round numbers as possible, but at most `most`.
     pub fn ticks(&self, most: usize) -> Vec<Tick> {
-        self.choices().find(|ticks| ticks.len() <= most).unwrap_or_default()
+        self.choices(most).next().unwrap_or_default()
     }
 
     /// The most ticks whose numbers have `room` characters to share.
@@ -88,25 +89,23 @@ impl Axis {
         let has_room = |pair: &[Tick]| {
             (pair[1].0 - pair[0].0) * room as f64 >= (pair[0].1.width().max(pair[1].1.width()) + 2) as f64
         };
-        self.choices().find(|ticks| ticks.len() <= 8 && ticks.windows(2).all(has_room)).unwrap_or_default()
+        self.choices(8).find(|ticks| ticks.windows(2).all(has_room)).unwrap_or_default()
     }
 
-    /// Multiples of 1, 2 or 5 times a power of ten, from fine to coarse. One number alone gives no
+    /// Up to `most` multiples of 1, 2 or 5 times a power of ten, from fine to coarse. One number alone gives no
     /// scale, so the outer two of the coarsest set come before that.
-    fn choices(&self) -> impl Iterator<Item = Vec<Tick>> {
+    fn choices(&self, most: usize) -> impl Iterator<Item = Vec<Tick>> {
         let power = self.length(0.1).log10().floor() as i32;
-        let at_step = |multiple: f64| {
-            let value = |count: f64| format!("{}e{power}", count * multiple).parse().unwrap_or(f64::NAN);
-            let [first, last] = [-1.0, 1.0].map(|side| self.middle / value(1.0) + side * (self.reach / value(1.0)));
+        let at_step = move |multiple: i64| {
+            let value = |count: i64| format!("{}e{power}", count.saturating_mul(multiple)).parse().unwrap_or(f64::NAN);
+            let [first, last] = [-1.0, 1.0].map(|side| self.middle / value(1) + side * (self.reach / value(1)));
             let counts = (first - 1e-9).ceil() as i64..=(last + 1e-9).floor() as i64;
-            let values = counts.take(100).map(|count| value(count as f64)).filter(|value| value.is_finite());
-            Vec::from_iter(values.filter_map(|value| self.tick(value)))
+            Vec::from_iter(counts.take(100).map(value).filter(|&value| self.has_tick(value)))
         };
-        let sets: Vec<_> =
-            [1.0, 2.0, 5.0, 10.0, 20.0, 50.0].into_iter().map(at_step).filter(|set| set.len() > 1).collect();
-        let last_resorts =
-            sets.last().map(|set| [vec![set[0].clone(), set[set.len() - 1].clone()], vec![set[set.len() / 2].clone()]]);
-        sets.into_iter().chain(last_resorts.into_iter().flatten())
+        let sets = [1, 2, 5, 10, 20, 50].into_iter().map(at_step).filter(|set| set.len() > 1);
+        let last_resorts = |set: Vec<f64>| [vec![set[0], set[set.len() - 1]], vec![set[set.len() / 2]]];
+        let all = sets.clone().chain(sets.rev().take(1).flat_map(last_resorts));
+        all.filter(move |set| set.len() <= most).map(|set| set.into_iter().map(|value| self.tick(value)).collect())
     }
 }
 

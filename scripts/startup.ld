@@ -1,0 +1,663 @@
+/* Written by `make startup-order`: the functions of small calls, side by side. A stale name does no harm. */
+SECTIONS { .text.small_calls : {
+*(.text*._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text*._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h*
+  .text*._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text*._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h*
+  .text*._ZN106_$LT$core..iter..adapters..GenericShunt$LT$I$C$R$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text*._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h*
+  .text*._ZN116_$LT$core..iter..adapters..flatten..FlattenCompat$LT$I$C$U$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text*._ZN11fast_float25parse11parse_float17h*
+  .text*._ZN126_$LT$clap_builder..builder..value_parser..BoolValueParser$u20$as$u20$clap_builder..builder..value_parser..TypedValueParser$GT$9parse_ref17h*
+  .text*._ZN12clap_builder4util8flat_map18Entry$LT$K$C$V$GT$9or_insert17h*
+  .text*._ZN12clap_builder4util8flat_map20FlatMap$LT$K$C$V$GT$12remove_entry17h*
+  .text*._ZN12clap_builder4util8flat_map20FlatMap$LT$K$C$V$GT$6insert17h*
+  .text*._ZN12clap_builder4util9any_value8AnyValue13downcast_into17h*
+  .text*._ZN12clap_builder6output5usage5Usage23get_required_usage_from17h*
+  .text*._ZN12clap_builder6parser11arg_matcher10ArgMatcher10add_val_to17h*
+  .text*._ZN12clap_builder6parser11arg_matcher10ArgMatcher21fill_in_global_values17h*
+  .text*._ZN12clap_builder6parser11arg_matcher10ArgMatcher6remove17h*
+  .text*._ZN12clap_builder6parser6parser6Parser12add_defaults17h*
+  .text*._ZN12clap_builder6parser6parser6Parser15push_arg_values17h*
+  .text*._ZN12clap_builder6parser6parser6Parser15resolve_pending17h*
+  .text*._ZN12clap_builder6parser6parser6Parser16get_matches_with17h*
+  .text*._ZN12clap_builder6parser6parser6Parser16start_custom_arg17h*
+  .text*._ZN12clap_builder6parser6parser6Parser19possible_subcommand17h*
+  .text*._ZN12clap_builder6parser6parser6Parser5react17h*
+  .text*._ZN12clap_builder6parser7matches11arg_matches10ArgMatches14try_remove_one17h*
+  .text*._ZN12clap_builder6parser7matches11arg_matches49unwrap_downcast_ref$u7b$$u7b$reify.shim$u7d$$u7d$17h*
+  .text*._ZN12clap_builder6parser9validator23gather_direct_conflicts17h*
+  .text*._ZN12clap_builder6parser9validator9Conflicts16gather_conflicts17h*
+  .text*._ZN12clap_builder6parser9validator9Validator18validate_conflicts17h*
+  .text*._ZN12clap_builder7builder3arg3Arg11value_names17h*
+  .text*._ZN12clap_builder7builder7command7Command11_build_self17h*
+  .text*._ZN12clap_builder7builder7command7Command12arg_internal17h*
+  .text*._ZN12clap_builder7builder7command7Command14required_graph17h*
+  .text*._ZN12clap_builder7builder7command7Command17_build_subcommand17h*
+  .text*._ZN12clap_builder7builder7command7Command21_propagate_subcommand17h*
+  .text*._ZN12clap_builder7builder7command7Command5about17h*
+  .text*._ZN12clap_builder7builder7command7Command9_do_parse17h*
+  .text*._ZN36_$LT$T$u20$as$u20$core..any..Any$GT$7type_id17h*
+  .text*._ZN3std2io5Write9write_all17h*
+  .text*._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h*
+  .text*._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h*
+  .text*._ZN4core3ops8function6FnOnce9call_once17h*
+  .text*._ZN4core3ptr128drop_in_place$LT$core..option..Option$LT$alloc..boxed..Box$LT$clap_builder..parser..matches..arg_matches..SubCommand$GT$$GT$$GT$17h*
+  .text*._ZN4core3ptr168drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$alloc..vec..into_iter..IntoIter$LT$alloc..vec..Vec$LT$clap_builder..util..any_value..AnyValue$GT$$GT$$GT$$GT$17h*
+  .text*._ZN4core3ptr227drop_in_place$LT$clap_builder..builder..value_parser..TryMapValueParser$LT$clap_builder..builder..value_parser..PossibleValuesParser$C$gauss..arguments..choice$LT$gauss..covariance..Kind$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
+  .text*._ZN4core3ptr60drop_in_place$LT$clap_builder..builder..command..Command$GT$17h*
+  .text*._ZN4core3ptr62drop_in_place$LT$$u5b$clap_builder..builder..arg..Arg$u5d$$GT$17h*
+  .text*._ZN4core3ptr62drop_in_place$LT$clap_builder..parser..parser..ParseResult$GT$17h*
+  .text*._ZN4core3ptr66drop_in_place$LT$clap_builder..parser..arg_matcher..ArgMatcher$GT$17h*
+  .text*._ZN4core3ptr75drop_in_place$LT$clap_builder..parser..matches..arg_matches..ArgMatches$GT$17h*
+  .text*._ZN4core3ptr75drop_in_place$LT$clap_builder..parser..matches..matched_arg..MatchedArg$GT$17h*
+  .text*._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17h*
+  .text*._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17h*
+  .text*._ZN4core4hash11BuildHasher8hash_one17h*
+  .text*._ZN4core5error5Error5cause17h*
+  .text*._ZN50_$LT$T$u20$as$u20$core..convert..Into$LT$U$GT$$GT$4into17h*
+  .text*._ZN5alloc4sync16Arc$LT$T$C$A$GT$9drop_slow17h*
+  .text*._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h*
+  .text*._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h*
+  .text*._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$15try_allocate_in17h*
+  .text*._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17h*
+  .text*._ZN5gauss10covariance5dense11is_diagonal17h*
+  .text*._ZN5gauss10covariance5dense47_$LT$impl$u20$gauss..covariance..Covariance$GT$9of_matrix17h*
+  .text*._ZN5gauss24threads_from_environment28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss3run17h*
+  .text*._ZN5gauss6format6number5parse17h*
+  .text*._ZN5gauss6linalg10triangular8in_loops14__detect_index8__detect17h*
+  .text*._ZN5gauss6linalg6layout12for_each_run28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss6linalg6layout7by_rows17h*
+  .text*._ZN5gauss6linalg6layout7rows_of17h*
+  .text*._ZN5gauss6linalg6vector5scale*
+  .text*._ZN5gauss6linalg8cholesky8in_loops*
+  .text*._ZN5gauss6linalg8cholesky8in_loops17h*
+  .text*._ZN5gauss8commands7Command3run17h*
+  .text*._ZN5gauss8openblas7confine17h*
+  .text*._ZN5gauss9variables9Variables8from_set17h*
+  .text*._ZN67_$LT$gauss..Cli$u20$as$u20$clap_builder..derive..CommandFactory$GT$7command17h*
+  .text*._ZN70_$LT$clap_builder..builder..arg..Arg$u20$as$u20$core..clone..Clone$GT$5clone17h*
+  .text*._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17h*
+  .text*._ZN73_$LT$P$u20$as$u20$clap_builder..builder..value_parser..AnyValueParser$GT$10parse_ref_17h*
+  .text*._ZN73_$LT$P$u20$as$u20$clap_builder..builder..value_parser..AnyValueParser$GT$15possible_values17h*
+  .text*._ZN73_$LT$P$u20$as$u20$clap_builder..builder..value_parser..AnyValueParser$GT$7type_id17h*
+  .text*._ZN73_$LT$P$u20$as$u20$clap_builder..builder..value_parser..AnyValueParser$GT$9clone_any17h*
+  .text*._ZN7ndarray17impl_constructors53_$LT$impl$u20$ndarray..ArrayBase$LT$S$C$D$C$A$GT$$GT$9from_elem17h*
+  .text*._ZN81_$LT$gauss..commands..Command$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*
+  .text*._ZN93_$LT$clap_builder..parser..matches..arg_matches..ArgMatches$u20$as$u20$core..clone..Clone$GT$5clone17h*
+  .text*._ZN93_$LT$clap_builder..parser..matches..matched_arg..MatchedArg$u20$as$u20$core..clone..Clone$GT$5clone17h*
+  .text*._ZN95_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$T$GT$$GT$9from_iter17h*
+  .text*._ZN95_$LT$gauss..source..Source$u20$as$u20$core..convert..From$LT$std..ffi..os_str..OsString$GT$$GT$4from17h*
+  .text*._ZN96_$LT$clap_builder..builder..value_parser..PossibleValuesParser$u20$as$u20$core..clone..Clone$GT$5clone17h*
+  .text*._ZN99_$LT$clap_builder..builder..styled_str..StyledStr$u20$as$u20$core..convert..From$LT$$RF$str$GT$$GT$4from17h*)
+*(.text*._ZN130_$LT$clap_builder..builder..value_parser..OsStringValueParser$u20$as$u20$clap_builder..builder..value_parser..TypedValueParser$GT$9parse_ref17h*
+  .text*._ZN3std2io19default_read_to_end16small_probe_read17h*
+  .text*._ZN4core3ops8function5FnMut8call_mut17h*
+  .text*._ZN4core3ptr171drop_in_place$LT$std..io..Chain$LT$std..io..cursor..Cursor$LT$alloc..vec..Vec$LT$u8$GT$$GT$$C$alloc..boxed..Box$LT$dyn$u20$std..io..Read$u2b$core..marker..Send$GT$$GT$$GT$17h*
+  .text*._ZN4core3ptr34drop_in_place$LT$std..fs..File$GT$17h*
+  .text*._ZN4core3ptr42drop_in_place$LT$gauss..source..Source$GT$17h*
+  .text*._ZN5gauss6format5input4text4Text4read17h*
+  .text*._ZN5gauss6format5input5Input10into_bytes17h*
+  .text*._ZN5gauss6format5input5Input4peek17h*
+  .text*._ZN5gauss6format5input5Input9from_file17h*
+  .text*._ZN5gauss6format5input5Input9into_text17h*
+  .text*._ZN5gauss6format6number7unusual17h*
+  .text*._ZN5gauss6source6Source7open_as17h*
+  .text*._ZN5gauss9variables9Variables5named17h*
+  .text*._ZN61_$LT$std..io..Chain$LT$T$C$U$GT$$u20$as$u20$std..io..Read$GT$8read_buf17h*
+  .text*._ZN6memchr4arch6x86_644avx26memchr3Two8find_raw17h*
+  .text*._ZN6memchr4arch6x86_646memchr11memchr2_raw6detect17h*
+  .text*._ZN6memchr4arch6x86_646memchr11memchr2_raw9find_avx217h*
+  .text*._ZN6memchr4arch6x86_646memchr9count_raw6detect17h*
+  .text*._ZN6memchr4arch6x86_646memchr9count_raw9find_avx217h*
+  .text*._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17h*
+  .text*._ZN8indexmap5inner17Core$LT$K$C$V$GT$13with_capacity17h*)
+*(.text*._ZN10serde_json3ser18format_escaped_str17h*
+  .text*._ZN45_$LT$f64$u20$as$u20$zmij..private..Sealed$GT$20write_to_zmij_buffer17h*)
+*(.text*._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h*
+  .text*._ZN4core3ptr296drop_in_place$LT$core..option..Option$LT$core..iter..adapters..chain..Chain$LT$core..option..IntoIter$LT$core..result..Result$LT$gauss..variables..Variables$C$anyhow..Error$GT$$GT$$C$core..option..IntoIter$LT$core..result..Result$LT$gauss..variables..Variables$C$anyhow..Error$GT$$GT$$GT$$GT$$GT$17h*
+  .text*._ZN5gauss10covariance5forms47_$LT$impl$u20$gauss..covariance..Covariance$GT$4full17h*
+  .text*._ZN5gauss10covariance8validate6square17h*
+  .text*._ZN5gauss10covariance8validate9symmetric17h*
+  .text*._ZN5gauss6format4grid5align43_$LT$impl$u20$gauss..format..grid..Grid$GT$11into_vector17h*
+  .text*._ZN5gauss6format4grid5align43_$LT$impl$u20$gauss..format..grid..Grid$GT$5align17h*
+  .text*._ZN5gauss6format4grid5shape43_$LT$impl$u20$gauss..format..grid..Grid$GT$11expect_rows17h*
+  .text*._ZN5gauss6format4grid5shape43_$LT$impl$u20$gauss..format..grid..Grid$GT$19into_list_or_square17h*
+  .text*._ZN5gauss6format4grid5shape43_$LT$impl$u20$gauss..format..grid..Grid$GT$9into_list17h*
+  .text*._ZN5gauss6format4spec5parts4Part7try_map17h*
+  .text*._ZN5gauss6format4spec5parts4Part9variables17h*
+  .text*._ZN5gauss6format4spec5parts5Parts10build_with17h*
+  .text*._ZN5gauss6format4spec5parts5Parts10build_with28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss6format4spec5parts6Spread4read17h*
+  .text*._ZN5gauss6linalg6layout13for_each_pair28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss8gaussian8Gaussian14with_variables17h*
+  .text*._ZN5gauss8gaussian8Gaussian3new17h*
+  .text*._ZN7ndarray12impl_methods48_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$3map17h*
+  .text*._ZN7ndarray7impl_1d109_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$ndarray..dimension..dim..Dim$LT$$u5b$usize$u3b$$u20$1$u5d$$GT$$GT$$GT$6to_vec17h*)
+*(.text*._ZN10serde_json2de21Deserializer$LT$R$GT$12ignore_value17h*
+  .text*._ZN10serde_json2de21Deserializer$LT$R$GT$14ignore_integer17h*
+  .text*._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17h*
+  .text*._ZN10serde_json2de21Deserializer$LT$R$GT$7end_seq17h*
+  .text*._ZN10serde_json3raw8RawValue13from_borrowed17h*
+  .text*._ZN10serde_json4read9SliceRead14skip_to_escape17h*
+  .text*._ZN10serde_json4read9SliceRead19skip_to_escape_slow17h*
+  .text*._ZN11fast_float26binary13compute_float17h*
+  .text*._ZN4core3ptr89drop_in_place$LT$gauss..format..json..node..Node$LT$$RF$serde_json..raw..RawValue$GT$$GT$17h*
+  .text*._ZN5gauss6format4grid4read12plain_matrix28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss6format4grid4read43_$LT$impl$u20$gauss..format..grid..Grid$GT$9from_json17h*
+  .text*._ZN5gauss6format4grid5align43_$LT$impl$u20$gauss..format..grid..Grid$GT$11into_square17h*
+  .text*._ZN5gauss6format4grid5align43_$LT$impl$u20$gauss..format..grid..Grid$GT$22into_mended_covariance17h*
+  .text*._ZN5gauss6format4json4node16quote_non_finite17h*
+  .text*._ZN5gauss6format4json4node6string17h*
+  .text*._ZN5gauss6format4json6object12parse_object17h*
+  .text*._ZN5gauss6format4json6stream9Documents4next17h*
+  .text*._ZN5gauss6format4json6stream9Documents4pass17h*
+  .text*._ZN5gauss6format4spec13check_ignored17h*
+  .text*._ZN5gauss6format4spec4keys4Keys3new17h*
+  .text*._ZN5gauss6format4spec4keys4Keys4part17h*
+  .text*._ZN5gauss6format4spec4keys4Keys5names17h*
+  .text*._ZN5gauss6format4spec4keys4Keys6spread17h*
+  .text*._ZN5gauss6format5input4text4Text6mapped17h*
+  .text*._ZN5gauss6format6number12unusual_json17h*
+  .text*._ZN68_$LT$serde_json..read..StrRead$u20$as$u20$serde_json..read..Read$GT$9parse_str17h*
+  .text*._ZN6memchr4arch6x86_644avx26memchr3One9rfind_raw17h*
+  .text*._ZN6memchr4arch6x86_644avx26memchr3Two13find_raw_avx217h*
+  .text*._ZN6memchr4arch6x86_644avx26memchr5Three13find_raw_avx217h*
+  .text*._ZN6memchr4arch6x86_644avx26memchr5Three8find_raw17h*
+  .text*._ZN6memchr4arch6x86_646memchr11memchr3_raw6detect17h*
+  .text*._ZN6memchr4arch6x86_646memchr11memchr3_raw9find_avx217h*
+  .text*._ZN6memchr4arch6x86_646memchr11memrchr_raw6detect17h*
+  .text*._ZN6memchr4arch6x86_646memchr11memrchr_raw9find_avx217h*
+  .text*._ZN70_$LT$serde_json..read..SliceRead$u20$as$u20$serde_json..read..Read$GT$10ignore_str17h*
+  .text*._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed17h*
+  .text*._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed16has_next_element17h*
+  .text*._ZN85_$LT$gauss..format..spec..Specs$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text*._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h*
+  .text*._ZN92_$LT$gauss..format..json..node..Node$LT$Child$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h*)
+*(.text*._ZN12clap_builder6parser7matches11arg_matches10ArgMatches15try_remove_many17h*)
+*(.text*._ZN5gauss6format4spec4Spec6proper17h*)
+*(.text*._ZN5gauss6linalg4real4cast17h*
+  .text*._ZN5gauss6linalg6vector15sum_of_products*
+  .text*._ZN5gauss6linalg6vector15sum_of_products17h*
+  .text*._ZN5gauss6linalg6vector4axpy*
+  .text*._ZN5gauss6linalg6vector4axpy17h*
+  .text*._ZN5gauss6linalg6vector6length17h*
+  .text*._ZN5gauss6linalg8cholesky18largest_eigenvalue17h*
+  .text*._ZN5gauss6linalg8cholesky19extreme_eigenvalues17h*
+  .text*._ZN5gauss6linalg8cholesky19extreme_eigenvalues28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN7ndarray12impl_methods48_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$18as_standard_layout17h*)
+*(.text*._ZN5gauss6format4json5value11start_entry17h*
+  .text*._ZN5gauss6format4json5value5Value6append17h*
+  .text*._ZN5gauss6output6Output8document17h*
+  .text*._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*)
+*(.text*._ZN104_$LT$core..iter..sources..from_fn..FromFn$LT$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text*._ZN4core3ptr68drop_in_place$LT$gauss..covariance..decomposition..Decomposition$GT$17h*
+  .text*._ZN4core5slice29_$LT$impl$u20$$u5b$T$u5d$$GT$9is_sorted17h*
+  .text*._ZN5gauss10covariance13decomposition13Decomposition9add_block17h*
+  .text*._ZN5gauss10covariance5dense5Dense10decomposed17h*)
+*(.text*._ZN4core3ptr47drop_in_place$LT$gauss..format..spec..Specs$GT$17h*)
+*(.text*._ZN5alloc5slice29_$LT$impl$u20$$u5b$T$u5d$$GT$6repeat17h*)
+*(.text*._ZN75_$LT$F$u20$as$u20$clap_builder..builder..value_parser..TypedValueParser$GT$9parse_ref17h*)
+*(.text*._ZN12clap_builder6parser7matches11matched_arg10MatchedArg17into_vals_flatten17h*)
+*(.text*._ZN5gauss6format4json5value12write_vector17h*
+  .text*._ZN5gauss6format4json5value19write_between_zeros17h*)
+*(.text*._ZN5gauss10covariance10Covariance6select17h*)
+*(.text*._ZN12clap_builder6parser7matches11arg_matches50unwrap_downcast_into$u7b$$u7b$reify.shim$u7d$$u7d$17h*)
+*(.text*._ZN12clap_builder6parser6parser6Parser15parse_opt_value17h*)
+*(.text*._ZN5gauss6linalg6layout10transposed17h*)
+*(.text*._ZN5gauss9variables9Variables8position17h*)
+*(.text*._ZN5gauss9variables9Variables6subset17h*
+  .text*._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17h*)
+*(.text*._ZN5gauss6format4spec5write18covariance_entries17h*)
+*(.text*._ZN4core3ptr108drop_in_place$LT$gauss..covariance..whitener..Whitener$LT$gauss..linalg..double_double..DoubleDouble$GT$$GT$17h*)
+*(.text*._ZN5gauss6linalg10triangular5apply17h*
+  .text*._ZN5gauss6linalg10triangular8in_loops*)
+*(.text*._ZN5gauss10covariance5dense7rounded17h*)
+*(.text*._ZN75_$LT$gauss..arguments..SpecSource$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*)
+*(.text*._ZN61_$LT$$u5b$V$u5d$$u20$as$u20$alloc..slice..Concat$LT$T$GT$$GT$6concat17h*)
+*(.text*._ZN4core3ptr46drop_in_place$LT$gauss..format..spec..Spec$GT$17h*)
+*(.text*._ZN5gauss6format4spec5write10spec_value17h*
+  .text*._ZN5gauss6output6Output4spec17h*)
+*(.text*._ZN67_$LT$std..ffi..os_str..OsStr$u20$as$u20$clap_lex..ext..OsStrExt$GT$10split_once17h*)
+*(.text*._ZN5gauss6linalg6vector7max_abs*)
+*(.text*._ZN4libm4math5frexp5frexp17h*
+  .text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$19log_det_independent17h*)
+*(.text*._ZN5gauss6linalg6layout6mirror17h*
+  .text*._ZN5gauss6linalg7product17symmetric_product17h*
+  .text*._ZN5gauss6linalg7product22lower_product_in_loops*)
+*(.text*._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h*)
+*(.text*._ZN7ndarray12impl_methods48_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$6select17h*)
+*(.text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$7log_det17h*)
+*(.text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$6reduce17h*)
+*(.text*._ZN5gauss8gaussian8Gaussian8computed17h*)
+*(.text*._ZN12clap_builder7builder9arg_group8ArgGroup4args17h*
+  .text*._ZN79_$LT$gauss..rows..reading..TableFlags$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
+  .text*._ZN89_$LT$gauss..rows..reading..TableFlags$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
+*(.text*._ZN4core3ptr43drop_in_place$LT$gauss..source..Numbers$GT$17h*
+  .text*._ZN4core3ptr46drop_in_place$LT$gauss..format..grid..Grid$GT$17h*
+  .text*._ZN5gauss6format4grid7literal43_$LT$impl$u20$gauss..format..grid..Grid$GT$5typed17h*
+  .text*._ZN5gauss6source7Numbers5parse17h*
+  .text*._ZN5gauss6source7Numbers9last_part17h*
+  .text*._ZN64_$LT$gauss..format..grid..Grid$u20$as$u20$core..clone..Clone$GT$5clone17h*
+  .text*._ZN69_$LT$gauss..source..Numbers$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h*)
+*(.text*._ZN5gauss6format4grid7literal11matlab_rows17h*)
+*(.text*._ZN5gauss6format4json5value10write_rows28_$u7b$$u7b$closure$u7d$$u7d$17h*)
+*(.text*._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h*)
+*(.text*._ZN5gauss6source7Numbers4part17h*)
+*(.text*._ZN5gauss6format4spec5Specs3new17h*)
+*(.text*._ZN5gauss9variables10complement17h*)
+*(.text*._ZN5gauss6linalg7product14column_squares*
+  .text*._ZN5gauss6linalg7product14column_squares17h*)
+*(.text*._ZN5gauss6linalg7product17multiply_in_loops*
+  .text*._ZN5gauss6linalg7product8multiply17h*)
+*(.text*._ZN3std2io5Write9write_fmt17h*
+  .text*._ZN81_$LT$std..io..default_write_fmt..Adapter$LT$T$GT$$u20$as$u20$core..fmt..Write$GT$9write_str17h*)
+*(.text*._ZN5gauss10covariance10Covariance9variances17h*)
+*(.text*._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h*)
+*(.text*._ZN5gauss8gaussian8Gaussian8marginal17h*)
+*(.text*._ZN5gauss10covariance10Covariance6matrix17h*)
+*(.text*._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$14grow_amortized17h*)
+*(.text*._ZN5gauss10covariance10Covariance15triangular_root17h*)
+*(.text*._ZN4core3ptr66drop_in_place$LT$alloc..vec..Vec$LT$gauss..source..Numbers$GT$$GT$17h*)
+*(.text*._ZN5gauss10covariance5dense47_$LT$impl$u20$gauss..covariance..Covariance$GT$18of_computed_matrix17h*
+  .text*._ZN5gauss10covariance5route47_$LT$impl$u20$gauss..covariance..Covariance$GT$15prefer_matrices17h*)
+*(.text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$5score17h*)
+*(.text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$6whiten17h*)
+*(.text*._ZN5gauss4rows6layout8RowFlags5check17h*
+  .text*._ZN76_$LT$gauss..rows..layout..RowFlags$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
+  .text*._ZN86_$LT$gauss..rows..layout..RowFlags$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
+*(.text*._ZN5gauss10covariance6factor6Factor5entry17h*)
+*(.text*._ZN4core3ptr46drop_in_place$LT$gauss..progress..Progress$GT$17h*
+  .text*._ZN5gauss8progress8Progress5start17h*)
+*(.text*._ZN7ndarray9dimension8do_slice17h*)
+*(.text*._ZN7ndarray17impl_constructors53_$LT$impl$u20$ndarray..ArrayBase$LT$S$C$D$C$A$GT$$GT$19from_shape_vec_impl17h*)
+*(.text*._ZN4core4iter8adapters11try_process17h*
+  .text*._ZN5gauss10covariance4root13Root$LT$T$GT$11with_errors17h*
+  .text*._ZN5gauss10covariance4root13Root$LT$T$GT$8variance17h*)
+*(.text*._ZN5gauss6format4spec4Spec4with17h*)
+*(.text*._ZN128_$LT$clap_builder..builder..value_parser..StringValueParser$u20$as$u20$clap_builder..builder..value_parser..TypedValueParser$GT$5parse17h*
+  .text*._ZN4core3ptr42drop_in_place$LT$alloc..string..String$GT$17h*)
+*(.text*._ZN5gauss10covariance10Covariance8whitener17h*)
+*(.text*._ZN4libm4math3erf4erfc17h*
+  .text*._ZN4libm4math3erf5erfc217h*
+  .text*._ZN4libm4math3exp3exp17h*)
+*(.text*._ZN5gauss10covariance5forms47_$LT$impl$u20$gauss..covariance..Covariance$GT$8diagonal17h*
+  .text*._ZN5gauss8gaussian6sensor6Sensor12of_variables17h*
+  .text*._ZN5gauss8gaussian6sensor6Sensor3new17h*
+  .text*._ZN5gauss8gaussian6sensor6Sensor4rows17h*)
+*(.text*._ZN5gauss6format4grid5align43_$LT$impl$u20$gauss..format..grid..Grid$GT$16into_assignments17h*)
+*(.text*._ZN5gauss10covariance6update15Update$LT$T$GT$5apply17h*)
+*(.text*._ZN4core3ptr104drop_in_place$LT$gauss..covariance..update..Update$LT$gauss..linalg..double_double..DoubleDouble$GT$$GT$17h*
+  .text*._ZN5gauss10covariance4fuse47_$LT$impl$u20$gauss..covariance..Covariance$GT$4fuse17h*
+  .text*._ZN5gauss10covariance5route47_$LT$impl$u20$gauss..covariance..Covariance$GT$9as_matrix17h*
+  .text*._ZN5gauss10covariance5schur47_$LT$impl$u20$gauss..covariance..Covariance$GT$13fuse_matrices17h*
+  .text*._ZN5gauss10covariance5schur47_$LT$impl$u20$gauss..covariance..Covariance$GT$13fuse_matrices28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss10covariance5schur8Operands11shared_rows17h*
+  .text*._ZN5gauss10covariance5schur8Operands4lost17h*
+  .text*._ZN5gauss10covariance5schur8Operands9variances17h*
+  .text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$12coefficients17h*
+  .text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$19coefficients_beyond28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss6linalg10triangular15divide_by_lower17h*)
+*(.text*._ZN4core3ptr44drop_in_place$LT$gauss..arguments..Noise$GT$17h*
+  .text*._ZN5gauss9arguments5Noise10covariance17h*
+  .text*._ZN70_$LT$gauss..arguments..Noise$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
+  .text*._ZN80_$LT$gauss..arguments..Noise$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
+*(.text*._ZN7ndarray12impl_methods53_$LT$impl$u20$ndarray..ArrayBase$LT$S$C$D$C$A$GT$$GT$10slice_move17h*)
+*(.text*._ZN4core3ops9try_trait26NeverShortCircuit$LT$T$GT$10wrap_mut_228_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN4core3ptr59drop_in_place$LT$gauss..format..row_encoder..RowEncoder$GT$17h*
+  .text*._ZN5gauss6format10row_writer18RowWriter$LT$W$GT$5write17h*
+  .text*._ZN5gauss6format10row_writer18RowWriter$LT$W$GT$6finish17h*
+  .text*._ZN5gauss6format11row_encoder10RowEncoder3new17h*
+  .text*._ZN5gauss6format11row_encoder10RowEncoder6encode17h*
+  .text*._ZN5gauss6format11row_encoder10RowEncoder6header17h*
+  .text*._ZN5gauss6format5field5Field3new17h*)
+*(.text*._ZN5gauss6format4spec5Specs4only17h*)
+*(.text*._ZN5gauss6linalg2lq2lq17h*
+  .text*._ZN5gauss6linalg2lq2lq28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss6linalg2lq5loops9eliminate*
+  .text*._ZN5gauss6linalg2lq5loops9eliminate17h*)
+*(.text*._ZN4core3ptr108drop_in_place$LT$gauss..covariance..whitener..Expected$LT$gauss..linalg..double_double..DoubleDouble$GT$$GT$17h*)
+*(.text*._ZN108_$LT$core..iter..adapters..filter..Filter$LT$I$C$P$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text*._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*)
+*(.text*._ZN5gauss10covariance4root13Root$LT$T$GT$3new17h*)
+*(.text*._ZN12clap_builder7builder14possible_value13PossibleValue7matches17h*)
+*(.text*._ZN5gauss10covariance5dense16least_eigenvalue17h*
+  .text*._ZN5gauss10covariance6finish56_$LT$impl$u20$gauss..covariance..root..Root$LT$T$GT$$GT$6finish17h*
+  .text*._ZN5gauss10covariance6finish56_$LT$impl$u20$gauss..covariance..root..Root$LT$T$GT$$GT$6matrix17h*
+  .text*._ZN5gauss6linalg8cholesky8cholesky17h*)
+*(.text*._ZN5gauss9arguments6select17h*
+  .text*._ZN5gauss9arguments6select28_$u7b$$u7b$closure$u7d$$u7d$17h*)
+*(.text*._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17h*)
+*(.text*._ZN5gauss9arguments5names17h*)
+*(.text*._ZN4libm4math6lgamma6lgamma17h*
+  .text*._ZN5gauss7special11chi_squared10ChiSquared5tails17h*)
+*(.text*._ZN4core3ptr54drop_in_place$LT$gauss..format..json..value..Value$GT$17h*)
+*(.text*._ZN7ndarray12impl_methods48_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$23zip_mut_with_same_shape17h*)
+*(.text*._ZN4core3ptr46drop_in_place$LT$gauss..gaussian..map..Map$GT$17h*)
+*(.text*._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17h*)
+*(.text*._ZN5gauss7wording7rounded17h*)
+*(.text*._ZN71_$LT$gauss..arguments..Bounds$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
+  .text*._ZN81_$LT$gauss..arguments..Bounds$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
+*(.text*._ZN5gauss6source11assignments17h*)
+*(.text*._ZN78_$LT$gauss..observing..EstimateFlags$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
+  .text*._ZN88_$LT$gauss..observing..EstimateFlags$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
+*(.text*._ZN5gauss8gaussian6sensor6Sensor6update17h*)
+*(.text*._ZN4core3ptr51drop_in_place$LT$gauss..function..FunctionFlags$GT$17h*
+  .text*._ZN77_$LT$gauss..function..FunctionFlags$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
+  .text*._ZN87_$LT$gauss..function..FunctionFlags$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
+*(.text*._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text*._ZN5gauss10covariance10Covariance4rank17h*
+  .text*._ZN5gauss8gaussian8describe6radius17h*)
+*(.text*._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*)
+*(.text*._ZN4core3ptr52drop_in_place$LT$gauss..gaussian..sensor..Sensor$GT$17h*)
+*(.text*._ZN5gauss10covariance4root13Root$LT$T$GT$4part17h*
+  .text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$3new17h*
+  .text*._ZN5gauss6linalg9is_finite17h*)
+*(.text*._ZN4core3ptr59drop_in_place$LT$gauss..format..table..columns..Columns$GT$17h*
+  .text*._ZN4core3ptr63drop_in_place$LT$gauss..format..table..selection..Selection$GT$17h*
+  .text*._ZN4core3ptr67drop_in_place$LT$gauss..format..table..delimited..header..Guide$GT$17h*
+  .text*._ZN4core3ptr68drop_in_place$LT$gauss..format..table..delimited..blocks..Blocks$GT$17h*
+  .text*._ZN4core4iter6traits8iterator8Iterator10max_by_key3key28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h*
+  .text*._ZN5gauss4rows7reading10TableFlags4open17h*
+  .text*._ZN5gauss6format5input4text4Text7move_to17h*
+  .text*._ZN5gauss6format5table5Table12from_content17h*
+  .text*._ZN5gauss6format5table5Table6stream28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss6format5table7Content2of17h*
+  .text*._ZN5gauss6format5table8RowCount15check_not_empty17h*
+  .text*._ZN5gauss6format5table9delimited4cell13with_one_mark17h*
+  .text*._ZN5gauss6format5table9delimited4cell4Cell5label17h*
+  .text*._ZN5gauss6format5table9delimited4cell4Cell7reading17h*
+  .text*._ZN5gauss6format5table9delimited6cursor6Cursor4cell17h*
+  .text*._ZN5gauss6format5table9delimited6header14is_text_column17h*
+  .text*._ZN5gauss6format5table9delimited6header5Guide11lacks_index17h*
+  .text*._ZN5gauss6format5table9delimited6header7columns17h*
+  .text*._ZN5gauss6format5table9delimited6sample3Row11holds_names17h*
+  .text*._ZN5gauss6format5table9delimited6sample3Row8is_words17h*
+  .text*._ZN5gauss6format5table9delimited6sample6Sample10header_fit17h*
+  .text*._ZN5gauss6format5table9delimited6sample6Sample5split17h*
+  .text*._ZN5gauss6format5table9selection9Selection3new17h*
+  .text*._ZN5gauss6format5table9selection9Selection9with_text17h*
+  .text*._ZN5gauss6format6number10is_missing17h*
+  .text*._ZN5gauss6format6number20is_spreadsheet_error17h*
+  .text*._ZN61_$LT$std..io..Chain$LT$T$C$U$GT$$u20$as$u20$std..io..Read$GT$4read17h*
+  .text*._ZN6memchr4arch6x86_644avx26memchr3One8find_raw17h*
+  .text*._ZN6memchr4arch6x86_646memchr10memchr_raw6detect17h*
+  .text*._ZN6memchr4arch6x86_646memchr10memchr_raw9find_avx217h*
+  .text*._ZN77_$LT$gauss..format..table..columns..Columns$u20$as$u20$core..clone..Clone$GT$5clone17h*
+  .text*._ZN96_$LT$gauss..format..table..delimited..blocks..Blocks$u20$as$u20$gauss..format..table..Cutter$GT$4next17h*
+  .text*._ZN99_$LT$gauss..format..table..delimited..parser..RowParser$u20$as$u20$gauss..format..table..Parser$GT$5parse17h*)
+*(.text*._ZN131_$LT$clap_builder..builder..value_parser..PossibleValuesParser$u20$as$u20$clap_builder..builder..value_parser..TypedValueParser$GT$9parse_ref17h*
+  .text*._ZN141_$LT$clap_builder..builder..value_parser..TryMapValueParser$LT$P$C$F$GT$$u20$as$u20$clap_builder..builder..value_parser..TypedValueParser$GT$9parse_ref17h*
+  .text*._ZN5gauss9arguments5count17h*)
+*(.text*._ZN5gauss9variables9Variables6select17h*)
+*(.text*._ZN5gauss9variables9Variables8order_in17h*)
+*(.text*._ZN4core3ptr54drop_in_place$LT$gauss..gaussian..density..Density$GT$17h*
+  .text*._ZN5gauss8gaussian7density43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$7density17h*
+  .text*._ZN5gauss8gaussian7density7Density14mahalanobis_sq17h*)
+*(.text*._ZN106_$LT$core..iter..adapters..flatten..Flatten$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text*._ZN4core3ptr154drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$alloc..vec..into_iter..IntoIter$LT$alloc..vec..Vec$LT$gauss..format..spec..Spec$GT$$GT$$GT$$GT$17h*
+  .text*._ZN4core3ptr56drop_in_place$LT$$u5b$gauss..gaussian..Gaussian$u5d$$GT$17h*
+  .text*._ZN4core3ptr79drop_in_place$LT$$u5b$alloc..vec..Vec$LT$gauss..format..spec..Spec$GT$$u5d$$GT$17h*
+  .text*._ZN5gauss10covariance9reconcile47_$LT$impl$u20$gauss..covariance..Covariance$GT$10reconciled17h*
+  .text*._ZN5gauss6format4spec4Spec10of_several17h*
+  .text*._ZN5gauss6source9all_specs17h*
+  .text*._ZN5gauss8gaussian5align5align17h*)
+*(.text*._ZN7ndarray8impl_ops14arithmetic_ops129_$LT$impl$u20$core..ops..arith..Add$LT$$RF$ndarray..ArrayRef$LT$B$C$E$GT$$GT$$u20$for$u20$ndarray..ArrayBase$LT$S$C$D$C$A$GT$$GT$3add17h*)
+*(.text*._ZN5gauss6linalg10triangular12inverse_root17h*
+  .text*._ZN5gauss6linalg6layout4join17h*)
+*(.text*._ZN5gauss8gaussian3map3Map7at_zero17h*
+  .text*._ZN5gauss8gaussian3map3Map9matrix_in17h*)
+*(.text*._ZN5gauss10covariance10Covariance4root17h*
+  .text*._ZN5gauss10covariance13decomposition13Decomposition13resolved_root17h*)
+*(.text*._ZN8clap_lex10ShortFlags13next_value_os17h*)
+*(.text*._ZN5gauss6linalg4real6Stored3row17h*
+  .text*._ZN5gauss8gaussian3map3Map8computed17h*
+  .text*._ZN5gauss8parallel3map28_$u7b$$u7b$closure$u7d$$u7d$17h*)
+*(.text*._ZN4core3ptr128drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$$LP$gauss..covariance..Covariance$C$alloc..vec..Vec$LT$usize$GT$$RP$$GT$$GT$17h*
+  .text*._ZN5gauss10covariance10Covariance8embedded17h*
+  .text*._ZN5gauss10covariance9propagate10with_noise17h*
+  .text*._ZN5gauss10covariance9propagate47_$LT$impl$u20$gauss..covariance..Covariance$GT$11scaled_plus17h*
+  .text*._ZN5gauss6linalg9tolerance8constant17h*
+  .text*._ZN5gauss8gaussian3sum43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$3sum17h*
+  .text*._ZN5gauss8gaussian3sum43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$3sum28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h*)
+*(.text*._ZN4core3ptr319drop_in_place$LT$alloc..vec..Vec$LT$$LP$ndarray..ArrayBase$LT$ndarray..data_repr..OwnedRepr$LT$gauss..linalg..double_double..DoubleDouble$GT$$C$ndarray..dimension..dim..Dim$LT$$u5b$usize$u3b$$u20$2$u5d$$GT$$C$gauss..linalg..double_double..DoubleDouble$GT$$C$alloc..vec..Vec$LT$gauss..probability..Bounds$GT$$RP$$GT$$GT$17h*
+  .text*._ZN5gauss11probability11Probability10from_parts17h*
+  .text*._ZN5gauss11probability43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$11probability17h*
+  .text*._ZN5gauss11probability43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$11standardise17h*
+  .text*._ZN5gauss11probability43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$14bounded_blocks17h*
+  .text*._ZN5gauss11probability43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$9unit_root17h*
+  .text*._ZN5gauss11probability9bivariate15log_probability28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss7special6normal8Interval15log_probability17h*
+  .text*._ZN5gauss9arguments6Bounds2of17h*
+  .text*._ZN82_$LT$gauss..commands..cdf..Cdf$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
+*(.text*._ZN4core3ptr46drop_in_place$LT$gauss..gaussian..Gaussian$GT$17h*
+  .text*._ZN4core3ptr54drop_in_place$LT$gauss..commands..compare..Compare$GT$17h*
+  .text*._ZN4core3ptr65drop_in_place$LT$alloc..vec..Vec$LT$alloc..string..String$GT$$GT$17h*
+  .text*._ZN5gauss6checks5drift43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$5drift17h*
+  .text*._ZN5gauss6format4json5value5Value7numbers17h*
+  .text*._ZN5gauss8gaussian7compare43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$7compare17h*
+  .text*._ZN7ndarray11arraytraits119_$LT$impl$u20$core..cmp..PartialEq$LT$ndarray..ArrayRef$LT$B$C$D$GT$$GT$$u20$for$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$2eq17h*
+  .text*._ZN7ndarray3zip30Zip$LT$$LP$P1$C$P2$RP$$C$D$GT$17map_collect_owned17h*
+  .text*._ZN7ndarray8impl_ops14arithmetic_ops128_$LT$impl$u20$core..ops..arith..Sub$LT$$RF$ndarray..ArrayRef$LT$B$C$E$GT$$GT$$u20$for$u20$$RF$ndarray..ArrayRef$LT$A$C$D$GT$$GT$3sub17h*)
+*(.text*._ZN4core3ptr58drop_in_place$LT$gauss..commands..condition..Condition$GT$17h*
+  .text*._ZN5gauss8gaussian6sensor43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$7updated17h*
+  .text*._ZN5gauss8gaussian6sensor6Sensor8expected17h*
+  .text*._ZN5gauss8gaussian8evidence8Evidence5after17h*
+  .text*._ZN5gauss8gaussian9condition43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$12measure_some17h*
+  .text*._ZN5gauss8gaussian9condition43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$9condition17h*
+  .text*._ZN5gauss9variables9Variables4find17h*)
+*(.text*._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h*
+  .text*._ZN135_$LT$clap_builder..builder..value_parser..EnumValueParser$LT$E$GT$$u20$as$u20$clap_builder..builder..value_parser..TypedValueParser$GT$9parse_ref17h*
+  .text*._ZN35_$LT$f32$u20$as$u20$lax..Lapack$GT$2lu17h*
+  .text*._ZN4core3ptr78drop_in_place$LT$clap_builder..builder..value_parser..PossibleValuesParser$GT$17h*
+  .text*._ZN4libm4math3log3log17h*
+  .text*._ZN5gauss10covariance4axes12axes_of_root17h*
+  .text*._ZN5gauss10covariance4axes13turn_positive17h*
+  .text*._ZN5gauss10covariance4axes47_$LT$impl$u20$gauss..covariance..Covariance$GT$4axes17h*
+  .text*._ZN5gauss10covariance5forms47_$LT$impl$u20$gauss..covariance..Covariance$GT$11correlation17h*
+  .text*._ZN5gauss10covariance7inverse47_$LT$impl$u20$gauss..covariance..Covariance$GT$14inverse_matrix17h*
+  .text*._ZN5gauss10covariance7inverse47_$LT$impl$u20$gauss..covariance..Covariance$GT$16log_det_and_rank17h*
+  .text*._ZN5gauss10covariance8validate12standardised17h*
+  .text*._ZN5gauss6format11description11description17h*
+  .text*._ZN5gauss6linalg6layout13falling_order17h*
+  .text*._ZN5gauss6linalg6vector6rotate*
+  .text*._ZN5gauss6linalg6vector6rotate17h*
+  .text*._ZN5gauss6linalg8spectral3svd17h*
+  .text*._ZN5gauss6linalg8spectral5sweep*
+  .text*._ZN5gauss8gaussian8describe43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$8interval17h*
+  .text*._ZN7ndarray12impl_methods48_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$11map_inplace17h*
+  .text*._ZN7ndarray12impl_methods48_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$12zip_mut_with17h*
+  .text*._ZN7ndarray7numeric12impl_numeric48_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$3sum17h*
+  .text*._ZN7ndarray8impl_ops14arithmetic_ops129_$LT$impl$u20$core..ops..arith..Sub$LT$$RF$ndarray..ArrayRef$LT$B$C$E$GT$$GT$$u20$for$u20$ndarray..ArrayBase$LT$S$C$D$C$A$GT$$GT$3sub17h*)
+*(.text*._ZN120_$LT$std..collections..hash..set..HashSet$LT$T$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$T$GT$$GT$9from_iter17h*
+  .text*._ZN4core3ptr117drop_in_place$LT$std..collections..hash..map..HashMap$LT$alloc..string..String$C$alloc..vec..Vec$LT$usize$GT$$GT$$GT$17h*
+  .text*._ZN4core3ptr232drop_in_place$LT$$LP$gauss..format..table..Block$C$gauss..format..table..rows..Rows$C$core..option..Option$LT$$LP$core..result..Result$LT$$LP$$RP$$C$anyhow..Error$GT$$C$core..option..Option$LT$gauss..rows..Answer$GT$$RP$$GT$$RP$$GT$17h*
+  .text*._ZN4core3ptr42drop_in_place$LT$gauss..filter..Filter$GT$17h*
+  .text*._ZN4core3ptr47drop_in_place$LT$gauss..observing..Readings$GT$17h*
+  .text*._ZN4core3ptr52drop_in_place$LT$gauss..commands..filter..Filter$GT$17h*
+  .text*._ZN5gauss10covariance4fuse56_$LT$impl$u20$gauss..covariance..root..Root$LT$T$GT$$GT$4fuse17h*
+  .text*._ZN5gauss10covariance4root13Root$LT$T$GT$11into_corner17h*
+  .text*._ZN5gauss10covariance4root13Root$LT$T$GT$11is_definite17h*
+  .text*._ZN5gauss10covariance4root13Root$LT$T$GT$3put17h*
+  .text*._ZN5gauss10covariance4root13Root$LT$T$GT$5zeros17h*
+  .text*._ZN5gauss10covariance6factor6Factor4root17h*
+  .text*._ZN5gauss4rows3Job12run_in_order17h*
+  .text*._ZN5gauss4rows6layout8RowFlags3job17h*
+  .text*._ZN5gauss4rows8Encoding5write17h*
+  .text*._ZN5gauss4rows8Encoding6encode17h*
+  .text*._ZN5gauss6filter6Filter3new17h*
+  .text*._ZN5gauss6filter6Filter6answer17h*
+  .text*._ZN5gauss6filter6spread15Spread$LT$T$GT$4root17h*
+  .text*._ZN5gauss6filter9recursion18Recursion$LT$T$GT$10transition17h*
+  .text*._ZN5gauss6format4grid4Grid10list_names17h*
+  .text*._ZN5gauss6format5table6lookup56_$LT$impl$u20$gauss..format..table..columns..Columns$GT$12select_among17h*
+  .text*._ZN5gauss6format5table6lookup56_$LT$impl$u20$gauss..format..table..columns..Columns$GT$8find_all28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss6format5table9selection9Selection8narrowed17h*
+  .text*._ZN5gauss6linalg6layout5block17h*
+  .text*._ZN5gauss9observing13EstimateFlags6layout17h*
+  .text*._ZN5gauss9observing8Readings4open17h*
+  .text*._ZN5gauss9observing8Readings6answer17h*
+  .text*._ZN9hashbrown11rustc_entry62_$LT$impl$u20$hashbrown..map..HashMap$LT$K$C$V$C$S$C$A$GT$$GT$11rustc_entry17h*
+  .text*._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h*)
+*(.text*._ZN4core3ptr112drop_in_place$LT$gauss..parallel..backlog..Backlog$LT$gauss..gaussian..fit..centring..Centred$LT$f64$GT$$GT$$GT$17h*
+  .text*._ZN4core3ptr221drop_in_place$LT$$LP$gauss..format..table..Block$C$gauss..format..table..rows..Rows$C$core..option..Option$LT$$LP$core..result..Result$LT$$LP$$RP$$C$anyhow..Error$GT$$C$core..option..Option$LT$$LP$$RP$$GT$$RP$$GT$$RP$$GT$17h*
+  .text*._ZN4core3ptr46drop_in_place$LT$gauss..commands..fit..Fit$GT$17h*
+  .text*._ZN4core3ptr59drop_in_place$LT$gauss..gaussian..fit..columns..Columns$GT$17h*
+  .text*._ZN4core4iter6traits8iterator8Iterator3sum17h*
+  .text*._ZN5gauss10covariance7scatter16Scatter$LT$T$GT$9root_with17h*
+  .text*._ZN5gauss4rows7reading6Opened4pool17h*
+  .text*._ZN5gauss6format5table7columns7Columns17positions_without17h*
+  .text*._ZN5gauss6format5table7columns7Columns6select17h*
+  .text*._ZN5gauss6format5table7columns7Columns8names_of17h*
+  .text*._ZN5gauss6format5table9delimited6header10is_integer17h*
+  .text*._ZN5gauss6format5table9delimited6header5Guide9is_header17h*
+  .text*._ZN5gauss6format5table9selection9Selection11with_number17h*
+  .text*._ZN5gauss6linalg2lq4tall9shortened17h*
+  .text*._ZN5gauss8commands3fit3Fit5write17h*
+  .text*._ZN5gauss8gaussian3fit3Fit13merge_centred17h*
+  .text*._ZN5gauss8gaussian3fit3Fit3add17h*
+  .text*._ZN5gauss8gaussian3fit3Fit3new17h*
+  .text*._ZN5gauss8gaussian3fit3Fit4push17h*
+  .text*._ZN5gauss8gaussian3fit3Fit6extend17h*
+  .text*._ZN5gauss8gaussian3fit3Fit6finish17h*
+  .text*._ZN5gauss8gaussian3fit3Fit6finish28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss8gaussian3fit7columns9note_rows*
+  .text*._ZN5gauss8gaussian3fit7columns9note_rows13__resolver_fn17h*
+  .text*._ZN5gauss8gaussian3fit8centring6centre*
+  .text*._ZN5gauss8parallel6stream12map_in_order28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN7ndarray17impl_constructors53_$LT$impl$u20$ndarray..ArrayBase$LT$S$C$D$C$A$GT$$GT$20from_shape_simple_fn17h*
+  .text*._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$5entry17h*
+  .text*._ZN8indexmap3map5entry18Entry$LT$K$C$V$GT$9or_insert17h*
+  .text*._ZN8indexmap5inner17Core$LT$K$C$V$GT$10push_entry17h*
+  .text*._ZN9hashbrown3raw13RawTableInner17find_insert_index17h*)
+*(.text*._ZN4core3ptr56drop_in_place$LT$gauss..commands..marginal..Marginal$GT$17h*)
+*(.text*._ZN4core3ptr46drop_in_place$LT$gauss..commands..new..New$GT$17h*
+  .text*._ZN4core3ptr83drop_in_place$LT$core..option..Option$LT$gauss..format..spec..parts..Spread$GT$$GT$17h*
+  .text*._ZN5gauss10covariance5forms47_$LT$impl$u20$gauss..covariance..Covariance$GT$7from_sd17h*
+  .text*._ZN5gauss10covariance8validate7squares17h*
+  .text*._ZN5gauss6format4grid5align43_$LT$impl$u20$gauss..format..grid..Grid$GT$16into_correlation17h*
+  .text*._ZN5gauss8commands3new3New3run28_$u7b$$u7b$closure$u7d$$u7d$17h*)
+*(.text*._ZN4core3ptr46drop_in_place$LT$gauss..commands..pdf..Pdf$GT$17h*
+  .text*._ZN4core3ptr79drop_in_place$LT$alloc..vec..Vec$LT$gauss..commands..pdf..models..Model$GT$$GT$17h*
+  .text*._ZN5gauss6format4grid5align43_$LT$impl$u20$gauss..format..grid..Grid$GT$10into_point17h*
+  .text*._ZN5gauss8commands3pdf3Pdf6answer17h*
+  .text*._ZN5gauss8commands3pdf3Pdf6layout17h*
+  .text*._ZN5gauss8commands3pdf6models6Models4read28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss8commands3pdf6models6Models5score17h*
+  .text*._ZN5gauss8gaussian8Gaussian4mean17h*
+  .text*._ZN7ndarray16impl_owned_array90_$LT$impl$u20$ndarray..ArrayBase$LT$ndarray..data_repr..OwnedRepr$LT$A$GT$$C$D$C$A$GT$$GT$6append17h*
+  .text*._ZN82_$LT$gauss..commands..pdf..Pdf$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
+*(.text*._ZN100_$LT$core..iter..adapters..take..Take$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold5check28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN13terminal_size4unix13terminal_size17h*
+  .text*._ZN13unicode_width6lookup3gen12lookup_width17h*
+  .text*._ZN3std4sync4once4Once9call_once28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h*
+  .text*._ZN4core3ptr216drop_in_place$LT$core..iter..adapters..flatten..FlatMap$LT$alloc..vec..into_iter..IntoIter$LT$gauss..plot..marks..Mark$GT$$C$alloc..vec..Vec$LT$gauss..plot..marks..Mark$GT$$C$gauss..plot..marks..Mark..clipped$GT$$GT$17h*
+  .text*._ZN4core3ptr341drop_in_place$LT$core..iter..adapters..flatten..FlatMap$LT$core..slice..iter..Iter$LT$alloc..vec..Vec$LT$$u5b$f64$u3b$$u20$2$u5d$$GT$$GT$$C$alloc..vec..Vec$LT$alloc..vec..Vec$LT$$u5b$f64$u3b$$u20$2$u5d$$GT$$GT$$C$gauss..plot..marks..Mark..clipped..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
+  .text*._ZN4core3ptr47drop_in_place$LT$gauss..plot..corner..Scene$GT$17h*
+  .text*._ZN4core3ptr48drop_in_place$LT$gauss..commands..plot..Plot$GT$17h*
+  .text*._ZN4core3ptr63drop_in_place$LT$alloc..vec..Vec$LT$gauss..plot..Series$GT$$GT$17h*
+  .text*._ZN4core3ptr72drop_in_place$LT$$u5b$$LP$usize$C$gauss..gaussian..Gaussian$RP$$u5d$$GT$17h*
+  .text*._ZN4core3ptr85drop_in_place$LT$$LP$gauss..gaussian..Gaussian$C$alloc..vec..Vec$LT$usize$GT$$RP$$GT$17h*
+  .text*._ZN4core3ptr85drop_in_place$LT$alloc..vec..Vec$LT$$LP$usize$C$gauss..gaussian..Gaussian$RP$$GT$$GT$17h*
+  .text*._ZN4core4iter6traits12double_ended19DoubleEndedIterator5rfold17h*
+  .text*._ZN4core4iter6traits8iterator8Iterator4find17h*
+  .text*._ZN4core4iter6traits8iterator8Iterator8for_each4call28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5alloc3str17join_generic_copy17h*
+  .text*._ZN5alloc3str21_$LT$impl$u20$str$GT$7replace17h*
+  .text*._ZN5gauss10covariance5forms47_$LT$impl$u20$gauss..covariance..Covariance$GT$6factor17h*
+  .text*._ZN5gauss4plot4View13sorted_levels17h*
+  .text*._ZN5gauss4plot4View6adjust17h*
+  .text*._ZN5gauss4plot4axis4Axis12ticks_within17h*
+  .text*._ZN5gauss4plot4axis4Axis5ticks17h*
+  .text*._ZN5gauss4plot4axis4Axis7choices28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss4plot4axis4Axis8covering17h*
+  .text*._ZN5gauss4plot5Shown8marginal17h*
+  .text*._ZN5gauss4plot5marks3cut17h*
+  .text*._ZN5gauss4plot5marks4Mark7clipped28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss4plot6Figure11long_labels17h*
+  .text*._ZN5gauss4plot6Figure12captions_for17h*
+  .text*._ZN5gauss4plot6Figure12label_within17h*
+  .text*._ZN5gauss4plot6Figure3new17h*
+  .text*._ZN5gauss4plot6corner37_$LT$impl$u20$gauss..plot..Figure$GT$6corner17h*
+  .text*._ZN5gauss4plot6corner5Scene4over17h*
+  .text*._ZN5gauss4plot6corner5Scene4pair17h*
+  .text*._ZN5gauss4plot6corner5Scene4pair28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss4plot8terminal37_$LT$impl$u20$gauss..plot..Figure$GT$11to_terminal17h*
+  .text*._ZN5gauss4plot8terminal37_$LT$impl$u20$gauss..plot..Figure$GT$11to_terminal28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss4plot8terminal5write17h*
+  .text*._ZN5gauss4plot9printable17h*
+  .text*._ZN5gauss8commands4plot4Plot3run17h*
+  .text*._ZN61_$LT$colored..ColoredString$u20$as$u20$core..fmt..Display$GT$3fmt17h*
+  .text*._ZN7colored7control14ShouldColorize8from_env17h*
+  .text*._ZN84_$LT$gauss..commands..plot..Plot$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*
+  .text*._ZN8drawille6Canvas11set_colored17h*
+  .text*._ZN8drawille6Canvas12line_colored17h*
+  .text*._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$12get_index_of17h*)
+*(.text*._ZN4core3ptr85drop_in_place$LT$alloc..vec..Vec$LT$gauss..gaussian..information..Information$GT$$GT$17h*
+  .text*._ZN5gauss8gaussian7product12multiply_all17h*
+  .text*._ZN5gauss8gaussian7product43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$15aligned_product17h*
+  .text*._ZN5gauss8gaussian7product8multiply17h*
+  .text*._ZN5gauss8gaussian8Gaussian10reconciled17h*)
+*(.text*._ZN5gauss11probability8quantile43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$11at_distance17h*
+  .text*._ZN5gauss7special6normal8quantile17h*
+  .text*._ZN5gauss7special6normal9log_below17h*
+  .text*._ZN92_$LT$gauss..commands..quantile..Quantile$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
+*(.text*._ZN5gauss6output6Output3map17h*
+  .text*._ZN5gauss8gaussian3map3Map6matrix17h*
+  .text*._ZN5gauss8gaussian8evaluate43_$LT$impl$u20$gauss..gaussian..map..Map$GT$14with_offset_at17h*
+  .text*._ZN7ndarray8impl_ops14arithmetic_ops87_$LT$impl$u20$core..ops..arith..Neg$u20$for$u20$ndarray..ArrayBase$LT$S$C$D$C$A$GT$$GT$3neg17h*
+  .text*._ZN90_$LT$gauss..commands..regress..Regress$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
+*(.text*._ZN11rand_chacha4guts11init_chacha8impl_avx17h*
+  .text*._ZN11rand_chacha4guts11refill_wide9impl_avx217h*
+  .text*._ZN11rand_chacha4guts16set_stream_param8impl_avx17h*
+  .text*._ZN5gauss10covariance9colouring47_$LT$impl$u20$gauss..covariance..Covariance$GT$9colouring17h*
+  .text*._ZN5gauss8gaussian6sample43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$7sampler17h*
+  .text*._ZN5gauss8gaussian6sample7Sampler4rows17h*
+  .text*._ZN5gauss8gaussian6sample7Sampler6pieces17h*
+  .text*._ZN88_$LT$gauss..commands..sample..Sample$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*
+  .text*._ZN9getrandom8backends27linux_android_with_fallback4init17h*)
+*(.text*._ZN4core3ptr101drop_in_place$LT$gauss..gaussian..solve..Solved$LT$gauss..linalg..double_double..DoubleDouble$GT$$GT$17h*
+  .text*._ZN4core3ptr50drop_in_place$LT$gauss..commands..solve..Solve$GT$17h*
+  .text*._ZN5gauss10covariance8whitener56_$LT$impl$u20$gauss..covariance..root..Root$LT$T$GT$$GT$9eliminate17h*
+  .text*._ZN5gauss6format4grid8triangle6mirror17h*
+  .text*._ZN5gauss6linalg13double_double12DoubleDouble10ln_product17h*
+  .text*._ZN5gauss6linalg6layout13inverse_order17h*
+  .text*._ZN5gauss6linalg6layout5slice17h*
+  .text*._ZN5gauss8gaussian3map3Map11with_inputs17h*
+  .text*._ZN5gauss8gaussian3map3Map9of_matrix17h*
+  .text*._ZN5gauss8gaussian5solve43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$5solve17h*
+  .text*._ZN5gauss8gaussian5solve43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$8solve_in17h*
+  .text*._ZN5gauss8gaussian5solve8Solution8gaussian17h*
+  .text*._ZN5gauss8gaussian8evidence8Evidence11of_mismatch17h*
+  .text*._ZN7ndarray17impl_constructors114_$LT$impl$u20$ndarray..ArrayBase$LT$S$C$ndarray..dimension..dim..Dim$LT$$u5b$usize$u3b$$u20$1$u5d$$GT$$C$A$GT$$GT$9from_iter17h*
+  .text*._ZN7ndarray8impl_ops14arithmetic_ops131_$LT$impl$u20$core..ops..arith..Sub$LT$ndarray..ArrayBase$LT$S2$C$E$C$B$GT$$GT$$u20$for$u20$ndarray..ArrayBase$LT$S$C$D$C$A$GT$$GT$3sub17h*
+  .text*._ZN89_$LT$gauss..gaussian..solve..Solved$LT$T$GT$$u20$as$u20$gauss..gaussian..solve..Parts$GT$10covariance17h*
+  .text*._ZN93_$LT$gauss..linalg..double_double..DoubleDouble$u20$as$u20$core..iter..traits..accum..Sum$GT$3sum17h*)
+*(.text*._ZN4core3ptr58drop_in_place$LT$gauss..commands..transform..Transform$GT$17h*
+  .text*._ZN4core3ptr67drop_in_place$LT$alloc..vec..Vec$LT$gauss..formula..Formula$GT$$GT$17h*
+  .text*._ZN4core3ptr77drop_in_place$LT$alloc..vec..Vec$LT$gauss..formula..evaluate..Tangent$GT$$GT$17h*
+  .text*._ZN4core3str11validations15next_code_point17h*
+  .text*._ZN5gauss10covariance9propagate47_$LT$impl$u20$gauss..covariance..Covariance$GT$9propagate17h*
+  .text*._ZN5gauss10covariance9propagate56_$LT$impl$u20$gauss..covariance..root..Root$LT$T$GT$$GT$8combined17h*
+  .text*._ZN5gauss10covariance9propagate56_$LT$impl$u20$gauss..covariance..root..Root$LT$T$GT$$GT$9propagate17h*
+  .text*._ZN5gauss6linalg2lq10pivot_rows17h*
+  .text*._ZN5gauss7formula11tangent_map17h*
+  .text*._ZN5gauss7formula5parse4emit17h*
+  .text*._ZN5gauss7formula5parse6expect17h*
+  .text*._ZN5gauss7formula5scope5Scope7look_up17h*
+  .text*._ZN5gauss8commands9transform9Transform3run17h*
+  .text*._ZN5gauss8function13FunctionFlags4read17h*
+  .text*._ZN5gauss8function8Function2of17h*
+  .text*._ZN5gauss8gaussian3map3Map15input_positions17h*
+  .text*._ZN5gauss8gaussian3map3Map4over17h*
+  .text*._ZN5gauss8gaussian9transform43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$7through17h*
+  .text*._ZN64_$LT$gauss..gaussian..map..Map$u20$as$u20$core..clone..Clone$GT$5clone17h*
+  .text*._ZN6winnow10combinator10expression15expression_impl17h*
+  .text*._ZN6winnow10combinator4core3opt28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN6winnow5token10take_while28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN70_$LT$gauss..formula..Formula$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h*)
+} } INSERT BEFORE .text;
