@@ -141,6 +141,6 @@ impl<'a> Filter<'a> {
         // A state that does not move is the last one all along.
         let repeated =
             || linalg::by_rows((if smooth { self.rows } else { 0 }, last.len()), |_, row| row.copy_from_slice(&last));
-        self.history.map_or_else(repeated, |history| history.smoothed(with_sd))
+        self.history.map_or_else(repeated, |history| history.smoothed(self.rows, with_sd))
     }
 }

@@ -41,7 +41,6 @@ struct Transition<T> {
     present: Vec<usize>,
     update: Update<T>,
     log_det: DoubleDouble,
-    link: Option<Arc<Link>>,
     /// Whether it left the spread as it was, and so serves the next row too.
     has_settled: bool,
 }
@@ -92,15 +91,17 @@ impl<T: Real> Recursion<T> {
         &mut self,
         Model { prior, sensor, .. }: &Model,
         row: &[f64],
-        history: Option<&mut History>,
+        mut history: Option<&mut History>,
     ) -> Result<Evidence> {
         self.present.clear();
         self.present.extend((0..row.len()).filter(|&k| !row[k].is_nan()));
         let transition = match self.last.take() {
             Some(last) if last.has_settled && last.present == self.present => last,
-            last => self.transition(sensor, history.is_some(), last.map(|last| last.present).unwrap_or_default())?,
+            last => {
+                self.transition(sensor, history.as_deref_mut(), last.map(|last| last.present).unwrap_or_default())?
+            }
         };
-        let Transition { present, update, log_det, link, .. } = self.last.insert(transition);
+        let Transition { present, update, log_det, .. } = self.last.insert(transition);
         let (dim, mean) = (self.mean.len(), linalg::slice(&self.mean));
         let mut before = Vec::with_capacity(update.explained.nrows());
         before.extend_from_slice(self.step.as_ref().map_or(mean, |step| &step.offset));
@@ -121,20 +122,25 @@ impl<T: Real> Recursion<T> {
             return Err(sensor.impossible(present[violation.position], row[present[violation.position]], violation));
         }
         linalg::slice_mut(&mut self.mean).copy_from_slice(&linalg::slice(&updated.means)[..dim]);
-        if let Some((history, link)) = history.zip(link.as_ref()) {
-            history.push(link, linalg::slice(&updated.means));
-        }
+        history.into_iter().for_each(|history| history.push(linalg::slice(&updated.means)));
         Ok(Evidence::of_mismatch(updated.chi2[0].into(), update.innovation.rank(), *log_det))
     }
 
-    fn transition(&mut self, sensor: &Sensor, remember: bool, mut present: Vec<usize>) -> Result<Transition<T>> {
+    fn transition(
+        &mut self,
+        sensor: &Sensor,
+        history: Option<&mut History>,
+        mut present: Vec<usize>,
+    ) -> Result<Transition<T>> {
+        let remember = history.is_some();
         present.clone_from(&self.present);
         let by_matrices =
             self.matrices.as_mut().and_then(|matrices| matrices.next(&self.spread, &self.present, remember));
         let (update, spread, link) = by_matrices.map_or_else(|| self.next_root(sensor, remember), Ok)?;
+        history.into_iter().zip(link).for_each(|(history, link)| history.link(link));
         let has_settled = spread.is_near(&self.spread);
         self.spread = spread;
-        Ok(Transition { present, log_det: update.innovation.log_det(), update, link: link.map(Arc::new), has_settled })
+        Ok(Transition { present, log_det: update.innovation.log_det(), update, has_settled })
     }
 
     /// To `remember`, the old z go along as further variables.

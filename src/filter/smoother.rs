@@ -103,48 +103,70 @@ impl Link {
     }
 }
 
+/// The rows so far, in one stack of numbers. Links that were kept one by one would scatter them all over the memory.
 pub struct History {
     dim: usize,
-    links: Vec<Arc<Link>>,
-    /// For each row, the filtered mean and then what the row showed of the old z.
-    means: Vec<f64>,
+    /// For each run of rows with one link: its own numbers, then each row's filtered mean and what that showed of the old z.
+    numbers: Vec<f64>,
+    runs: Vec<Run>,
+}
+
+/// Rows that share a link, and the part of that which is not on the stack.
+struct Run {
+    rows: usize,
+    onward: Arc<Array2<f64>>,
+    lost: usize,
+    has_seen: bool,
 }
 
 impl History {
     pub fn new(dim: usize) -> Self {
-        Self { dim, links: Vec::new(), means: Vec::new() }
+        Self { dim, numbers: Vec::new(), runs: Vec::new() }
     }
 
-    pub fn push<T: Real>(&mut self, link: &Arc<Link>, means: &[T]) {
-        self.links.push(link.clone());
-        self.means.extend(means.iter().map(|mean| mean.to_f64()));
+    /// The link of the rows from here on.
+    pub fn link(&mut self, Link { root, onward, lost, seen }: Link) {
+        [&root, &lost].into_iter().chain(&seen).for_each(|part| self.numbers.extend(linalg::slice(part)));
+        self.runs.push(Run { rows: 0, onward, lost: lost.ncols(), has_seen: seen.is_some() });
     }
 
-    pub fn smoothed(mut self, with_sd: bool) -> Array2<f64> {
-        let mut answers = Array2::zeros((self.links.len(), self.dim * (1 + usize::from(with_sd))));
-        let Some(last) = self.links.last() else { return answers };
-        let (width, mut z) = (last.root.ncols(), vec![0.0; last.root.ncols()]);
-        let mut known = if last.seen.is_some() {
+    pub fn push<T: Real>(&mut self, means: &[T]) {
+        self.numbers.extend(means.iter().map(|mean| mean.to_f64()));
+        self.runs.last_mut().expect("a link comes first").rows += 1;
+    }
+
+    pub fn smoothed(self, count: usize, with_sd: bool) -> Array2<f64> {
+        let (dim, mut numbers) = (self.dim, &self.numbers[..]);
+        let mut answers = Array2::zeros((count, dim * (1 + usize::from(with_sd))));
+        let Some(last) = self.runs.last() else { return answers };
+        let (width, mut z) = (last.onward.ncols(), vec![0.0; last.onward.ncols()]);
+        let mut known = if last.has_seen {
             Known::Reduction(Array2::zeros((width, width)))
         } else {
             Known::Root(linalg::identity(width))
         };
-        // The last standard deviations, and the link under which they stay as they are.
-        let (mut sd, mut settled) = (Vec::new(), None);
-        for (row, link) in self.links.iter().enumerate().rev() {
-            let start = self.means.len() - self.dim - link.onward.nrows();
-            let (filtered, shown) = self.means[start..].split_at(self.dim);
-            let (mean, spread) = linalg::row_mut(&mut answers, row).split_at_mut(self.dim);
-            mean.copy_from_slice(filtered);
-            linalg::add_matvec(mean, &link.root, &z);
-            z = link.earlier_mean(shown, &z);
-            self.means.truncate(start);
-            if with_sd && settled != Some(Arc::as_ptr(link)) {
-                let has_settled;
-                (sd, known, has_settled) = link.earlier_spread(known);
-                settled = has_settled.then_some(Arc::as_ptr(link));
+        let mut pop = |length: usize| numbers.split_off(numbers.len() - length..).expect("it was pushed");
+        let mut rest = linalg::slice_mut(&mut answers).rchunks_exact_mut(dim * (1 + usize::from(with_sd)));
+        for Run { rows, onward, lost, has_seen } in self.runs.into_iter().rev() {
+            let ((old, new), means) = (onward.dim(), pop(rows * (dim + onward.nrows())));
+            let mut matrix = |shape: (usize, usize)| linalg::from_rows(shape, pop(shape.0 * shape.1).to_vec());
+            let link = Link {
+                seen: has_seen.then(|| matrix((lost, dim))),
+                lost: matrix((old, lost)),
+                root: matrix((dim, new)),
+                onward,
+            };
+            let (mut sd, mut has_settled) = (Vec::new(), false);
+            for (means, answer) in means.rchunks_exact(dim + old).zip(&mut rest) {
+                let ((filtered, shown), (mean, spread)) = (means.split_at(dim), answer.split_at_mut(dim));
+                mean.copy_from_slice(filtered);
+                linalg::add_matvec(mean, &link.root, &z);
+                z = link.earlier_mean(shown, &z);
+                if with_sd && !has_settled {
+                    (sd, known, has_settled) = link.earlier_spread(known);
+                }
+                spread.copy_from_slice(&sd);
             }
-            spread.copy_from_slice(&sd);
         }
         answers
     }

@@ -74,6 +74,9 @@ pub(super) fn add_product(factor: f64, a: ArrayView2<f64>, b: ArrayView2<f64>, t
 
 /// target = factor · a b + kept · target. Reading new memory before writing it would fault each page in twice.
 fn combine_product(factor: f64, a: ArrayView2<f64>, b: ArrayView2<f64>, kept: f64, mut target: ArrayViewMut2<f64>) {
+    if target.is_empty() {
+        return;
+    }
     let (work, height) = (a.len() * b.ncols(), tile(a.nrows()));
     let tiles = a.axis_chunks_iter(Axis(0), height).zip(target.axis_chunks_iter_mut(Axis(0), height)).rev();
     parallel::for_each(work, tiles, |(a, mut target)| {
