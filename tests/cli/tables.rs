@@ -407,3 +407,11 @@ fn a_column_of_versions_does_not_make_thousands_a_fraction() {
     let table = "x;amount;version\n1,5;1.200;1.10\n2,5;950;1.2\n3,5;2.400,5;2\n";
     gauss(&["fit", "--drop", "version"], table).refuses(3, &["1.200", "--decimal"]);
 }
+
+#[test]
+fn columns_are_picked_in_any_letter_case() {
+    let table = "Run,Mass,mass,Length\na,1,5,2\nb,3,7,4\n";
+    gauss(&["fit", "--keep", "length,1"], table).is(r#"{"names":["Length","Mass"],"mean":[3,2]}"#);
+    gauss(&["fit", "--drop", "RUN,mass"], table).is(r#"{"names":["Mass","Length"]}"#);
+    gauss(&["fit", "--keep", "MASS"], table).refuses(3, &["MASS"]);
+}

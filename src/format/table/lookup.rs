@@ -92,6 +92,19 @@ impl Columns {
         self.in_source(found)
     }
 
+    /// The same as [`Columns::selectable`], but a name that differs from a `mentioned` one only in case or padding is spelt as that.
+    pub fn spelt_as(&self, mentioned: &[&str]) -> Result<Variables> {
+        let own = self.selectable()?;
+        let (mut names, exact) = (Vec::from_iter(own.names()), HashSet::<&str>::from_iter(mentioned.iter().copied()));
+        for &name in mentioned.iter().filter(|name| own.is_named() && own.position(name).is_none()) {
+            let column = self.find_all([name].into_iter()).ok().and_then(|found| found[0]);
+            let position =
+                column.and_then(|column| own.position(self.name(column).filter(|own| !exact.contains(own))?));
+            position.into_iter().for_each(|position| names[position] = name);
+        }
+        Ok(if own.is_named() { Variables::named(names)? } else { own })
+    }
+
     fn find_all<'a>(&self, names: impl Iterator<Item = &'a str>) -> Result<Vec<Option<usize>>> {
         let (header, names) = (self.header.as_deref().unwrap_or_default(), Vec::from_iter(names));
         let mut similar: HashMap<String, Vec<usize>> = HashMap::new();

@@ -65,7 +65,9 @@ impl Fit {
         let (by, weights) = (find("--by", &self.by)?, find("--weights", &self.weights)?);
         let mut positions = columns.positions_without(&Vec::from_iter(by.into_iter().chain(weights)));
         if !self.keep.is_empty() || !self.drop.is_empty() {
-            let picked = columns.in_source(select(&columns.selectable()?, &self.keep, &self.drop))?;
+            let items = self.keep.iter().chain(&self.drop).flat_map(|list| list.split(',').map(str::trim));
+            let names = Vec::from_iter(items.filter(|item| item.contains(char::is_alphabetic)));
+            let picked = columns.in_source(select(&columns.spelt_as(&names)?, &self.keep, &self.drop))?;
             positions = picked.into_iter().filter(|position| positions.binary_search(position).is_ok()).collect();
         }
         let (selection, variables) = columns.select(&positions, self.keep.is_empty())?;

@@ -1,7 +1,7 @@
 use anyhow::{Context, Result};
 use clap::builder::ArgPredicate::IsPresent;
 use clap::{Args, ValueHint};
-use gauss::format::{Blanks, Columns, Field};
+use gauss::format::{Blanks, Field};
 use gauss::{Formula, Gaussian, Map, RowFormulas, Variables};
 
 use crate::arguments::{Noise, for_each_spec, positive};
@@ -114,7 +114,9 @@ impl Transform {
         // Without a header, the columns are the spec's variables, or else x0, x1, …
         let (all, scope) = match variables.filter(|variables| !columns.are_named() || !variables.is_named()) {
             Some(variables) => (columns.select_for(variables, &reserved)?, variables.clone()),
-            None if columns.are_named() => (columns.select_all(), as_mentioned(columns, &mentioned)?),
+            None if columns.are_named() => {
+                (columns.select_all(), columns.spelt_as(&Vec::from_iter(mentioned.names()))?)
+            }
             None => columns.select(&columns.positions_without(&reserved), false)?,
         };
         let formulas = RowFormulas::new(formulas, &scope).context("-e")?;
@@ -123,18 +125,4 @@ impl Transform {
         let job = self.rows.job(opened, all.narrowed(formulas.inputs()), layout)?;
         job.run(|rows| (formulas.apply(&rows.values()).into(), ()), |_, ()| ())
     }
-}
-
-/// The columns' names, spelt as the formulas spell them.
-fn as_mentioned(columns: &Columns, mentioned: &Variables) -> Result<Variables> {
-    let own = columns.selectable()?;
-    let mut names = Vec::from_iter(own.names());
-    for name in mentioned.names().filter(|name| own.position(name).is_none()) {
-        let found = columns.find(name).ok().and_then(|column| own.position(columns.name(column)?));
-        found
-            .into_iter()
-            .filter(|&position| mentioned.position(own.name(position).unwrap_or_default()).is_none())
-            .for_each(|position| names[position] = name);
-    }
-    Ok(Variables::named(names)?)
 }
