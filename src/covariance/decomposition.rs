@@ -13,9 +13,7 @@ use ndarray::Array2;
 
 use super::pivoted::{Doubtful, Pivoted};
 use super::{Root, Support, Whitener};
-use crate::linalg::tolerance::{
-    self, EVIDENT_MARGIN, MAY_BE_SINGULAR, RESIDUE, ROUNDING, SUPPORT_WIDTH, WELL_CONDITIONED,
-};
+use crate::linalg::tolerance::{self, EVIDENT_MARGIN, MAY_BE_SINGULAR, ROUNDING, SUPPORT_WIDTH, WELL_CONDITIONED};
 use crate::linalg::{self, Real, Stored};
 
 #[derive(Debug)]
@@ -148,7 +146,7 @@ impl Decomposition {
                 &values,
                 |i, j, entry| if entry == T::ZERO { 0.0 } else { self.errors[j].max(least) * self.sd[i] },
             );
-        Root { slack: self.slack.clone(), is_approximate: self.rounding > RESIDUE, ..Root::with_errors(values, errors) }
+        Root { slack: self.slack.clone(), rounding: self.rounding, ..Root::with_errors(values, errors) }
     }
 
     pub fn root<T: Real>(&self) -> Root<T> {

@@ -4,20 +4,22 @@ use ndarray::Array2;
 
 use super::factor::Factor;
 use super::{Covariance, Root, check_entries, dense, is_low_rank};
-use crate::linalg::tolerance::{self, ROUNDING, SUPPORT_WIDTH};
+use crate::linalg::tolerance::{self, EVIDENT_MARGIN, HARMLESS, ROUNDING, SUPPORT_WIDTH};
 use crate::linalg::{self, Real};
 use crate::{Error, MAX_MATRIX_VARIABLES, Result};
 
 impl<T: Real> Root<T> {
     /// Sets to zero a variance that has decayed out of the range of doubles, and fails if one has grown out of it.
+    /// What a matrix of few digits fixes is no constant, but keeps a variance of about their rounding.
     fn keep_in_range(&mut self) -> Result<Vec<f64>> {
         let dim = self.dim();
         let in_range = |i: usize| match self.variance(i).to_f64() {
             variance if !variance.is_finite() => Err(Error::Overflow { what: "variance", variable: i.into() }),
             variance if variance < f64::MIN_POSITIVE => {
                 self.values.row_mut(i).fill(T::ZERO);
-                self.residual[i] = T::ZERO;
-                Ok(0.0)
+                let left = if self.rounding > HARMLESS { (self.slack[i] / EVIDENT_MARGIN).powi(2) } else { 0.0 };
+                self.residual[i] = tolerance::zero_within(f64::MIN_POSITIVE, left).into();
+                Ok(self.residual[i].to_f64())
             }
             variance => Ok(variance),
         };
@@ -28,7 +30,8 @@ impl<T: Real> Root<T> {
     /// `rotations` in doubles that a relation has to outlast.
     pub fn into_stored(mut self, rotations: usize) -> Result<Self> {
         for (i, variance) in self.keep_in_range()?.into_iter().enumerate() {
-            self.slack[i] = if self.is_approximate { self.slack[i].min(SUPPORT_WIDTH * variance.sqrt()) } else { 0.0 };
+            self.slack[i] =
+                if self.is_approximate() { self.slack[i].min(SUPPORT_WIDTH * variance.sqrt()) } else { 0.0 };
         }
         self.values.mapv_inplace(|value| if value.abs() < f64::MIN_POSITIVE { T::ZERO } else { value });
         let Self { values, errors, .. } = match rotations {
@@ -44,7 +47,7 @@ impl<T: Real> Root<T> {
         let (dim, width) = self.values.dim();
         let is_small = linalg::affords_extended(dim, dim);
         let has_residual = self.residual.iter().any(|&variance| variance != T::ZERO);
-        let stays_low = is_low_rank((dim, width)) && (has_residual || !self.is_approximate);
+        let stays_low = is_low_rank((dim, width)) && (has_residual || !self.is_approximate());
         if stays_low || width == 0 || dim > MAX_MATRIX_VARIABLES {
             check_entries(dim, width)?;
             let root = if has_residual { self } else { self.triangular() };
@@ -61,7 +64,7 @@ impl<T: Real> Root<T> {
         let root = self.expanded()?.triangular();
         let matrix = plain.filter(|_| !T::IS_EXTENDED && root.width() == varying).unwrap_or_else(|| root.matrix());
         // Without a factor, the next step finds the relations anew, and as leniently.
-        let alone = root.is_approximate.then(|| Covariance::of_matrix(matrix.clone()));
+        let alone = root.is_approximate().then(|| Covariance::of_matrix(matrix.clone()));
         Ok(alone.filter(|alone| alone.shows_rank(root.width())).unwrap_or_else(|| root.into_factor(Some(matrix))))
     }
 

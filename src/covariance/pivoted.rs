@@ -41,7 +41,7 @@ impl<T: Real> Pivoted<T> {
         let (mut shares, mut rest, mut rounding, mut is_singular) = (Vec::new(), Vec::new(), 0.0, false);
         // Without a gap, what is left is tested once it is down to this.
         let mut worth_testing = if doubtful == Doubtful::Dropped { RESOLUTION * (dim * dim) as f64 } else { -1.0 };
-        while shares.len() < steps {
+        while shares.len() < steps && !is_singular {
             let (step, share) = (shares.len(), standard[[shares.len(), shares.len()]].powi(2));
             left.iter_mut().zip(linalg::row(&columns, step)).for_each(|(left, &entry)| *left -= entry * entry);
             let after = shares_of(&left, step + 1);
@@ -63,12 +63,7 @@ impl<T: Real> Pivoted<T> {
                 let (variance, entry_error) = most_along_relations(&rest, &weights);
                 let null = if has_gap { NULL_VARIANCE } else { RESOLUTION } * widest(step + 1);
                 let excess = (variance / null).max(entry_error / ROUNDING).min(variance / (EVIDENT_MARGIN * negative));
-                if excess <= 1.0 {
-                    // The rounding of a matrix with few digits is no direction, but it may hide a narrow one.
-                    is_singular = variance <= null || doubtful == Doubtful::Dropped;
-                    break;
-                }
-                worth_testing = worth_testing.min(most / excess);
+                (is_singular, worth_testing) = (excess <= 1.0, worth_testing.min(most / excess));
             }
         }
         let lower = linalg::block(&lower, 0..dim, 0..shares.len());

@@ -6,7 +6,7 @@ use super::axes::turn_positive;
 use super::factor::Factor;
 use super::{Covariance, Root, validate};
 use crate::Result;
-use crate::linalg::tolerance::FAST_RANGE;
+use crate::linalg::tolerance::{BUILT_UP, ROUNDING};
 use crate::linalg::{self, DoubleDouble, Real, Svd};
 
 impl<T: Real> Root<T> {
@@ -15,7 +15,7 @@ impl<T: Real> Root<T> {
         validate::finite(Array1::from(linalg::row_norms(&self.values)).pow2().view(), "variance")?;
         let (dim, svd_of) = (self.dim(), |root: &Array2<T>| linalg::svd(root, rank.min(root.ncols())));
         // Only the elimination can tell a narrow axis from rounding, and make relations hold to each entry's digits.
-        let is_clear = |svd: &Svd<T>| svd.values.iter().all(|sd| FAST_RANGE * sd.abs() > svd.values[0].abs());
+        let is_clear = |svd: &Svd<T>| svd.values.iter().all(|sd| sd.abs() > BUILT_UP * ROUNDING * svd.values[0].abs());
         let plain = (!T::IS_EXTENDED).then(|| svd_of(&self.values)).filter(is_clear);
         let Svd { left, values, omitted, .. } = plain.unwrap_or_else(|| svd_of(&self.triangular().values));
         let (variances, kept): (Array1<DoubleDouble>, _) = (values.mapv(|sd| (sd * sd).into()), rank.min(values.len()));

@@ -66,7 +66,7 @@ impl<T: Real> Root<T> {
         };
         let has_slack = self.slack.iter().any(|&slack| slack > 0.0);
         let slack = if has_slack { weighted(&self.slack) } else { vec![0.0; matrix.nrows()] };
-        Self { slack, is_approximate: self.is_approximate, ..Self::with_errors(values, errors) }
+        Self { slack, rounding: self.rounding, ..Self::with_errors(values, errors) }
     }
 
     fn scaled(mut self, factor: T) -> Self {

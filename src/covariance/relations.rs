@@ -10,15 +10,20 @@ use crate::linalg::tolerance::{self, DROPPING_MARGIN, HARMLESS, ROUNDING, WEIGHT
 use crate::linalg::{self, Real};
 use crate::parallel;
 
+/// So many rows may each have a reason of their own for a weight near its error.
+const FEW_ROWS: usize = 6;
+/// A fraction that is unlikely for one row is unlikely enough for so many.
+const ONE_TRY: usize = 100;
+
 impl<T: Real> Root<T> {
     /// Gives the `dependent` rows the simplest weights on the `pivots` that the errors allow, before those are forgotten.
     pub(super) fn simplify_relations(&mut self, pivots: &[usize], dependent: &[usize]) {
         let (rank, Self { values: lower, errors: pivot_errors, .. }) =
             (pivots.len(), self.part(pivots, 0..pivots.len()));
         let weights = linalg::divide_by_lower(linalg::rows_of(&self.values, dependent, 0..rank), &lower);
-        let tries = dependent.len();
+        let tries = dependent.len().div_ceil(ONE_TRY);
         let may_be_simpler = |&k: &usize| self.may_be_simpler(dependent[k], linalg::row(&weights, k), &lower, tries);
-        let candidates = Vec::from_iter((0..tries).filter(may_be_simpler));
+        let candidates = Vec::from_iter((0..dependent.len()).filter(may_be_simpler));
         let sizes = linalg::select_rows(&weights, &candidates).mapv(Real::abs);
         let (inherited, terms) =
             (linalg::multiply(&sizes, &pivot_errors), linalg::multiply(&sizes, &lower.mapv(Real::abs)));
@@ -28,9 +33,12 @@ impl<T: Real> Root<T> {
             Simpler::of(&linalg::row(&self.values, i)[..rank], &lower, linalg::row(&terms, place), error, tries)
         };
         let all = parallel::map(linalg::ENTRY_WORK * sizes.len() * rank, (0..candidates.len()).collect(), simplified);
-        // Where the weights slide into their errors with no gap, the small ones may be real too.
-        let least_kept = all.iter().map(|own| own.least_kept).fold(f64::INFINITY, f64::min);
-        for (own, k) in all.iter().zip(candidates).filter(|(own, _)| least_kept >= WEIGHT_GAP * own.most_dropped) {
+        // Where the weights slide into their errors with no gap, in a row or across many, the small ones may be real too.
+        let mut least_kept = Vec::from_iter(all.iter().map(|own| own.least_kept));
+        least_kept.sort_by(f64::total_cmp);
+        let usual = least_kept.get(FEW_ROWS).copied().unwrap_or(f64::INFINITY);
+        let has_gap = |own: &Simpler<T>| own.least_kept.min(usual) >= WEIGHT_GAP * own.most_dropped;
+        for (own, k) in all.iter().zip(candidates).filter(|(own, _)| has_gap(own)) {
             linalg::row_mut(&mut self.values, dependent[k])[..rank].copy_from_slice(&own.row);
         }
     }

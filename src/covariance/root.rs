@@ -16,8 +16,8 @@ pub struct Root<T> {
     pub residual: Vec<T>,
     /// How far each variable may lie off the support. It is 0 unless it comes from a singular matrix.
     pub slack: Vec<f64>,
-    /// Whether its relations were found in a rounded matrix, so that they must not pass for exact.
-    pub is_approximate: bool,
+    /// The share of a variance that was evidently rounding, in a matrix whose relations it has.
+    pub rounding: f64,
 }
 
 impl<T: Real> Root<T> {
@@ -29,7 +29,7 @@ impl<T: Real> Root<T> {
 
     pub fn with_errors(values: Array2<T>, errors: Array2<f64>) -> Self {
         let dim = values.nrows();
-        Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], is_approximate: false }
+        Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], rounding: 0.0 }
     }
 
     /// Values that were rotated in doubles, which leaves the errors of a row's large entries in its small ones.
@@ -69,11 +69,16 @@ impl<T: Real> Root<T> {
         let residual = self.residual.iter().map(|&variance| U::from_extended(variance.into())).collect();
         let mut root = Root::new(linalg::cast(&self.values), tolerance::arithmetic::<U>());
         root.errors.zip_mut_with(&self.errors, |error, own| *error = error.max(*own));
-        Root { residual, slack: self.slack.clone(), is_approximate: self.is_approximate, ..root }
+        Root { residual, slack: self.slack.clone(), rounding: self.rounding, ..root }
     }
 
     pub fn variance(&self, i: usize) -> T {
         linalg::sum_of_products(linalg::row(&self.values, i), linalg::row(&self.values, i)) + self.residual[i]
+    }
+
+    /// Whether its relations were found in a rounded matrix, so that they must not pass for exact.
+    pub fn is_approximate(&self) -> bool {
+        self.rounding > tolerance::RESIDUE
     }
 
     pub fn is_constant(&self, i: usize) -> bool {
@@ -97,7 +102,7 @@ impl<T: Real> Root<T> {
             .zip(linalg::row(&source.errors, row))
             .for_each(|(to, from)| *to = from * factor.abs());
         self.slack[i] += factor.abs() * source.slack[row];
-        self.is_approximate |= source.is_approximate;
+        self.rounding = self.rounding.max(source.rounding);
     }
 
     /// Sets an entry that only arithmetic has rounded.
@@ -113,7 +118,7 @@ impl<T: Real> Root<T> {
             errors: linalg::rows_of(&self.errors, rows, columns),
             residual: rows.iter().map(|&i| self.residual[i]).collect(),
             slack: rows.iter().map(|&i| self.slack[i]).collect(),
-            is_approximate: self.is_approximate,
+            rounding: self.rounding,
         }
     }
 
@@ -166,7 +171,7 @@ impl<T: Real> Root<T> {
             errors: stack(&self.errors, &other.errors),
             residual: [&self.residual[..], &other.residual].concat(),
             slack: [&self.slack[..], &other.slack].concat(),
-            is_approximate: self.is_approximate || other.is_approximate,
+            rounding: self.rounding.max(other.rounding),
         }
     }
 
@@ -180,7 +185,7 @@ impl<T: Real> Root<T> {
         }
         self.residual.iter_mut().zip(&other.residual).for_each(|(own, &added)| *own += added);
         self.slack.iter_mut().zip(&other.slack).for_each(|(own, added)| *own += added);
-        Self { is_approximate: self.is_approximate || other.is_approximate, ..self }
+        Self { rounding: self.rounding.max(other.rounding), ..self }
     }
 }
 

@@ -33,11 +33,11 @@ impl Columns {
     }
 
     /// The error of a value in a column with this mean and standard deviation. R and spreadsheets save 15 digits,
-    /// and a column may be the running sum of all others.
-    pub fn error(&self, column: usize, mean: f64, sd: f64) -> f64 {
+    /// and a column may be the running sum of so many `terms`.
+    pub fn error(&self, column: usize, mean: f64, sd: f64, terms: usize) -> f64 {
         let values = || self.first_rows[column..].iter().step_by(self.varies.len());
         let saved = || if values().copied().map(digits).max() == Some(15) { ROUNDING / 4.0 } else { f64::EPSILON };
-        let summed = f64::EPSILON / 4.0 * (self.varies.len() as f64).sqrt();
+        let summed = f64::EPSILON / 4.0 * (terms as f64).sqrt();
         if self.is_rounded[column] { ROUNDING * sd + saved().max(summed) * mean.abs() } else { 0.0 }
     }
 }

@@ -244,7 +244,11 @@ impl Fit {
         let root_count = (self.weight * scale).sqrt().to_f64();
         let is_extended = is_small && self.count as usize <= block_rows(dim, self.kind);
         let arithmetic = if is_extended { tolerance::RESIDUE } else { tolerance::ROUNDING };
-        let error = |j: usize, sd: f64| arithmetic * sd + self.columns.error(j, root_count * self.mean[j].to_f64(), sd);
+        // Only columns that are not negligible beside the largest can be terms of a long sum.
+        let widest = linalg::max_abs(&self.mean);
+        let terms = self.mean.iter().filter(|mean| mean.abs() * (dim * dim) as f64 >= widest).count();
+        let error =
+            |j: usize, sd: f64| arithmetic * sd + self.columns.error(j, root_count * self.mean[j].to_f64(), sd, terms);
         let covariance = match self.sums {
             Sums::Squares(sums) => independent(sums.into_iter().map(|sum| sum * scale).collect(), self.kind),
             Sums::Extended(scatter) => scatter.covariance(scale, error, rank),

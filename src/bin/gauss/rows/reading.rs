@@ -33,10 +33,9 @@ pub struct TableFlags {
     orient: Option<Orientation>,
 }
 
-/// A list of numbers would match no cell, and leave them all in the data.
+/// A list such as -999,-9999 would match no cell, and leave them all in the data.
 fn one_spelling(text: &str) -> Result<String, &'static str> {
-    let is_number = |text: &str| text.trim().parse::<f64>().is_ok();
-    let is_list = text.split(',').all(is_number) && !is_number(&text.replace(',', "."));
+    let is_list = text.contains(",-") && text.split(',').all(|part| part.trim().parse::<f64>().is_ok());
     if is_list { Err("give each value its own --na") } else { Ok(text.to_owned()) }
 }
 
