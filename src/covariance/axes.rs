@@ -121,8 +121,10 @@ fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize, rank: usi
     let (mut variances, mut rotation) = (Vec::new(), Array2::zeros((0, residual.len())));
     while variances.len() < count {
         let Eigenpairs { values, vectors, .. } = next_axes(columns, residual, &rotation, count - variances.len())?;
-        let clear = 1 + values[1..].iter().take_while(|&&value| FAST_RANGE * value > values[0]).count();
-        let taken = if variances.len() + clear < rank { clear } else { values.len() };
+        let last = values[values.len().min(rank.saturating_sub(variances.len())).saturating_sub(1)];
+        let is_far_wider = |&&value: &&f64| FAST_RANGE * value > values[0] && value > FAST_RANGE * last;
+        let taken =
+            Some(values.iter().take_while(is_far_wider).count()).filter(|&wider| wider > 0).unwrap_or(values.len());
         variances.extend(&values[..taken]);
         rotation = linalg::join(Axis(0), [&rotation, &linalg::block(&vectors, 0..taken, 0..residual.len())]);
     }

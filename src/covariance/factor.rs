@@ -115,7 +115,7 @@ impl Factor {
     pub fn root<T: Real>(&self) -> Root<T> {
         let (values, (dim, width)) = (linalg::copied(&self.columns), self.columns.dim());
         let mut root =
-            if affords_extended(dim, width) { Root::new(values, ROUNDING) } else { Root::of_rotated(values, ROUNDING) };
+            if affords_extended(dim, width) { Root::of_saved(values) } else { Root::of_rotated(values, ROUNDING) };
         root.residual = self.residual.iter().map(|&variance| variance.into()).collect();
         if let Some(matrix) = self.matrix.as_ref().filter(|_| T::IS_EXTENDED) {
             refine(&mut root, matrix);

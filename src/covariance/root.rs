@@ -32,6 +32,17 @@ impl<T: Real> Root<T> {
         Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], rounding: 0.0 }
     }
 
+    /// Values from a file. Each has its own digits, but one that is not tiny in its row may have a double's rounding of that.
+    pub fn of_saved(values: Array2<T>) -> Self {
+        let sizes = linalg::row_norms(&values);
+        let error = |i: usize, size: f64| match tolerance::WELL_CONDITIONED * size > sizes[i] {
+            true => ROUNDING * size.max(sizes[i] / tolerance::EVIDENT_MARGIN),
+            false => ROUNDING * size,
+        };
+        let errors = linalg::mapped(&values, |i, _, value| error(i, value.abs()));
+        Self::with_errors(values, errors)
+    }
+
     /// Values that were rotated in doubles, which leaves the errors of a row's large entries in its small ones.
     /// Only a column that is narrow in every row keeps its own digits.
     pub fn of_rotated(values: Array2<T>, error: f64) -> Self {
