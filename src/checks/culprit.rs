@@ -54,7 +54,7 @@ impl Gaussian {
     fn given_the_others<T: Real>(&self, point: &Array1<f64>) -> Vec<Culprit> {
         let (whitener, dim) = (self.covariance.whitener::<T>(), self.dim());
         let (column, mean) = (point.mapv(T::from).insert_axis(Axis(1)), self.mean.mapv(T::from));
-        if let Some(violation) = whitener.score(column.clone(), &mean.iter().copied().collect()).violations.first() {
+        if let Some(violation) = whitener.score(column.clone(), &self.expected()).violations.first() {
             let expected = point[violation.position] - violation.excess;
             return vec![Culprit { variable: violation.position, expected, sd: 0.0, is_conditional: true }];
         }

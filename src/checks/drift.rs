@@ -178,9 +178,11 @@ fn jointly<T: Real>(sides: &[Side; 2], order: &[usize]) -> Result<Option<Tests>>
     let (pooled, mut tests) = (covariances[0].scaled_plus(1.0, Some(&covariances[1]))?, Tests::default());
     let mut kept = Vec::from_iter(0..order.len());
     if pooled.rank() < order.len() {
-        let [from, to] = sides.map(|side| order.iter().map(|&i| T::from(side.gaussian.mean[i])));
+        let (from, to) = (sides[0].gaussian.expected_of(sides[1].gaussian, [order; 2]), &sides[1].gaussian.mean);
         let whitener = pooled.whitener::<T>();
-        if let Some(violation) = whitener.score(linalg::column(to), &from.collect()).violations.first() {
+        if let Some(violation) =
+            whitener.score(linalg::column(order.iter().map(|&i| T::from(to[i]))), &from).violations.first()
+        {
             tests.add(Change::Mean(order[violation.position]), 0.0);
         }
         kept = crate::variables::complement(order.len(), whitener.dependent());

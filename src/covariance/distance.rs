@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2, Axis, aview1};
 
-use super::{Covariance, Root, Storage};
+use super::{Covariance, Expected, Root, Storage};
 use crate::linalg::tolerance::{self, BUILT_UP, ROUNDING, WELL_CONDITIONED};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::special::excess_over_log;
@@ -40,8 +40,8 @@ impl Covariance {
     }
 
     /// KL both ways and the Bhattacharyya distance, for Gaussians with these means; infinite if
-    /// their supports differ. Then the covariances' part of W₂.
-    pub(crate) fn distances(&self, other: &Self, means: [&Array1<f64>; 2]) -> Result<([f64; 3], f64)> {
+    /// their supports differ by more than the rounding of such `terms`. Then the covariances' part of W₂.
+    pub(crate) fn distances(&self, other: &Self, means: [&Array1<f64>; 2], terms: &[f64]) -> Result<([f64; 3], f64)> {
         if let (Some(a), Some(b)) = (self.as_diagonal(), other.as_diagonal()) {
             return Ok(of_diagonals(a, b, means));
         }
@@ -50,7 +50,7 @@ impl Covariance {
         in_precision!(linalg::affords_extended(dim, dim), T => {
             let roots = [self.triangular_root::<T>()?, other.triangular_root::<T>()?];
             let transport = || if self.is_same(other) { 0.0 } else { bures(&roots[0], &roots[1]) };
-            let (transport, divergences) = parallel::join(dim.pow(3), transport, || self.divergences(other, &roots, means));
+            let (transport, divergences) = parallel::join(dim.pow(3), transport, || self.divergences(other, &roots, means, terms));
             Ok((divergences?, transport))
         })
     }
@@ -60,10 +60,11 @@ impl Covariance {
         other: &Self,
         roots: &[Arc<Array2<T>>; 2],
         means: [&Array1<f64>; 2],
+        terms: &[f64],
     ) -> Result<[f64; 3]> {
         let support = match roots[0].ncols() <= roots[1].ncols() {
-            true => self.common_support(other, &roots[1], means),
-            false => other.common_support(self, &roots[0], [means[1], means[0]]),
+            true => self.common_support(other, &roots[1], means, terms),
+            false => other.common_support(self, &roots[0], [means[1], means[0]], terms),
         };
         let Some(support) = support else { return Ok([f64::INFINITY; 3]) };
         let gap = linalg::column(support.iter().map(|&i| T::from(means[1][i]) - means[0][i].into()));
@@ -94,6 +95,7 @@ impl Covariance {
         other: &Self,
         other_root: &Array2<T>,
         means: [&Array1<f64>; 2],
+        terms: &[f64],
     ) -> Option<Vec<usize>> {
         let (dim, rank) = other_root.dim();
         // Where doubles stop resolving a matrix is down to chance.
@@ -104,7 +106,8 @@ impl Covariance {
         if self.rank() == dim {
             return Some((0..dim).collect());
         }
-        let (whitener, centre) = (self.whitener::<T>(), means[0].iter().map(|&mean| T::from(mean)).collect());
+        let (whitener, centre) =
+            (self.whitener::<T>(), Expected { means: means[0].mapv(T::from).to_vec(), terms: terms.to_vec() });
         let (support, Root { slack, .. }) = (whitener.support.as_ref()?, other.root::<T>());
         let has_mean = whitener.score(linalg::column(means[1].mapv(T::from)), &centre).violations.is_empty();
         let errors = (0..dim).map(|i| slack[i] + BUILT_UP * ROUNDING * other.entry(i, i).sqrt());

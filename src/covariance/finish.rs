@@ -29,9 +29,9 @@ impl<T: Real> Root<T> {
     /// As the next step would read it from a file: with no memory of how it was computed, but for the number of
     /// `rotations` in doubles that a relation has to outlast.
     pub fn into_stored(mut self, rotations: usize) -> Result<Self> {
+        let width = SUPPORT_WIDTH.max(EVIDENT_MARGIN * self.rounding.sqrt());
         for (i, variance) in self.keep_in_range()?.into_iter().enumerate() {
-            self.slack[i] =
-                if self.is_approximate() { self.slack[i].min(SUPPORT_WIDTH * variance.sqrt()) } else { 0.0 };
+            self.slack[i] = if self.is_approximate() { self.slack[i].min(width * variance.sqrt()) } else { 0.0 };
         }
         self.values.mapv_inplace(|value| if value.abs() < f64::MIN_POSITIVE { T::ZERO } else { value });
         let Self { values, errors, .. } = match rotations {

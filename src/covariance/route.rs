@@ -45,7 +45,7 @@ impl Covariance {
         self.has_unresolved_block() && !self.may_have_relations()
     }
 
-    pub(super) fn may_have_relations(&self) -> bool {
+    pub(crate) fn may_have_relations(&self) -> bool {
         match &self.0 {
             Storage::Dense(dense) => dense.decomposition().is_singular,
             Storage::Factor(factor) => !factor.columns.is_empty() && factor.residual.contains(&0.0),

@@ -38,7 +38,7 @@ pub struct Whitener<T> {
 /// What points are held against.
 pub struct Expected<T> {
     pub means: Vec<T>,
-    /// The size of their terms, if they are sums and a relation among them has to hold.
+    /// The size of their terms, to whose rounding a relation among them holds. It may be left out.
     pub terms: Vec<f64>,
 }
 

@@ -51,6 +51,7 @@ pub struct Tracking {
 
 struct Model<'a> {
     prior: &'a Gaussian,
+    term_sizes: Vec<f64>,
     step: Option<Map>,
     sensor: &'a Sensor,
     tracking: Tracking,
@@ -80,7 +81,7 @@ impl<'a> Filter<'a> {
             );
             step.over(variables)?.picked(&order)
         });
-        let model = Model { prior, step: step.transpose()?, sensor, tracking };
+        let model = Model { prior, term_sizes: prior.term_sizes(), step: step.transpose()?, sensor, tracking };
         let cost = (dim + sensor.readings().count() + 4).saturating_pow(3);
         let extended_rows =
             if prior.covariance.affords_extended() { (EXTENDED_WORK / cost).clamp(1, EXTENDED_ROWS) } else { 0 };

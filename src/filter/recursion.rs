@@ -89,7 +89,7 @@ impl<T: Real> Recursion<T> {
 
     pub(super) fn advance(
         &mut self,
-        Model { prior, sensor, .. }: &Model,
+        Model { term_sizes, sensor, .. }: &Model,
         row: &[f64],
         mut history: Option<&mut History>,
     ) -> Result<Evidence> {
@@ -113,7 +113,7 @@ impl<T: Real> Recursion<T> {
         }));
         if update.innovation.support.is_some() {
             // A mean that the rows have taken to 0 keeps the rounding of the prior's.
-            let sizes = before.iter().zip(&prior.mean).map(|(own, first)| own.abs().max(first.abs()));
+            let sizes = before.iter().zip(term_sizes).map(|(own, &first)| own.abs().max(first));
             expected.terms = sensor.terms(&Vec::from_iter(sizes), present);
         }
         before.resize(update.explained.nrows(), T::ZERO);

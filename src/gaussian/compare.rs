@@ -33,7 +33,8 @@ impl Gaussian {
         let max_diff = linalg::largest(means).max(a.largest_difference(b)?);
         let all = Vec::from_iter(0..self.dim());
         let [a, b] = self.reconciled(&other, [&all; 2]);
-        let (divergences, transport) = a.distances(&b, [&self.mean, &other.mean])?;
+        let (divergences, transport) =
+            a.distances(&b, [&self.mean, &other.mean], &self.expected_of::<f64>(&other, [&all; 2]).terms)?;
         // NaN comes from an overflow, or from supports that differ.
         let overflowing = |value: f64| if value.is_nan() { f64::INFINITY } else { value };
         let [kl, kl_reverse, bhattacharyya] = divergences.map(overflowing);

@@ -2,7 +2,7 @@
 
 use super::{Gaussian, Sensor};
 use crate::error::require;
-use crate::linalg::{in_precision, tolerance};
+use crate::linalg::in_precision;
 use crate::{Covariance, Error, Result};
 
 impl Gaussian {
@@ -47,13 +47,10 @@ impl Gaussian {
         let variables = self.variables.subset(keep)?;
         in_precision!(sensor.affords_extended(&self.covariance, present.len()), T => {
             let (update, covariance) = sensor.update::<T>(&self.covariance, &present, keep).map_err(|error| error.named(&variables))?;
-            let (before, expected) = (keep.iter().map(|&i| self.mean[i]), sensor.expected(&self.mean, &present));
+            let (before, expected) = (keep.iter().map(|&i| self.mean[i]), sensor.expected(&self.expected(), &present));
             let (mut mean, evidence) = Self::updated(&update, before, &expected, values.iter().copied())
                 .map_err(|violation| sensor.impossible(present[violation.position], values[violation.position], violation))?;
-            for (row, (mean, &i)) in mean.iter_mut().zip(keep).enumerate() {
-                let variances = || [self.covariance.entry(i, i), covariance.entry(row, row)];
-                *mean = tolerance::cancelled_mean(*mean, self.mean[i], variances);
-            }
+            self.drop_cancelled(&mut mean, keep, &covariance);
             Self::computed(variables, mean, Ok(covariance), evidence.after(&[self.evidence]))
         })
     }

@@ -7,7 +7,7 @@ use ndarray::ArrayRef2;
 use super::points::{FEW_MULTIPLICATIONS, in_groups};
 use super::{Evidence, Gaussian};
 use crate::checks::Predictive;
-use crate::covariance::Whitener;
+use crate::covariance::{Expected, Whitener};
 use crate::linalg::{DoubleDouble, Real, in_precision};
 
 /// A Gaussian made ready to score points, from [`Gaussian::density`].
@@ -21,8 +21,8 @@ pub struct Density {
 }
 
 enum Whitening {
-    Extended(Whitener<DoubleDouble>),
-    Double(Whitener<f64>),
+    Extended(Whitener<DoubleDouble>, Expected<DoubleDouble>),
+    Double(Whitener<f64>, Expected<f64>),
 }
 
 impl Gaussian {
@@ -42,8 +42,8 @@ impl Gaussian {
             let whitener = self.covariance.whitener::<T>();
             let (rank, log_det) = (whitener.rank(), whitener.log_det());
             let whitening = match whitener.cost() {
-                ..=FEW_MULTIPLICATIONS => Whitening::Extended(self.covariance.whitener()),
-                _ => Whitening::Double(whitener.for_points()),
+                ..=FEW_MULTIPLICATIONS => Whitening::Extended(self.covariance.whitener(), self.expected()),
+                _ => Whitening::Double(whitener.for_points(), self.expected()),
             };
             let peak = Evidence::of_mismatch(DoubleDouble::ZERO, rank, log_det).log();
             Density { whitening, peak, gaussian: self.clone(), rank, predictive: OnceLock::new() }
@@ -60,16 +60,15 @@ impl Density {
     pub fn mahalanobis_sq(&self, points: &ArrayRef2<f64>) -> Vec<f64> {
         assert_eq!(points.ncols(), self.gaussian.dim(), "one column for each variable");
         match &self.whitening {
-            Whitening::Extended(whitener) => self.distances(whitener, points),
-            Whitening::Double(whitener) => self.distances(whitener, points),
+            Whitening::Extended(whitener, expected) => Self::distances(whitener, expected, points),
+            Whitening::Double(whitener, expected) => Self::distances(whitener, expected, points),
         }
     }
 
-    fn distances<T: Real>(&self, whitener: &Whitener<T>, rows: &ArrayRef2<f64>) -> Vec<f64> {
-        let mean = self.gaussian.mean.iter().map(|&mean| T::from(mean)).collect();
+    fn distances<T: Real>(whitener: &Whitener<T>, expected: &Expected<T>, rows: &ArrayRef2<f64>) -> Vec<f64> {
         let mut distances = Vec::with_capacity(rows.nrows());
         in_groups(rows, whitener.cost(), |taken, points| {
-            let mut scores = whitener.score(points, &mean);
+            let mut scores = whitener.score(points, expected);
             scores.violations.iter().for_each(|violation| scores.distances[violation.point] = f64::INFINITY.into());
             // NaN can only come from an overflow.
             distances

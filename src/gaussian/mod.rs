@@ -11,6 +11,7 @@ mod evidence;
 mod fit;
 mod information;
 mod map;
+mod offsets;
 mod points;
 mod product;
 mod regress;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Gaussian;
 use super::align::{align, in_pairs};
-use crate::covariance::{self, Expected, Overlap};
+use crate::covariance::{self, Overlap};
 use crate::linalg::{self, in_precision};
 use crate::{Error, Result, Variables};
 
@@ -68,9 +68,10 @@ pub(super) fn multiply((first, mut positions): Placed, (second, others): &Placed
     in_precision!(covariance::affords_extended(first.dim().max(second.dim()), width), T => {
         let (update, covariance) = own.fuse::<T>(None, &other, &overlap).map_err(|error| error.named(&variables))?;
         let before = keep.iter().map(|&i| first.mean.get(i).copied().unwrap_or_else(|| second.mean[i - first.dim()]));
-        let expected = Expected::from_iter(shared[0].iter().map(|&i| T::from(first.mean[i])));
-        let (mean, evidence) = Gaussian::updated(&update, before, &expected, shared[1].iter().map(|&j| second.mean[j]))
+        let expected = first.expected_of::<T>(second, [&shared[0], &shared[1]]);
+        let (mut mean, evidence) = Gaussian::updated(&update, before, &expected, shared[1].iter().map(|&j| second.mean[j]))
             .map_err(|violation| Error::Disjoint { variable: variables.label(shared[0][violation.position]), gap: violation.excess.abs() })?;
+        first.drop_cancelled(&mut mean, &keep, &covariance);
         let evidence = evidence.after(&[first.evidence, second.evidence]);
         Ok((Gaussian::computed(variables, mean, Ok(covariance), evidence)?, positions))
     })

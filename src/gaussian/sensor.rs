@@ -89,15 +89,16 @@ impl Sensor {
         }
     }
 
-    /// The readings that are `present`, at this mean.
-    pub(crate) fn expected<T: Real>(&self, mean: &Array1<f64>, present: &[usize]) -> Expected<T> {
-        match &self.source {
-            Source::Variables(positions) => present.iter().map(|&k| mean[positions[k]].into()).collect(),
+    /// The readings that are `present`, from what is expected of the `variables`.
+    pub(crate) fn expected<T: Real>(&self, variables: &Expected<f64>, present: &[usize]) -> Expected<T> {
+        let means = match &self.source {
+            Source::Variables(positions) => present.iter().map(|&k| variables.means[positions[k]].into()).collect(),
             Source::Map(map) => {
-                let (all, terms) = (map.at(mean, |_| false), self.terms(linalg::slice(mean), present));
-                Expected { means: present.iter().map(|&k| T::from_extended(all[k])).collect(), terms }
+                let all = map.at(&variables.means.clone().into(), |_| false);
+                present.iter().map(|&k| T::from_extended(all[k])).collect()
             }
-        }
+        };
+        Expected { means, terms: self.terms(&variables.terms, present) }
     }
 
     /// The size of their terms, for variables of these `sizes`. A relation that reads 0 holds only to their rounding.

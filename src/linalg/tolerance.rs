@@ -121,11 +121,14 @@ pub fn input_error(value: f64) -> f64 {
     if is_exact(value) { 0.0 } else { f64::EPSILON * value.abs() }
 }
 
-/// How far a value may be from this constant. Digits past the thirteenth show that it was computed, from terms that are gone.
+/// How far a value may be from this constant.
 pub fn constant_error(constant: f64) -> f64 {
-    ROUNDING
-        * constant.abs()
-        * if crate::wording::digits(constant) <= 13 || is_exact(constant) { 1.0 } else { BUILT_UP }
+    ROUNDING * constant.abs() * if is_computed(constant) { BUILT_UP } else { 1.0 }
+}
+
+/// Digits past the thirteenth show that a number was computed, from terms that are gone.
+pub fn is_computed(value: f64) -> bool {
+    !is_exact(value) && crate::wording::digits(value) > 13
 }
 
 /// 0 if the value is within its error.
@@ -168,18 +171,4 @@ pub fn constant<T: Real>(value: T, error: f64) -> T {
     let has_cancelled = error > ROUNDING * value.abs();
     let short = has_cancelled.then(|| crate::wording::to_digits(value.to_f64(), digits as usize + 1));
     short.filter(|short| digits > 0.0 && (short - value.to_f64()).abs() <= error).map_or(value, T::from)
-}
-
-/// 0 if an update has left of a mean only the rounding that it had `before`. A relation would keep that as its offset.
-///
-/// The rest must also be nothing beside the standard deviation: the new one, or for a constant the former.
-pub fn cancelled_mean(mean: f64, before: f64, variances: impl FnOnce() -> [f64; 2]) -> f64 {
-    // Over 15 digits show that it was computed, and so may be further off than a typed one.
-    let is_within = |steps: f64| mean.abs() <= steps * input_error(before);
-    let is_rounding = is_within(EVIDENT_MARGIN) || (is_within(BUILT_UP) && crate::wording::digits(before) > 15);
-    if !is_rounding {
-        return mean;
-    }
-    let [former, sd] = variances().map(f64::sqrt);
-    zero_within(if sd > 0.0 { last_digit::<f64>() * sd } else { BUILT_UP * ROUNDING * former }, mean)
 }

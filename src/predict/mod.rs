@@ -23,6 +23,7 @@ const FEW_READINGS: usize = 12;
 /// A Gaussian made ready to be conditioned on rows, from [`Gaussian::predictor`].
 pub struct Predictor<'a> {
     prior: &'a Gaussian,
+    expected: Expected<f64>,
     sensor: &'a Sensor,
     keep: &'a [usize],
     with_sd: bool,
@@ -59,7 +60,15 @@ impl Gaussian {
     /// # Ok::<(), gauss::Error>(())
     /// ```
     pub fn predictor<'a>(&'a self, sensor: &'a Sensor, keep: &'a [usize], with_sd: bool) -> Predictor<'a> {
-        Predictor { prior: self, sensor, keep, with_sd, patterns: Cache::default(), filler: OnceLock::new() }
+        Predictor {
+            prior: self,
+            expected: self.expected(),
+            sensor,
+            keep,
+            with_sd,
+            patterns: Cache::default(),
+            filler: OnceLock::new(),
+        }
     }
 }
 
@@ -162,7 +171,7 @@ impl Predictor<'_> {
                     true => Prepared::Extended(self.sensor.update(prior, &present, self.keep)?.0),
                     false => Prepared::Double(update.for_points()),
                 };
-                let (expected, sd) = (self.sensor.expected(&self.prior.mean, &present), rest.sd().to_vec());
+                let (expected, sd) = (self.sensor.expected(&self.expected, &present), rest.sd().to_vec());
                 Ok((Pattern { present, update, cost, expected, sd }, 2 * cost + 8 * self.keep.len()))
             })
         })

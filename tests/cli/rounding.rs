@@ -1,11 +1,17 @@
 //! Where rounding starts: in matrices that were saved to few digits, beside a vague level, and in long relations.
 
-use gauss::{Covariance, Estimate, Fit, Kind, Variables};
+use gauss::{Covariance, Estimate, Fit, Gaussian, Kind, Variables};
 use ndarray::{Array1, Array2, Axis, s};
 use serde_json::json;
 
 use crate::harness::{gauss, number, shell};
 use crate::large::{assert_near, fitted, normals};
+
+fn fit(rows: &Array2<f64>) -> Gaussian {
+    let mut fit = Fit::new(Variables::unnamed(rows.ncols()), Kind::Full).unwrap();
+    fit.push(rows).unwrap();
+    fit.finish(Estimate::default()).unwrap()
+}
 
 /// The covariance of four rows, of which the first is 0, 16, 0, 0, 0.
 #[test]
@@ -34,7 +40,7 @@ fn the_rounding_of_a_relation_tells_nothing_of_another_variable() {
         (1..4).for_each(|j| (0..50).for_each(|i| rows[[i, j]] = f64::from(1 + i % 7 % 3 == j)));
         let (mean, cov) = (rows.mean_axis(Axis(0)).unwrap(), fitted(&rows).matrix().unwrap().into_owned());
         let saved = Covariance::full(cov.mapv(|entry| f64::from(entry as f32))).unwrap();
-        let saved = gauss::Gaussian::new(mean, saved).unwrap();
+        let saved = Gaussian::new(mean, saved).unwrap();
         let [two, three] = [2, 3].map(|count| saved.condition(&[(1, 1.0), (2, 0.0), (3, 0.0)][..count]).unwrap());
         assert!((three.covariance().entry(0, 0) / two.covariance().entry(0, 0) - 1.0).abs() < 0.1, "{seed}");
     }
@@ -99,7 +105,7 @@ fn a_wide_fit_holds_its_own_rows() {
         let peak = |(k, j): (usize, usize)| (-(j as f64 / dim as f64 - 0.1 - 0.2 * k as f64).powi(2) * 500.0).exp();
         let rows =
             normals(20, 5, seed).dot(&Array2::from_shape_fn((5, dim), peak)) + normals(20, dim, seed + 9) * noise;
-        let gaussian = gauss::Gaussian::new(rows.mean_axis(Axis(0)).unwrap(), fitted(&rows)).unwrap();
+        let gaussian = Gaussian::new(rows.mean_axis(Axis(0)).unwrap(), fitted(&rows)).unwrap();
         let rank = if noise == 0.0 { 5.0 } else { 19.0 };
         assert_near(gaussian.density().mahalanobis_sq(&rows).iter().sum(), 19.0 * rank);
         assert!(
@@ -109,4 +115,40 @@ fn a_wide_fit_holds_its_own_rows() {
                 .all(|&error| error < 1e-13)
         );
     }
+}
+
+#[test]
+fn the_rest_of_a_row_of_counts_is_possible_given_its_first_half() {
+    for (count, dim, seed) in (0..8).flat_map(|seed| [(12, 50, seed), (30, 300, seed)]) {
+        let rows = normals(count, dim, seed).mapv(|z| (z - 0.8).max(0.0).ceil());
+        let given = Vec::from_iter((0..dim / 2).map(|j| (j, rows[[0, j]])));
+        let rest = fit(&rows).condition(&given).unwrap().density().mahalanobis_sq(&rows.slice(s![..1, dim / 2..]));
+        assert!(rest[0] <= count as f64, "{count} rows, seed {seed}");
+    }
+}
+
+/// Their means are all rounding, which depends on the order of the rows.
+#[test]
+fn standardised_rows_have_one_fit_in_any_order() {
+    let mut rows = normals(60, 220, 1).mapv(f64::exp);
+    rows = (&rows - &rows.mean_axis(Axis(0)).unwrap()) / rows.std_axis(Axis(0), 1.0);
+    let [forwards, backwards] = [1, -1].map(|step| fit(&rows.slice(s![..;step, ..]).to_owned()));
+    assert!(forwards.compare(&backwards).unwrap().kl < 1e-20);
+    assert_eq!(Gaussian::product(vec![forwards, backwards]).unwrap().covariance().rank(), 59);
+}
+
+/// The columns interpolate between 50 others, of which the first 29 reach 8.
+#[test]
+fn some_columns_of_a_fit_have_their_own_rank() {
+    let blur = Array2::from_shape_fn((50, 196), |(k, j)| (4.0 - (4.0 * k as f64 - j as f64).abs()).max(0.0));
+    let mixed = (normals(400, 50, 1) * 3.0).round().dot(&(normals(50, 50, 2) * 2.0).round());
+    assert_eq!(fit(&mixed.dot(&blur)).marginal(&Vec::from_iter(0..29)).unwrap().covariance().rank(), 8);
+}
+
+#[test]
+fn a_relation_that_cancellation_has_blurred_is_still_one() {
+    let cov = [[2.0, -1.0, -1.0], [-1.0, 2.0, -1.0], [-1.0, -1.0, 2.0 - 1e-12]];
+    let spec = json!({"names": ["a", "b", "c"], "mean": [0, 0, 0], "cov": cov}).to_string();
+    gauss(&["condition", "-e", "s=a+b+c", "--given", "s=1"], &spec).refuses(4, &["impossible"]);
+    gauss(&["condition", "--given", "a=1,b=1"], &spec).is(r#"{"cov":[[0]]}"#);
 }
