@@ -6,14 +6,9 @@
 use ndarray::Array2;
 
 use super::{Root, support};
-use crate::linalg::tolerance::{self, DROPPING_MARGIN, HARMLESS, ROUNDING, WEIGHT_GAP};
+use crate::linalg::tolerance::{self, DROPPING_MARGIN, FEW_ROWS, HARMLESS, ROUNDING, WEIGHT_GAP};
 use crate::linalg::{self, Real};
 use crate::parallel;
-
-/// So many rows may each have a reason of their own for a weight near its error.
-const FEW_ROWS: usize = 6;
-/// A fraction that is unlikely for one row is unlikely enough for so many.
-const ONE_TRY: usize = 100;
 
 impl<T: Real> Root<T> {
     /// Gives the `dependent` rows the simplest weights on the `pivots` that the errors allow, before those are forgotten.
@@ -21,7 +16,7 @@ impl<T: Real> Root<T> {
         let (rank, Self { values: lower, errors: pivot_errors, .. }) =
             (pivots.len(), self.part(pivots, 0..pivots.len()));
         let weights = linalg::divide_by_lower(linalg::rows_of(&self.values, dependent, 0..rank), &lower);
-        let tries = dependent.len().div_ceil(ONE_TRY);
+        let tries = dependent.len();
         let may_be_simpler = |&k: &usize| self.may_be_simpler(dependent[k], linalg::row(&weights, k), &lower, tries);
         let candidates = Vec::from_iter((0..dependent.len()).filter(may_be_simpler));
         let sizes = linalg::select_rows(&weights, &candidates).mapv(Real::abs);

@@ -32,7 +32,8 @@ impl<T: Real> Root<T> {
         Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], rounding: 0.0 }
     }
 
-    /// Values from a file. Each has its own digits, but one that is not tiny in its row may have a double's rounding of that.
+    /// Values from a file. A tiny one has its own digits. The others may have been rotated in doubles, and so have
+    /// some of the rounding of their row.
     pub fn of_saved(values: Array2<T>) -> Self {
         let sizes = linalg::row_norms(&values);
         let error = |i: usize, size: f64| match tolerance::WELL_CONDITIONED * size > sizes[i] {

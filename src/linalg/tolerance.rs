@@ -33,6 +33,9 @@ pub const GAP: f64 = 1e6;
 /// The [`GAP`] for the weights of a relation, which are no squares.
 pub const WEIGHT_GAP: f64 = 1e3;
 
+/// So many relations may each have a real weight in that gap. If more do, there is no gap.
+pub const FEW_ROWS: usize = 6;
+
 /// Where there is no gap, doubles resolve a variable that has this share of its variance left.
 pub const RESOLUTION: f64 = 2e-15;
 
@@ -143,7 +146,7 @@ pub fn without_residue<T: Real>(value: T, scale: f64) -> T {
 }
 
 /// The simplest fraction within `error` of the value, unless one of so many `tries` may hit it by chance. That chance
-/// is under 1% for a whole number, and must be the smaller, the longer the fraction is.
+/// is under 1% for a whole number in each hundred of them, and must be the smaller, the longer the fraction is.
 pub fn fraction<T: Real>(value: T, error: f64, tries: usize) -> Option<T> {
     // The last two convergents of its continued fraction, each as numerator and denominator.
     let (mut rest, mut last, mut before) = (value, [1.0, 0.0], [0.0, 1.0]);
@@ -151,7 +154,7 @@ pub fn fraction<T: Real>(value: T, error: f64, tries: usize) -> Option<T> {
         let whole = rest.to_f64().round();
         (before, last) = (last, [0, 1].map(|i| whole * last[i] + before[i]));
         let near = T::from(last[0]) / last[1].into();
-        let chance = tries as f64 * last[1] * last[1] * error.max(f64::EPSILON * value.abs());
+        let chance = tries.div_ceil(100) as f64 * last[1] * last[1] * error.max(f64::EPSILON * value.abs());
         (chance * last[0].abs().min(last[1].abs()) < 0.01).then_some(())?;
         if (near - value).abs() <= error {
             return Some(near);

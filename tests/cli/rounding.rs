@@ -1,6 +1,7 @@
 //! Where rounding starts: in matrices that were saved to few digits, beside a vague level, and in long relations.
 
 use gauss::{Covariance, Estimate, Fit, Gaussian, Kind, Variables};
+use ndarray::linalg::kron;
 use ndarray::{Array1, Array2, Axis, s};
 use serde_json::json;
 
@@ -137,12 +138,14 @@ fn standardised_rows_have_one_fit_in_any_order() {
     assert_eq!(Gaussian::product(vec![forwards, backwards]).unwrap().covariance().rank(), 59);
 }
 
-/// The columns interpolate between 50 others, of which the first 29 reach 8.
+/// Images of 8 × 8 pixels are enlarged to 14 × 14. Two lines of those come from two of the small ones.
 #[test]
 fn some_columns_of_a_fit_have_their_own_rank() {
-    let blur = Array2::from_shape_fn((50, 196), |(k, j)| (4.0 - (4.0 * k as f64 - j as f64).abs()).max(0.0));
-    let mixed = (normals(400, 50, 1) * 3.0).round().dot(&(normals(50, 50, 2) * 2.0).round());
-    assert_eq!(fit(&mixed.dot(&blur)).marginal(&Vec::from_iter(0..29)).unwrap().covariance().rank(), 8);
+    let line = Array2::from_shape_fn((8, 14), |(k, j)| (13.0 - (13.0 * k as f64 - 7.0 * j as f64).abs()).max(0.0));
+    for seed in 0..4 {
+        let images = (normals(400, 64, seed) * 3.0).round().mapv(|pixel| pixel.max(0.0)).dot(&kron(&line, &line));
+        assert_eq!(fit(&images).marginal(&Vec::from_iter(0..28)).unwrap().covariance().rank(), 16);
+    }
 }
 
 #[test]
