@@ -134,7 +134,10 @@ fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize, rank: usi
 /// The first `count` axes that are orthogonal to the `known` ones.
 fn next_axes(columns: &Array2<f64>, residual: &[f64], known: &Array2<f64>, count: usize) -> Result<Eigenpairs> {
     let orthogonal = |rows: Array2<f64>| {
-        let once = |rows: Array2<f64>| linalg::multiply(&-linalg::multiply(&rows, &known.t()), known) + rows;
+        let once = |rows: Array2<f64>| {
+            let along = linalg::multiply(&linalg::multiply(&rows, &known.t()), known);
+            rows - along
+        };
         // The second pass takes out the rounding of the first.
         if known.is_empty() { rows } else { once(once(rows)) }
     };

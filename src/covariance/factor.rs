@@ -10,18 +10,29 @@ use crate::Result;
 use crate::linalg::tolerance::ROUNDING;
 use crate::linalg::{self, Real, in_precision};
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Factor {
     pub columns: Array2<f64>,
     pub residual: Vec<f64>,
     /// The same covariance with the digits that it was read or computed with.
     pub matrix: Option<Array2<f64>>,
+    /// Whether it comes from the rows of a table, whose rounding is in its small entries too.
+    pub is_fitted: bool,
 }
 
 impl Covariance {
     pub(super) fn of_variances(variances: Vec<f64>) -> Self {
         let columns = Array2::zeros((variances.len(), 0));
-        Self(Storage::Factor(Arc::new(Factor { columns, residual: variances, matrix: None })))
+        Self(Storage::Factor(Arc::new(Factor { columns, residual: variances, ..Factor::default() })))
+    }
+
+    pub(crate) fn into_fitted(mut self) -> Self {
+        if let Storage::Factor(factor) = &mut self.0
+            && !factor.is_fitted
+        {
+            Arc::make_mut(factor).is_fitted = true;
+        }
+        self
     }
 
     /// Columns that are all zero go, and so do all of them if no two variables share one.
@@ -103,6 +114,7 @@ impl Factor {
             columns: linalg::select_rows(&self.columns, positions),
             residual: positions.iter().map(|&i| self.residual[i]).collect(),
             matrix: self.matrix.as_ref().map(|matrix| linalg::submatrix(matrix, positions, positions)),
+            is_fitted: self.is_fitted,
         };
         match part.matrix {
             Some(matrix) if !super::is_low_rank(part.columns.dim()) && dense::is_well_conditioned(&matrix) => {
@@ -114,8 +126,11 @@ impl Factor {
 
     pub fn root<T: Real>(&self) -> Root<T> {
         let (values, (dim, width)) = (linalg::copied(&self.columns), self.columns.dim());
-        let mut root =
-            if affords_extended(dim, width) { Root::of_saved(values) } else { Root::of_rotated(values, ROUNDING) };
+        let mut root = match () {
+            () if self.is_fitted => Root::of_rows(values),
+            () if affords_extended(dim, width) => Root::new(values, ROUNDING),
+            () => Root::of_rotated(values, ROUNDING),
+        };
         root.residual = self.residual.iter().map(|&variance| variance.into()).collect();
         if let Some(matrix) = self.matrix.as_ref().filter(|_| T::IS_EXTENDED) {
             refine(&mut root, matrix);

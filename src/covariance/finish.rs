@@ -76,6 +76,6 @@ impl<T: Real> Root<T> {
 
     pub(super) fn into_factor(self, matrix: Option<Array2<f64>>) -> Covariance {
         let residual = self.residual.iter().map(|variance| variance.to_f64()).collect();
-        Covariance::of_factor(Factor { columns: linalg::convert(self.values), residual, matrix })
+        Covariance::of_factor(Factor { columns: linalg::convert(self.values), residual, matrix, is_fitted: false })
     }
 }

@@ -63,7 +63,7 @@ impl Covariance {
         let residual = residual.unwrap_or_else(|| Array1::zeros(dim));
         require!(residual.len() == dim, "found {} for {}", plural(residual.len(), "residual"), plural(dim, "variable"));
         validate::scales(residual.view(), "residual")?;
-        let covariance = Self::of_factor(Factor { columns, residual: residual.to_vec(), matrix: None });
+        let covariance = Self::of_factor(Factor { columns, residual: residual.to_vec(), ..Factor::default() });
         validate::finite(covariance.variances().view(), "variance")?;
         Ok(covariance)
     }
@@ -81,7 +81,12 @@ impl Covariance {
             (0..sd.len()).all(|i| (0..=i).all(|j| is_near(i, j)))
         };
         if columns.nrows() == sd.len() && agrees(linalg::gram(&columns)) {
-            return Ok(Self::of_factor(Factor { columns, residual: vec![0.0; sd.len()], matrix: Some(matrix) }));
+            return Ok(Self::of_factor(Factor {
+                columns,
+                residual: vec![0.0; sd.len()],
+                matrix: Some(matrix),
+                is_fitted: false,
+            }));
         }
         Self::full(matrix)
     }

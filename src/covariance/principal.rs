@@ -29,7 +29,7 @@ impl<T: Real> Root<T> {
         Ok(Covariance::of_factor(Factor {
             columns: linalg::transposed(&axes),
             residual: vec![residual.to_f64(); dim],
-            matrix: None,
+            ..Factor::default()
         }))
     }
 }

@@ -32,15 +32,10 @@ impl<T: Real> Root<T> {
         Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], rounding: 0.0 }
     }
 
-    /// Values from a file. A tiny one has its own digits. The others may have been rotated in doubles, and so have
-    /// some of the rounding of their row.
-    pub fn of_saved(values: Array2<T>) -> Self {
+    /// Values from the rows of a table, which leave the rounding of a whole variable in each of its entries.
+    pub fn of_rows(values: Array2<T>) -> Self {
         let sizes = linalg::row_norms(&values);
-        let error = |i: usize, size: f64| match tolerance::WELL_CONDITIONED * size > sizes[i] {
-            true => ROUNDING * size.max(sizes[i] / tolerance::EVIDENT_MARGIN),
-            false => ROUNDING * size,
-        };
-        let errors = linalg::mapped(&values, |i, _, value| error(i, value.abs()));
+        let errors = linalg::mapped(&values, |i, _, value| if value == T::ZERO { 0.0 } else { ROUNDING * sizes[i] });
         Self::with_errors(values, errors)
     }
 

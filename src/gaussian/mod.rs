@@ -89,7 +89,11 @@ impl Gaussian {
     /// The same Gaussian as an estimate from rows, or with `None` as exactly known.
     #[must_use]
     pub fn with_fitted(self, fitted: Option<Fitted>) -> Self {
-        Self { fitted, ..self }
+        Self {
+            fitted,
+            covariance: if fitted.is_some() { self.covariance.into_fitted() } else { self.covariance },
+            ..self
+        }
     }
 
     /// The result of an operation, unless a part of it failed or overflowed.

@@ -1,7 +1,5 @@
 //! The rounding of the means, which are the offsets of any relation. A spec does not say how they were computed.
 
-use std::cell::LazyCell;
-
 use ndarray::Array1;
 
 use super::Gaussian;
@@ -11,18 +9,13 @@ use crate::linalg::Real;
 use crate::linalg::tolerance::{self, BUILT_UP, EVIDENT_MARGIN, ROUNDING};
 
 impl Gaussian {
-    /// For each mean, the size of the terms that it came from: the rows of a fit, or else at most about itself.
+    /// For each mean, the size of the terms that it came from. Those of a fit are its rows.
     pub(crate) fn term_sizes(&self) -> Vec<f64> {
-        let has_relations = self.covariance.may_have_relations();
-        let size = |(i, mean): (usize, &f64)| {
-            let (mean, sd) = (mean.abs(), || self.covariance.entry(i, i).sqrt());
-            match self.fitted {
-                Some(_) if has_relations => mean.max(BUILT_UP * sd()),
-                None if has_relations && tolerance::is_computed(mean) => mean.max(BUILT_UP * mean.min(sd())),
-                _ => mean,
-            }
-        };
-        self.mean.iter().enumerate().map(size).collect()
+        let mut sizes = self.mean.abs();
+        if self.fitted.is_some() && self.covariance.may_have_relations() {
+            sizes.zip_mut_with(&self.covariance.sd(), |size, sd| *size = size.max(EVIDENT_MARGIN * sd));
+        }
+        sizes.to_vec()
     }
 
     /// What points are held against.
@@ -38,25 +31,21 @@ impl Gaussian {
     }
 
     /// Sets to 0 the updated `means` that are only the rounding of those at these `positions` before. A relation would
-    /// keep that as its offset. Without one, it must also be below the last digit of the new standard deviation.
+    /// keep that as its offset. It must also be nothing beside the new standard deviation, or for a constant the former.
     pub(super) fn drop_cancelled(&self, means: &mut Array1<f64>, positions: &[usize], updated: &Covariance) {
-        let is_singular = LazyCell::new(|| updated.may_have_relations());
-        for (row, (mean, &i)) in means.iter_mut().zip(positions).enumerate().filter(|(_, (_, i))| **i < self.dim()) {
-            let before = self.mean[i];
-            if mean.abs() > BUILT_UP * BUILT_UP * tolerance::input_error(before) {
-                continue;
+        let sizes = self.term_sizes();
+        for (row, (mean, &i)) in means.iter_mut().zip(positions).enumerate() {
+            let is_rounding = mean.abs() <= EVIDENT_MARGIN * tolerance::input_error(self.mean[i])
+                || mean.abs() <= ROUNDING * sizes[i] && (self.fitted.is_some() || tolerance::is_computed(self.mean[i]));
+            if is_rounding && *mean != 0.0 {
+                let [former, sd] = [self.covariance.entry(i, i), updated.entry(row, row)].map(f64::sqrt);
+                let share = if sd == 0.0 || updated.may_have_relations() {
+                    BUILT_UP * ROUNDING
+                } else {
+                    tolerance::last_digit::<f64>()
+                };
+                *mean = tolerance::zero_within(share * if sd > 0.0 { sd } else { former }, *mean);
             }
-            let [former, sd] = [self.covariance.entry(i, i), updated.entry(row, row)].map(f64::sqrt);
-            let error = match self.fitted.is_some() || tolerance::is_computed(before) {
-                true => ROUNDING * before.abs().max(former),
-                false => EVIDENT_MARGIN * tolerance::input_error(before),
-            };
-            let unseen = if sd == 0.0 || *is_singular {
-                BUILT_UP * ROUNDING * former
-            } else {
-                tolerance::last_digit::<f64>() * sd
-            };
-            *mean = tolerance::zero_within(error.min(unseen), *mean);
         }
     }
 }

@@ -71,7 +71,10 @@ pub(super) fn multiply((first, mut positions): Placed, (second, others): &Placed
         let expected = first.expected_of::<T>(second, [&shared[0], &shared[1]]);
         let (mut mean, evidence) = Gaussian::updated(&update, before, &expected, shared[1].iter().map(|&j| second.mean[j]))
             .map_err(|violation| Error::Disjoint { variable: variables.label(shared[0][violation.position]), gap: violation.excess.abs() })?;
-        first.drop_cancelled(&mut mean, &keep, &covariance);
+        // Two fits each round the values that they share, while other means are as their users gave them.
+        if first.fitted.and(second.fitted).is_some() {
+            first.drop_cancelled(&mut mean, &keep[..first.dim()], &covariance);
+        }
         let evidence = evidence.after(&[first.evidence, second.evidence]);
         Ok((Gaussian::computed(variables, mean, Ok(covariance), evidence)?, positions))
     })

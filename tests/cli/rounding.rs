@@ -155,3 +155,21 @@ fn a_relation_that_cancellation_has_blurred_is_still_one() {
     gauss(&["condition", "-e", "s=a+b+c", "--given", "s=1"], &spec).refuses(4, &["impossible"]);
     gauss(&["condition", "--given", "a=1,b=1"], &spec).is(r#"{"cov":[[0]]}"#);
 }
+
+#[test]
+fn a_mean_with_many_digits_is_not_taken_for_rounding() {
+    let prior = "gauss new --mean a=1700000000.123456 --cov 1e20";
+    shell(&format!("{prior} | gauss transform -e b=2*a --append | gauss condition --given a=2e-5 --noise-sd 1e-9"))
+        .is_near(r#"{"mean":[2e-5,4e-5]}"#, 1e-12);
+    shell(&format!("{prior} | gauss transform -e b=a+60 --append | gauss pdf --at 0,60.003")).is(r#"{"pdf":0}"#);
+}
+
+#[test]
+fn the_product_of_two_fits_holds_the_rows_that_they_share() {
+    for seed in 0..4 {
+        let rows = normals(60, 220, seed).mapv(|z| f64::from(z > 1.0));
+        let halves = vec![fit(&rows.slice(s![..40, ..]).to_owned()), fit(&rows.slice(s![20.., ..]).to_owned())];
+        let distances = Gaussian::product(halves).unwrap().density().mahalanobis_sq(&rows.slice(s![20..40, ..]));
+        assert!(distances.iter().all(|&distance| distance < 100.0), "{distances:?}");
+    }
+}
