@@ -105,6 +105,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss6format5input5Input9into_text17h*
   .text*._ZN5gauss6format6number7unusual17h*
   .text*._ZN5gauss6source6Source7open_as17h*
+  .text*._ZN5gauss8gaussian8Gaussian11with_fitted17h*
   .text*._ZN5gauss9variables9Variables5named17h*
   .text*._ZN61_$LT$std..io..Chain$LT$T$C$U$GT$$u20$as$u20$std..io..Read$GT$8read_buf17h*
   .text*._ZN6memchr4arch6x86_644avx26memchr3Two8find_raw17h*
@@ -207,9 +208,11 @@ SECTIONS { .text.small_calls : {
 *(.text*._ZN12clap_builder6parser7matches11arg_matches50unwrap_downcast_into$u7b$$u7b$reify.shim$u7d$$u7d$17h*)
 *(.text*._ZN12clap_builder6parser6parser6Parser15parse_opt_value17h*)
 *(.text*._ZN5gauss6linalg6layout10transposed17h*)
+*(.text*._ZN5gauss6linalg6vector7max_abs*)
 *(.text*._ZN5gauss9variables9Variables8position17h*)
 *(.text*._ZN5gauss9variables9Variables6subset17h*
   .text*._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17h*)
+*(.text*._ZN4core3ptr46drop_in_place$LT$gauss..format..spec..Spec$GT$17h*)
 *(.text*._ZN5gauss6format4spec5write18covariance_entries17h*)
 *(.text*._ZN4core3ptr108drop_in_place$LT$gauss..covariance..whitener..Whitener$LT$gauss..linalg..double_double..DoubleDouble$GT$$GT$17h*)
 *(.text*._ZN5gauss6linalg10triangular5apply17h*
@@ -217,11 +220,9 @@ SECTIONS { .text.small_calls : {
 *(.text*._ZN5gauss10covariance5dense7rounded17h*)
 *(.text*._ZN75_$LT$gauss..arguments..SpecSource$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*)
 *(.text*._ZN61_$LT$$u5b$V$u5d$$u20$as$u20$alloc..slice..Concat$LT$T$GT$$GT$6concat17h*)
-*(.text*._ZN4core3ptr46drop_in_place$LT$gauss..format..spec..Spec$GT$17h*)
 *(.text*._ZN5gauss6format4spec5write10spec_value17h*
   .text*._ZN5gauss6output6Output4spec17h*)
 *(.text*._ZN67_$LT$std..ffi..os_str..OsStr$u20$as$u20$clap_lex..ext..OsStrExt$GT$10split_once17h*)
-*(.text*._ZN5gauss6linalg6vector7max_abs*)
 *(.text*._ZN4libm4math5frexp5frexp17h*
   .text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$19log_det_independent17h*)
 *(.text*._ZN5gauss6linalg6layout6mirror17h*
@@ -231,6 +232,7 @@ SECTIONS { .text.small_calls : {
 *(.text*._ZN7ndarray12impl_methods48_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$6select17h*)
 *(.text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$7log_det17h*)
 *(.text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$6reduce17h*)
+*(.text*._ZN5gauss6format4spec5Specs3new17h*)
 *(.text*._ZN5gauss8gaussian8Gaussian8computed17h*)
 *(.text*._ZN12clap_builder7builder9arg_group8ArgGroup4args17h*
   .text*._ZN79_$LT$gauss..rows..reading..TableFlags$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
@@ -246,10 +248,10 @@ SECTIONS { .text.small_calls : {
 *(.text*._ZN5gauss6format4json5value10write_rows28_$u7b$$u7b$closure$u7d$$u7d$17h*)
 *(.text*._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h*)
 *(.text*._ZN5gauss6source7Numbers4part17h*)
-*(.text*._ZN5gauss6format4spec5Specs3new17h*)
 *(.text*._ZN5gauss9variables10complement17h*)
 *(.text*._ZN5gauss6linalg7product14column_squares*
   .text*._ZN5gauss6linalg7product14column_squares17h*)
+*(.text*._ZN5gauss8gaussian7offsets43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$10term_sizes17h*)
 *(.text*._ZN5gauss6linalg7product17multiply_in_loops*
   .text*._ZN5gauss6linalg7product8multiply17h*)
 *(.text*._ZN3std2io5Write9write_fmt17h*
@@ -288,6 +290,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss8gaussian6sensor6Sensor3new17h*
   .text*._ZN5gauss8gaussian6sensor6Sensor4rows17h*)
 *(.text*._ZN5gauss6format4grid5align43_$LT$impl$u20$gauss..format..grid..Grid$GT$16into_assignments17h*)
+*(.text*._ZN5gauss8gaussian7offsets43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$8expected17h*)
 *(.text*._ZN5gauss10covariance6update15Update$LT$T$GT$5apply17h*)
 *(.text*._ZN4core3ptr104drop_in_place$LT$gauss..covariance..update..Update$LT$gauss..linalg..double_double..DoubleDouble$GT$$GT$17h*
   .text*._ZN5gauss10covariance4fuse47_$LT$impl$u20$gauss..covariance..Covariance$GT$4fuse17h*
@@ -444,7 +447,9 @@ SECTIONS { .text.small_calls : {
   .text*._ZN7ndarray8impl_ops14arithmetic_ops128_$LT$impl$u20$core..ops..arith..Sub$LT$$RF$ndarray..ArrayRef$LT$B$C$E$GT$$GT$$u20$for$u20$$RF$ndarray..ArrayRef$LT$A$C$D$GT$$GT$3sub17h*)
 *(.text*._ZN4core3ptr58drop_in_place$LT$gauss..commands..condition..Condition$GT$17h*
   .text*._ZN5gauss8gaussian6sensor43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$7updated17h*
+  .text*._ZN5gauss8gaussian6sensor6Sensor5terms17h*
   .text*._ZN5gauss8gaussian6sensor6Sensor8expected17h*
+  .text*._ZN5gauss8gaussian7offsets43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$14drop_cancelled17h*
   .text*._ZN5gauss8gaussian8evidence8Evidence5after17h*
   .text*._ZN5gauss8gaussian9condition43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$12measure_some17h*
   .text*._ZN5gauss8gaussian9condition43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$9condition17h*
@@ -598,6 +603,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN8drawille6Canvas12line_colored17h*
   .text*._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$12get_index_of17h*)
 *(.text*._ZN4core3ptr85drop_in_place$LT$alloc..vec..Vec$LT$gauss..gaussian..information..Information$GT$$GT$17h*
+  .text*._ZN5gauss8gaussian7offsets43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$11expected_of17h*
   .text*._ZN5gauss8gaussian7product12multiply_all17h*
   .text*._ZN5gauss8gaussian7product43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$15aligned_product17h*
   .text*._ZN5gauss8gaussian7product8multiply17h*
@@ -649,12 +655,12 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss7formula5parse4emit17h*
   .text*._ZN5gauss7formula5parse6expect17h*
   .text*._ZN5gauss7formula5scope5Scope7look_up17h*
-  .text*._ZN5gauss8commands9transform9Transform3run17h*
   .text*._ZN5gauss8function13FunctionFlags4read17h*
   .text*._ZN5gauss8function8Function2of17h*
   .text*._ZN5gauss8gaussian3map3Map15input_positions17h*
   .text*._ZN5gauss8gaussian3map3Map4over17h*
   .text*._ZN5gauss8gaussian9transform43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$7through17h*
+  .text*._ZN5gauss8gaussian9transform43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$9transform17h*
   .text*._ZN64_$LT$gauss..gaussian..map..Map$u20$as$u20$core..clone..Clone$GT$5clone17h*
   .text*._ZN6winnow10combinator10expression15expression_impl17h*
   .text*._ZN6winnow10combinator4core3opt28_$u7b$$u7b$closure$u7d$$u7d$17h*

@@ -134,10 +134,7 @@ fn leading_axes(columns: &Array2<f64>, residual: &[f64], count: usize, rank: usi
 /// The first `count` axes that are orthogonal to the `known` ones.
 fn next_axes(columns: &Array2<f64>, residual: &[f64], known: &Array2<f64>, count: usize) -> Result<Eigenpairs> {
     let orthogonal = |rows: Array2<f64>| {
-        let once = |rows: Array2<f64>| {
-            let along = linalg::multiply(&linalg::multiply(&rows, &known.t()), known);
-            rows - along
-        };
+        let once = |rows: Array2<f64>| &rows - linalg::multiply(&linalg::multiply(&rows, &known.t()), known);
         // The second pass takes out the rounding of the first.
         if known.is_empty() { rows } else { once(once(rows)) }
     };
@@ -147,7 +144,7 @@ fn next_axes(columns: &Array2<f64>, residual: &[f64], known: &Array2<f64>, count
         linalg::by_rows((linalg::followed(known.nrows() + count), residual.len()), |i, axis| axis[order[i]] = 1.0);
     let times = |rows: &Array2<f64>| {
         let rows = orthogonal(rows.clone());
-        linalg::multiply(&linalg::multiply(&rows, &factors.t()), &factors) + orthogonal(rows * &aview1(residual))
+        linalg::multiply(&linalg::multiply(&rows, &factors.t()), &factors) + orthogonal(rows * aview1(residual))
     };
     // An axis is (λ − d)⁻¹ F c for some c, so its miss is divided alike.
     let steps = |misses, variances: &[f64]| {
