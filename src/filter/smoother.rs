@@ -106,7 +106,8 @@ impl Link {
 /// The rows so far, in one stack of numbers. Links that were kept one by one would scatter them all over the memory.
 pub struct History {
     dim: usize,
-    /// For each run of rows with one link: its own numbers, then each row's filtered mean and what that showed of the old z.
+    /// For each run of rows with one link: its own numbers, then each row's filtered mean and what that showed
+    /// of the old z.
     numbers: Vec<f64>,
     runs: Vec<Run>,
 }

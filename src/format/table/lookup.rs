@@ -92,7 +92,8 @@ impl Columns {
         self.in_source(found)
     }
 
-    /// The same as [`Columns::selectable`], but a name that differs from a `mentioned` one only in case or padding is spelt as that.
+    /// The same as [`Columns::selectable`], but a name that differs from a `mentioned` one only in case or padding
+    /// is spelt as that.
     pub fn spelt_as(&self, mentioned: &[&str]) -> Result<Variables> {
         let own = self.selectable()?;
         let (mut names, exact) = (Vec::from_iter(own.names()), HashSet::<&str>::from_iter(mentioned.iter().copied()));
