@@ -32,10 +32,18 @@ impl<T: Real> Root<T> {
         Self { values, errors, residual: vec![T::ZERO; dim], slack: vec![0.0; dim], rounding: 0.0 }
     }
 
-    /// Values from the rows of a table, which leave the rounding of a whole variable in each of its entries.
+    /// Values from the rows of a table, which leave the rounding of a whole variable in each of its entries. Only a
+    /// last one that is its row's sole tiny entry is a narrow direction for sure, and keeps its own digits.
     pub fn of_rows(values: Array2<T>) -> Self {
-        let sizes = linalg::row_norms(&values);
-        let errors = linalg::mapped(&values, |i, _, value| if value == T::ZERO { 0.0 } else { ROUNDING * sizes[i] });
+        let errors = linalg::by_rows(values.dim(), |i, errors| {
+            let (row, size) = (linalg::row(&values, i), linalg::norm(linalg::row(&values, i)));
+            let used = || (0..row.len()).filter(|&j| row[j] != T::ZERO);
+            used().for_each(|j| errors[j] = ROUNDING * size);
+            let first_tiny = used().find(|&j| row[j].abs() < tolerance::HARMLESS * size);
+            if let Some(j) = first_tiny.filter(|&j| Some(j) == used().next_back()) {
+                errors[j] = ROUNDING * row[j].abs();
+            }
+        });
         Self::with_errors(values, errors)
     }
 

@@ -173,3 +173,9 @@ fn the_product_of_two_fits_holds_the_rows_that_they_share() {
         assert!(distances.iter().all(|&distance| distance < 100.0), "{distances:?}");
     }
 }
+
+#[test]
+fn nanoseconds_over_a_hundred_days_keep_the_variance_of_a_gap() {
+    let table = "a,b\n0,0\n0,100\n8000000000000000,8000000000000000\n8000000000000000,8000000000000100\n";
+    gauss(&["transform", "-e", "gap = b - a"], gauss(&["fit", "--ddof", "0"], table).text()).is(r#"{"cov":[[2500]]}"#);
+}
