@@ -45,12 +45,13 @@ impl Gaussian {
         let (present, values): (Vec<usize>, Vec<f64>) = readings.iter().copied().unzip();
         sensor.readings().subset(&present)?;
         let variables = self.variables.subset(keep)?;
+        let prior = self.expected();
         in_precision!(sensor.affords_extended(&self.covariance, present.len()), T => {
             let (update, covariance) = sensor.update::<T>(&self.covariance, &present, keep).map_err(|error| error.named(&variables))?;
-            let (before, expected) = (keep.iter().map(|&i| self.mean[i]), sensor.expected(&self.expected(), &present));
+            let (before, expected) = (keep.iter().map(|&i| self.mean[i]), sensor.expected(&prior, &present));
             let (mut mean, evidence) = Self::updated(&update, before, &expected, values.iter().copied())
                 .map_err(|violation| sensor.impossible(present[violation.position], values[violation.position], violation))?;
-            self.drop_cancelled(&mut mean, keep, &covariance);
+            self.drop_cancelled(&mut mean, keep, &prior.terms, &covariance);
             Self::computed(variables, mean, Ok(covariance), evidence.after(&[self.evidence]))
         })
     }

@@ -30,10 +30,16 @@ impl Gaussian {
         Expected { means: own.iter().map(|&i| self.mean[i].into()).collect(), terms }
     }
 
-    /// Sets to 0 the updated `means` that are only the rounding of those at these `positions` before. A relation would
-    /// keep that as its offset. It must also be nothing beside the new standard deviation, or for a constant the former.
-    pub(super) fn drop_cancelled(&self, means: &mut Array1<f64>, positions: &[usize], updated: &Covariance) {
-        let sizes = self.term_sizes();
+    /// Sets to 0 the updated `means` that are only the rounding of those at these `positions` before, whose terms
+    /// have these `sizes`. A relation would keep that as its offset. It must also be nothing beside the new standard
+    /// deviation, or for a constant the former.
+    pub(super) fn drop_cancelled(
+        &self,
+        means: &mut Array1<f64>,
+        positions: &[usize],
+        sizes: &[f64],
+        updated: &Covariance,
+    ) {
         for (row, (mean, &i)) in means.iter_mut().zip(positions).enumerate() {
             let is_rounding = mean.abs() <= EVIDENT_MARGIN * tolerance::input_error(self.mean[i])
                 || mean.abs() <= ROUNDING * sizes[i] && (self.fitted.is_some() || tolerance::is_computed(self.mean[i]));

@@ -73,7 +73,7 @@ pub(super) fn multiply((first, mut positions): Placed, (second, others): &Placed
             .map_err(|violation| Error::Disjoint { variable: variables.label(shared[0][violation.position]), gap: violation.excess.abs() })?;
         // Two fits each round the values that they share, while other means are as their users gave them.
         if first.fitted.and(second.fitted).is_some() {
-            first.drop_cancelled(&mut mean, &keep[..first.dim()], &covariance);
+            first.drop_cancelled(&mut mean, &keep[..first.dim()], &first.term_sizes(), &covariance);
         }
         let evidence = evidence.after(&[first.evidence, second.evidence]);
         Ok((Gaussian::computed(variables, mean, Ok(covariance), evidence)?, positions))

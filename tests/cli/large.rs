@@ -111,10 +111,14 @@ pub fn normals(count: usize, dim: usize, seed: u64) -> Array2<f64> {
     standard.sampler(seed).unwrap().rows(0..count as u64)
 }
 
-pub fn fitted(rows: &Array2<f64>) -> Covariance {
+pub fn fit(rows: &Array2<f64>) -> Gaussian {
     let mut fit = Fit::new(Variables::unnamed(rows.ncols()), Kind::Full).unwrap();
     fit.push(rows).unwrap();
-    fit.finish(Estimate::default()).unwrap().covariance().clone()
+    fit.finish(Estimate::default()).unwrap()
+}
+
+pub fn fitted(rows: &Array2<f64>) -> Covariance {
+    fit(rows).covariance().clone()
 }
 
 #[test]

@@ -6,13 +6,7 @@ use ndarray::{Array1, Array2, Axis, s};
 use serde_json::json;
 
 use crate::harness::{gauss, number, shell};
-use crate::large::{assert_near, fitted, normals};
-
-fn fit(rows: &Array2<f64>) -> Gaussian {
-    let mut fit = Fit::new(Variables::unnamed(rows.ncols()), Kind::Full).unwrap();
-    fit.push(rows).unwrap();
-    fit.finish(Estimate::default()).unwrap()
-}
+use crate::large::{assert_near, fit, fitted, normals};
 
 /// The covariance of four rows, of which the first is 0, 16, 0, 0, 0.
 #[test]
