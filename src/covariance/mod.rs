@@ -54,6 +54,7 @@ pub(crate) use colouring::Colouring;
 use dense::Dense;
 use factor::Factor;
 pub(crate) use fuse::Overlap;
+pub(crate) use pivoted::Doubtful;
 pub use repair::nearest_valid;
 pub(crate) use root::Root;
 pub(crate) use route::affords_extended;
@@ -230,9 +231,9 @@ impl Covariance {
     }
 
     /// The same with only columns, for a matrix that stands for a precision.
-    pub(crate) fn information_root<T: Real>(&self) -> Result<Root<T>> {
+    pub(crate) fn information_root<T: Real>(&self, doubtful: Doubtful) -> Result<Root<T>> {
         match &self.0 {
-            Storage::Dense(dense) => Ok(dense.decomposed(pivoted::Doubtful::Dropped).resolved_root().triangular()),
+            Storage::Dense(dense) => Ok(dense.decomposed(doubtful).resolved_root().triangular()),
             Storage::Factor(factor) => factor.root().expanded(),
         }
     }

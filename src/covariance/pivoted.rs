@@ -8,9 +8,9 @@ use crate::linalg::{self, Real};
 /// What becomes of directions within rounding that no gap parts from the rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Doubtful {
-    /// In a covariance, where a variance of 0 would claim too much.
+    /// For every result, since they may be real.
     Kept,
-    /// In a precision, where any information above 0 would claim too much.
+    /// To tell whether a precision is flat, where any information above 0 would claim too much.
     Dropped,
 }
 

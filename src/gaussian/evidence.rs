@@ -32,6 +32,11 @@ impl Evidence {
         Self { log: (DoubleDouble::LN_2PI * rank as f64).scaled(0.5), ..Self::default() }
     }
 
+    /// For directions that counted as measured, but hold too little information to show a mismatch.
+    pub(crate) fn with_fewer_dof(self, count: usize) -> Self {
+        Self { dof: self.dof.saturating_sub(count as u64), ..self }
+    }
+
     /// This step's evidence added to that of its inputs.
     pub(crate) fn after(self, inputs: &[Option<Self>]) -> Option<Self> {
         Some(inputs.iter().flatten().copied().fold(self, Self::plus))

@@ -5,7 +5,7 @@ use ndarray::{Array1, Array2, Axis};
 use super::align::align;
 use super::product::{Placed, multiply, multiply_all};
 use super::{Evidence, Gaussian, Map};
-use crate::covariance::{Root, check_matrix_size};
+use crate::covariance::{Doubtful, Root, check_matrix_size};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::wording::{excerpt, rounded};
 use crate::{Covariance, Error, Result, Variables};
@@ -25,7 +25,8 @@ impl Information {
     pub fn flatness(&self) -> Error {
         let Gaussian { covariance, variables, .. } = &self.0;
         let flat = in_precision!(covariance.affords_extended(), T => {
-            covariance.information_root::<T>().and_then(|root| check_flat(&root, &variables.complement(&[]), variables))
+            let root = covariance.information_root::<T>(Doubtful::Dropped);
+            root.and_then(|root| check_flat(&root, &variables.complement(&[]), variables))
         });
         flat.err().unwrap_or(Error::Flat("one direction".to_owned()))
     }
@@ -62,16 +63,20 @@ fn solve<T: Real>(factors: &[Placed], proper: Option<Placed>, all: Variables) ->
     for (factor, positions) in factors {
         positions.iter().zip(&factor.mean).for_each(|(&i, &mean)| origin[i] = mean);
     }
-    let (mut roots, mut offset) = (Root::<T>::zeros(dim, 0), Vec::<DoubleDouble>::new());
+    let (mut roots, mut sure, mut offset) = (Root::<T>::zeros(dim, 0), Root::zeros(dim, 0), Vec::<DoubleDouble>::new());
     for (factor, positions) in factors {
-        let own = factor.covariance.information_root()?;
-        let mut placed = Root::zeros(dim, own.width());
-        positions.iter().enumerate().for_each(|(row, &i)| placed.put((i, 0), T::ONE, &own, row));
-        roots = roots.plus(placed);
+        let placed = |own: &Root<T>| {
+            let mut placed = Root::zeros(dim, own.width());
+            positions.iter().enumerate().for_each(|(row, &i)| placed.put((i, 0), T::ONE, own, row));
+            placed
+        };
+        let own = factor.covariance.information_root(Doubtful::Kept)?;
+        roots = roots.plus(placed(&own));
+        sure = sure.plus(placed(&factor.covariance.information_root(Doubtful::Dropped)?));
         let gaps = positions.iter().zip(&factor.mean).map(|(&i, &mean)| T::from(origin[i]) - mean.into());
         offset.extend(linalg::multiply(&own.values.t(), &linalg::column(gaps)).into_iter().map(T::into));
     }
-    check_flat(&roots, &all.complement(proper.as_ref().map_or(&[], |(_, covered)| covered)), &all)?;
+    check_flat(&sure, &all.complement(proper.as_ref().map_or(&[], |(_, covered)| covered)), &all)?;
 
     let (rank, mut matrix) = (roots.width(), linalg::transposed(&roots.values));
     let evidence =
@@ -87,5 +92,6 @@ fn solve<T: Real>(factors: &[Placed], proper: Option<Placed>, all: Variables) ->
     }
     let model = Map::computed((all, measurement.variables.clone()), matrix, offset.into(), None)?;
     let moved = measurement.solve(&model)?.gaussian()?;
-    Gaussian::computed(moved.variables, moved.mean + origin, Ok(moved.covariance), moved.evidence)
+    let evidence = moved.evidence.map(|own| own.with_fewer_dof(rank.saturating_sub(sure.width())));
+    Gaussian::computed(moved.variables, moved.mean + origin, Ok(moved.covariance), evidence)
 }
