@@ -118,30 +118,12 @@ fn few_of_tridiagonal(mut diagonal: Vec<f64>, mut beside: Vec<f64>, wanted: usiz
     let [mut integers, mut failed] = [5, 1].map(|count| vec![0; count * size]);
     let [d, e, w, z, work] =
         [&mut diagonal, &mut beside, &mut values, &mut vectors, &mut reals].map(|own| own.as_mut_ptr());
-    let ([with_vectors, by_index], n, first, mut found, mut info) =
-        (&b"VI".map(flag), &int(size), &int(size - wanted + 1), 0, 0);
+    let ([job, range], n, first, mut found, mut info) = (&b"VI".map(flag), &int(size), &int(size - wanted + 1), 0, 0);
     let (places, failed) = (integers.as_mut_ptr(), failed.as_mut_ptr());
     // SAFETY: the vectors are n × `wanted`, and the other arrays have the documented sizes n and 5n.
     guarded(|| unsafe {
         lapack_sys::dstevx_(
-            with_vectors,
-            by_index,
-            n,
-            d,
-            e,
-            &0.0,
-            &0.0,
-            first,
-            n,
-            &0.0,
-            &mut found,
-            w,
-            z,
-            n,
-            work,
-            places,
-            failed,
-            &mut info,
+            job, range, n, d, e, &0.0, &0.0, first, n, &0.0, &mut found, w, z, n, work, places, failed, &mut info,
         );
     });
     values.truncate(wanted);

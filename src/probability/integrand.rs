@@ -92,7 +92,7 @@ fn narrowest(constraints: &[Constraint], lower: f64, upper: f64) -> f64 {
 /// A sum of exponentials, kept as `scaled` · exp(`log_scale`).
 #[derive(Clone, Copy)]
 pub struct LogSum {
-    log_scale: f64,
+    pub log_scale: f64,
     scaled: f64,
 }
 
@@ -106,10 +106,6 @@ impl LogSum {
 
     pub fn relative_to(self, log_scale: f64) -> f64 {
         self.scaled * (self.log_scale - log_scale).exp()
-    }
-
-    pub fn log_scale(self) -> f64 {
-        self.log_scale
     }
 }
 

@@ -118,7 +118,7 @@ fn sum_weights(separation: &Separation, tilt: &[f64], copy: &[Coordinate], point
 }
 
 fn summarise(sums: &[LogSum; COPIES], points: u32) -> Estimate {
-    let log_scale = sums.iter().map(|sum| sum.log_scale()).fold(f64::MIN, f64::max);
+    let log_scale = sums.iter().map(|sum| sum.log_scale).fold(f64::MIN, f64::max);
     let means = sums.map(|sum| sum.relative_to(log_scale) / f64::from(points));
     let count = COPIES as f64;
     let mean = means.iter().sum::<f64>() / count;

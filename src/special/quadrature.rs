@@ -23,15 +23,10 @@ static RULE: LazyLock<[(f64, f64); ORDER]> = LazyLock::new(|| {
     })
 });
 
-/// The points and weights of one rule from `from` to `to`.
-fn nodes(from: f64, to: f64) -> impl Iterator<Item = (f64, f64)> {
-    let (middle, half) = (from.midpoint(to), (to - from) / 2.0);
-    RULE.iter().map(move |&(x, weight)| (middle + half * x, half * weight))
-}
-
 /// The integral by one rule.
 pub fn integral(f: &impl Fn(f64) -> f64, from: f64, to: f64) -> f64 {
-    nodes(from, to).map(|(x, weight)| weight * f(x)).sum()
+    let (middle, half) = (from.midpoint(to), (to - from) / 2.0);
+    RULE.iter().map(|&(x, weight)| half * weight * f(middle + half * x)).sum()
 }
 
 /// The integral, halving each piece until that changes it by less than `tolerance`.

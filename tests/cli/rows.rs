@@ -244,3 +244,13 @@ fn a_list_is_no_spelling_of_a_missing_value() {
     gauss(&["fit", "--na", "-999,-9999"], "x\n1\n-999\n").refuses(2, &["its own --na"]);
     gauss(&["fit", "--na", "-9,9", "--skip-missing"], "x;y\n1,5;1\n-9,9;2\n2,5;3\n").is(r#"{"mean":[2,2]}"#);
 }
+
+#[test]
+fn an_id_leaves_unnamed_variables_in_their_places() {
+    let spec = r#"{"mean":[0,0],"cov":[[1,0.5],[0.5,1]]}"#;
+    let given = |keep: &str, rows| {
+        gauss(&["condition", spec, "--points", "-", "--no-header", "--id", "0", "--keep", keep], rows)
+    };
+    given("1,0", "a,1,9\n").is(r#"{"id":"a","x1":9,"x0":1}"#);
+    given("1", "a,4,\n").is(r#"{"id":"a","x1":2}"#);
+}

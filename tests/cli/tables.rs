@@ -234,6 +234,7 @@ fn missing_values_are_skipped_only_on_request() {
     fit("{\"a\":1}\n{\"a\":NaN}\n{\"a\":3}", "--skip-missing").is(r#"{"mean":[2]}"#);
     fit("a,b\n1,\n3,\n5,1\n", "--keep a").is(r#"{"mean":[3]}"#);
     fit("a\n1\n2x\n3\n", "--skip-missing").refuses(3, &["'2x'"]);
+    fit("g,a\nq,1\n,2\nq,\nq,3\n", "--by g --skip-missing").exits(0, &["skipped 2 of 4"]);
 }
 
 #[test]
@@ -383,8 +384,9 @@ fn a_column_of_text_is_named_even_if_it_starts_with_a_blank() {
 
 #[test]
 fn a_summary_may_have_a_note_or_another_language() {
-    for label in ["Total (n=2)", "Moyenne"] {
-        fit(format!("n,a\nq,1\nr,2\n{label},3\n"), "--drop n").refuses(3, &[label, "--keep-last"]);
+    for (label, below) in [("Total (n=2)", ""), ("Total (n=2)", "s,4\n"), ("Moyenne", ""), ("ИТОГО", ""), ("Итого", "")]
+    {
+        fit(format!("n,a\nq,1\nr,2\n{label},3\n{below}"), "--drop n").refuses(3, &[label, "--keep-last"]);
     }
 }
 

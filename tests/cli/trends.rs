@@ -114,7 +114,8 @@ fn a_wide_fit_is_not_whitened_by_a_clock_and_its_elapsed_time() {
 #[test]
 fn a_hilbert_precision_keeps_its_faintest_information_beside_a_vague_prior() {
     let hilbert = Covariance::full(Array2::from_shape_fn((20, 20), |(i, j)| 1.0 / (i + j + 1) as f64)).unwrap();
-    let (fisher, prior) = (Information::new(Gaussian::new(Array1::zeros(20), hilbert).unwrap()), centred_at_zero(1e12, 20));
+    let (fisher, prior) =
+        (Information::new(Gaussian::new(Array1::zeros(20), hilbert).unwrap()), centred_at_zero(1e12, 20));
     let posterior = Information::product(&[fisher], vec![prior], &[&Variables::unnamed(20)], false).unwrap();
     for (i, variance) in [(0, 85.607_545_305_4), (10, 652_542_836_116.0), (19, 100_013_448_020.0)] {
         assert!((posterior.covariance().entry(i, i) / variance - 1.0).abs() < 7e-5);

@@ -2,12 +2,11 @@
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
-use gauss::format::read_map;
 use gauss::{Formula, Gaussian, Map, Variables};
 
 use crate::arguments;
 use crate::failure::usage;
-use crate::source::{Numbers, Source};
+use crate::source::{Numbers, Source, optional_map};
 
 #[derive(Args)]
 pub struct FunctionFlags {
@@ -54,7 +53,7 @@ impl FunctionFlags {
             flags: self,
             names: arguments::names(&self.names)?,
             formulas: formulas.map_err(|error| usage(format!("-e: {error}")))?,
-            saved: self.map.as_ref().map(|source| read_map(source.open()?)).transpose().context("--map")?,
+            saved: optional_map("--map", &self.map)?,
         })
     }
 }

@@ -85,15 +85,18 @@ impl EstimateFlags {
     }
 
     /// For answers that have the means of the variables `among`, and then their standard deviations.
-    pub fn layout(&self, variables: &Variables, among: &[usize], readings: &Readings) -> Result<Layout> {
+    pub fn layout(
+        &self,
+        variables: &Variables,
+        among: &[usize],
+        readings: &Readings,
+        rows: &RowFlags,
+    ) -> Result<Layout> {
         let (keep, mut places) = (self.keep(variables)?, vec![0; variables.count()]);
         among.iter().enumerate().for_each(|(place, &i)| places[i] = place);
-        let name = |i: usize| {
-            variables
-                .name(i)
-                .map(str::to_owned)
-                .or((self.sd || !self.keep.is_empty() && self.append).then(|| format!("x{i}")))
-        };
+        // Names that go by the place in the row would be those of other variables.
+        let needs_names = self.sd || !self.keep.is_empty() && (self.append || rows.id.is_some());
+        let name = |i: usize| variables.name(i).map(str::to_owned).or(needs_names.then(|| format!("x{i}")));
         let means = keep.iter().map(|&i| Field::new(name(i).as_deref(), Content::Answer(places[i])));
         let sd = |&i: &usize| {
             Field::new(name(i).map(|name| name + "_sd").as_deref(), Content::Answer(among.len() + places[i]))

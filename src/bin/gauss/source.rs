@@ -10,8 +10,8 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
 use clap::parser::ValueSource;
-use gauss::Variables;
-use gauss::format::{DecimalMark, Grid, GridOptions, Input, Part, Spec, Specs};
+use gauss::format::{DecimalMark, Grid, GridOptions, Input, Part, Spec, Specs, read_map};
+use gauss::{Map, Variables};
 
 use crate::failure::{InMatrix, usage};
 
@@ -175,4 +175,9 @@ pub fn check_standard_input(matches: &ArgMatches) -> Result<()> {
         usage(format!("no input: give a file or pipe one in; `gauss {name} --help` has an example"))
     );
     Ok(())
+}
+
+/// The map that a `flag` names, if it was given.
+pub fn optional_map(flag: &'static str, source: &Option<Source>) -> Result<Option<Map>> {
+    source.as_ref().map(|source| read_map(source.open()?)).transpose().context(flag)
 }

@@ -226,7 +226,7 @@ impl Table {
             },
             |(_, rows, _), (output, status)| {
                 count.rows += rows.len() as u64;
-                count.skipped += rows.skipped();
+                count.skipped += rows.skipped;
                 output.map_or(Ok(()), |output| deliver(rows, output)).and(status)
             },
         )?;

@@ -17,7 +17,7 @@ pub struct Rows {
     cells: Vec<(usize, bool)>,
     width: usize,
     text_width: usize,
-    skipped: u64,
+    pub(super) skipped: u64,
     bytes: usize,
     /// Whether the format tells text from numbers, as JSON does.
     pub(in crate::format) has_types: bool,
@@ -71,10 +71,6 @@ impl Rows {
 
     pub(super) fn len(&self) -> usize {
         self.places.len()
-    }
-
-    pub(super) fn skipped(&self) -> u64 {
-        self.skipped
     }
 
     pub(super) fn restart(&mut self, selection: &Selection, bytes: usize) {

@@ -12,7 +12,7 @@ const TOTALS: &[&str] = &[
     "total", "totals", "grand total", "subtotal", "sub-total", "total result", "sum",
     "summe", "gesamt", "insgesamt", "gesamtergebnis", "gesamtsumme", "zwischensumme",
     "total général", "total general", "total geral", "totale", "totale complessivo", "totaal", "eindtotaal", "totalt",
-    "totalsumma", "razem", "suma końcowa", "Итого", "Всего", "Общий итог", "总计", "合计", "總計", "合計", "総計", "총합계",
+    "totalsumma", "razem", "suma końcowa", "итого", "всего", "общий итог", "总计", "合计", "總計", "合計", "総計", "총합계",
 ];
 /// These are also plausible labels of data, so they count only in the last row.
 #[rustfmt::skip]
@@ -22,17 +22,21 @@ const MARGINS: &[&str] = &[
 ];
 
 fn is_among(lists: &[&[&str]], label: &[u8]) -> bool {
-    let word = label.trim_ascii();
+    // As in `Total (n=12)`.
+    let note = label.ends_with(b")").then(|| memchr::memchr(b'(', label)).flatten();
+    let word = label[..note.unwrap_or(label.len())].trim_ascii();
     let word = word.strip_suffix(b":").unwrap_or(word);
     // Every cell of text comes here, and most are told by their ends.
     let has_letters = [word.first(), word.last()].iter().all(|end| end.is_some_and(|end| *end >= b'A'));
-    has_letters && lists.iter().any(|list| list.iter().any(|own| word.eq_ignore_ascii_case(own.as_bytes())))
+    let is_spelt = |own: &str| match own.is_ascii() {
+        true => word.eq_ignore_ascii_case(own.as_bytes()),
+        false => str::from_utf8(word).is_ok_and(|word| word.chars().flat_map(char::to_lowercase).eq(own.chars())),
+    };
+    has_letters && lists.iter().any(|list| list.iter().any(|own| own.len() == word.len() && is_spelt(own)))
 }
 
 pub fn is_summary(label: &[u8]) -> bool {
-    // As in `Total (n=12)`.
-    let note = label.ends_with(b")").then(|| memchr::memchr(b'(', label)).flatten();
-    is_among(&[TOTALS, MARGINS], &label[..note.unwrap_or(label.len())])
+    is_among(&[TOTALS, MARGINS], label)
 }
 
 /// `label` is a row's first text. Where rows are pooled, a total would go unseen at any place.

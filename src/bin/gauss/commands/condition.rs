@@ -85,7 +85,7 @@ impl Condition {
         let (variables, map) = (prior.variables(), function.map(|function| function.of(&prior)).transpose()?);
         let (readings, opened, selection) = Readings::open(table, &self.rows, variables, map.as_ref(), &self.noise)?;
         let keep = self.estimates.keep(variables)?;
-        let mut layout = self.estimates.layout(variables, &keep, &readings)?;
+        let mut layout = self.estimates.layout(variables, &keep, &readings, &self.rows)?;
         let mut places = vec![None; variables.count()];
         keep.iter().enumerate().for_each(|(place, &i)| places[i] = Some(place));
         layout.fills = readings.positions.iter().filter(|_| map.is_none()).map(|&i| places[i]).collect();

@@ -1,13 +1,13 @@
 use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
-use gauss::format::{Rows, read_map};
-use gauss::{Map, Tracking};
+use gauss::Tracking;
+use gauss::format::Rows;
 
 use crate::arguments::Noise;
 use crate::observing::{EstimateFlags, Readings};
 use crate::output::Output;
-use crate::rows::{Answer, RowFlags, at_row};
-use crate::source::Source;
+use crate::rows::{RowFlags, report_skipped};
+use crate::source::{Source, optional_map};
 
 const HELP: &str = r#"Formula:
   x ← A x + b + noise      for each row: the step, as in `gauss transform`
@@ -49,15 +49,14 @@ pub struct Filter {
     rows: RowFlags,
 }
 
-fn map(flag: &'static str, source: &Option<Source>) -> Result<Option<Map>> {
-    source.as_ref().map(|source| read_map(source.open()?)).transpose().context(flag)
-}
-
 impl Filter {
     pub fn run(self, output: &Output) -> Result<()> {
         self.rows.check(true, !self.last)?;
-        let (prior, step, observe) =
-            (self.prior.specs()?.only()?, map("--step", &self.step)?, map("--observe", &self.observe)?);
+        let (prior, step, observe) = (
+            self.prior.specs()?.only()?,
+            optional_map("--step", &self.step)?,
+            optional_map("--observe", &self.observe)?,
+        );
         let (variables, with_sd) = (prior.gaussian.variables(), self.estimates.sd);
         let (readings, opened, selection) =
             Readings::open(&self.points, &self.rows, variables, observe.as_ref(), &self.noise)?;
@@ -71,13 +70,12 @@ impl Filter {
         let advance = |filter: &mut gauss::Filter, rows: &Rows| readings.answer(rows, |values| filter.push(&values));
         if self.last {
             let selection = selection.row_by_row(variables.count());
-            opened.pool(&selection, |rows| {
-                let Answer { values, fault, .. } = advance(&mut filter, rows);
-                fault.map_or(Ok(()), |fault| at_row(selection.columns(), rows, values.nrows(), Err(fault)))
-            })?;
+            report_skipped(
+                opened.pool(&selection, |rows| advance(&mut filter, rows).status(selection.columns(), rows))?,
+            );
             return output.spec(&prior.with(filter.last()?));
         }
-        let layout = self.estimates.layout(variables, &Vec::from_iter(0..variables.count()), &readings)?;
+        let layout = self.estimates.layout(variables, &Vec::from_iter(0..variables.count()), &readings, &self.rows)?;
         let job = self.rows.job(opened, selection, layout)?;
         if self.smooth {
             job.run_at_end(filter, advance, gauss::Filter::smoothed)

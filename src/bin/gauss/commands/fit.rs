@@ -73,11 +73,11 @@ impl Fit {
         let (selection, variables) = columns.select(&positions, self.keep.is_empty())?;
         let (selection, dim) = (selection.with_number(weights).with_text(by), variables.count());
 
-        let (mut fits, mut count) = (Fits::default(), RowCount::default());
+        let (mut fits, mut ungrouped) = (Fits::default(), 0);
         let mut push_row = |rows: &Rows, row: usize| {
             let group = by.map_or("", |_| rows.cell(row, 0).text);
             if by.is_some() && self.reading.is_missing(group) {
-                count.skipped += 1;
+                ungrouped += 1;
                 let or_name = if group.is_empty() { "" } else { ", and --na '' takes it as a name" };
                 ensure!(
                     self.reading.skip_missing,
@@ -90,19 +90,18 @@ impl Fit {
                 Some(index) => index,
                 None => fits.insert_full(group.to_owned(), gauss::Fit::new(variables.clone(), self.kind)?).0,
             };
-            count.rows += 1;
             Ok(fits[index].push_row(&rows.row(row)[..dim], weights.map(|_| rows.row(row)[dim]))?)
         };
-        if by.is_some() || weights.is_some() {
+        let RowCount { rows, skipped } = if by.is_some() || weights.is_some() {
             opened.pool(&selection, |rows| {
                 (0..rows.places().len())
                     .try_for_each(|row| push_row(rows, row).or_else(|error| at_row(&columns, rows, row, Err(error))))
-            })?;
-            report_skipped(count);
+            })?
         } else {
             let fit = fits.entry(String::new()).or_insert(gauss::Fit::new(variables, self.kind)?);
-            opened.pool(&selection, |rows| Ok(fit.push(&rows.values())?))?;
-        }
+            opened.pool(&selection, |rows| Ok(fit.push(&rows.values())?))?
+        };
+        report_skipped(RowCount { rows: rows - ungrouped, skipped: skipped + ungrouped });
         ensure!(!fits.is_empty(), "no row has a group");
         self.write(fits, output)
     }

@@ -10,8 +10,9 @@ use gauss::plot::{Band, Figure, Points, Series, Shown, View};
 use ndarray::{Axis, stack};
 
 use crate::arguments::{count, probability, select};
+use crate::failure::usage;
 use crate::output::Stdout;
-use crate::rows::TableFlags;
+use crate::rows::{TableFlags, report_skipped};
 use crate::source::{Numbers, Source};
 
 const HELP: &str = r#"Formula:
@@ -97,6 +98,8 @@ fn replace_file(path: &Path, text: &str) -> io::Result<()> {
 
 impl Plot {
     pub fn run(self) -> Result<()> {
+        let reads_table = self.points.is_some() || self.reading == TableFlags::default();
+        ensure!(reads_table, usage("the flags for reading a table need --points"));
         let series = self.series()?;
         let all = Shown::choices(&series)?;
         let keep = select(&all, &self.keep, &[])?;
@@ -195,7 +198,7 @@ impl Plot {
             (Err(_), pair) if band.is_some() && pair.len() == 2 => (columns.select(&pair, false)?.0, None),
             (selection, _) => (selection?, band.map(Band::places)),
         };
-        opened.pool(&selection, |rows| {
+        let count = opened.pool(&selection, |rows| {
             match places {
                 Some(places) => {
                     rows.values().rows().into_iter().for_each(|row| points.push(&stack![Axis(1), *places, row]))
@@ -204,6 +207,7 @@ impl Plot {
             }
             Ok(())
         })?;
+        report_skipped(count);
         Ok(points)
     }
 }

@@ -17,7 +17,7 @@ use crate::output::check_destination;
 pub struct RowFlags {
     /// Copy this column to the front of each row, as `id`
     #[arg(long, value_name = "COLUMN")]
-    id: Option<String>,
+    pub id: Option<String>,
     /// The format of the rows; json is JSON Lines [default: json]
     #[arg(long, value_parser = row_format())]
     format: Option<RowFormat>,

@@ -22,6 +22,13 @@ pub struct Answer {
     pub fault: Option<anyhow::Error>,
 }
 
+impl Answer {
+    /// Takes out any fault, and says which of these `rows` it is about.
+    pub fn status(&mut self, columns: &Columns, rows: &Rows) -> Result<()> {
+        self.fault.take().map_or(Ok(()), |fault| at_row(columns, rows, self.values.nrows(), Err(fault)))
+    }
+}
+
 impl From<gauss::Answers> for Answer {
     fn from((values, fault): gauss::Answers) -> Self {
         Self { values, only: None, fault: fault.map(Into::into) }
@@ -48,13 +55,13 @@ struct Encoding<'a> {
 }
 
 impl Encoding<'_> {
-    fn encode(&self, rows: &Rows, Answer { values, only, fault }: Answer) -> Result<Encoded> {
+    fn encode(&self, rows: &Rows, mut answer: Answer) -> Result<Encoded> {
+        let (status, Answer { values, only, .. }) = (answer.status(self.columns, rows), answer);
         let mut bytes = self.spare.lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
         match &only {
             Some(only) => self.encoder.encode(&mut bytes, &values, only.iter().copied(), rows),
             None => self.encoder.encode(&mut bytes, &values, 0..values.nrows(), rows),
         }?;
-        let status = fault.map_or(Ok(()), |fault| at_row(self.columns, rows, values.nrows(), Err(fault)));
         Ok((bytes, only.map_or(values.nrows(), |only| only.len()), status))
     }
 
@@ -123,10 +130,9 @@ impl Job {
                 selection,
                 |_| Ok(()),
                 |rows, ()| {
-                    let Answer { values, fault, .. } = take(&mut state, rows);
                     blocks.push(rows.clone());
                     progress.advance(rows.bytes());
-                    fault.map_or(Ok(()), |fault| at_row(encoding.columns, rows, values.nrows(), Err(fault)))
+                    take(&mut state, rows).status(encoding.columns, rows)
                 },
             )?;
             let (all, mut start) = (answer(state), 0);

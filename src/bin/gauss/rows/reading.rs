@@ -82,13 +82,9 @@ impl Opened {
     }
 
     /// Gives `push` every block of rows in order.
-    pub fn pool(self, selection: &Selection, mut push: impl FnMut(&Rows) -> Result<()> + Send) -> Result<()> {
+    pub fn pool(self, selection: &Selection, mut push: impl FnMut(&Rows) -> Result<()> + Send) -> Result<RowCount> {
         let progress = Progress::of_bytes(self.size);
-        let count =
-            self.table.read(selection, |_| Ok(()), |rows, ()| push(rows).map(|()| progress.advance(rows.bytes())))?;
-        drop(progress);
-        report_skipped(count);
-        Ok(())
+        self.table.read(selection, |_| Ok(()), |rows, ()| push(rows).map(|()| progress.advance(rows.bytes())))
     }
 }
 

@@ -1,9 +1,9 @@
 //! Cutting delimited text into blocks of whole rows.
 
 use anyhow::{Result, ensure};
-use memchr::{memchr_iter, memrchr};
+use memchr::memchr_iter;
 
-use super::cursor::{Cursor, Dialect, whole_rows};
+use super::cursor::{Cursor, Dialect, whole_lines, whole_rows};
 use super::parser::label;
 use super::sample::is_empty_row;
 use crate::format::input::Text;
@@ -49,7 +49,7 @@ impl Blocks {
     fn settled(&self, rows: &[u8], selection: &Selection) -> usize {
         let (mut length, mut cells) = (rows.len(), Vec::new());
         while length > 0 {
-            let start = memrchr(self.dialect.newline, &rows[..length - 1]).map_or(0, |last| last + 1);
+            let start = whole_lines(&rows[..length - 1], self.dialect.newline);
             let mut cursor = Cursor::new(&rows[start..length], 0, self.dialect);
             if !cursor.is_at_comment() && (cursor.row(&mut cells, true).is_err() || !is_empty_row(&cells)) {
                 let may_be_last = selection.refuses_summary && label(&cells).is_some_and(summary::is_summary);

@@ -175,11 +175,11 @@ pub fn newline_of(text: &[u8]) -> u8 {
 
 /// The length of the whole rows at the start of `text`, whose last line may be incomplete.
 pub fn whole_rows(text: &[u8], dialect: Dialect) -> usize {
-    let lines = &text[..memchr::memrchr(dialect.newline, text).map_or(0, |last| last + 1)];
+    let lines = &text[..whole_lines(text, dialect.newline)];
     let (mut cursor, mut cells) = (Cursor::new(lines, 0, dialect), Vec::new());
     // Only an open quote can hide a line end, so only lines with an odd number of quotes are split.
     while let Some(quote) = memchr(b'"', cursor.rest) {
-        let start = memchr::memrchr(dialect.newline, &cursor.rest[..quote]).map_or(0, |last| last + 1);
+        let start = whole_lines(&cursor.rest[..quote], dialect.newline);
         cursor.rest = &cursor.rest[start..];
         let line = &cursor.rest[..memchr(dialect.newline, cursor.rest).unwrap_or(0)];
         let first = quote - start;
@@ -195,4 +195,9 @@ pub fn whole_rows(text: &[u8], dialect: Dialect) -> usize {
         }
     }
     lines.len()
+}
+
+/// The length of the text up to and with its last line end.
+pub fn whole_lines(text: &[u8], newline: u8) -> usize {
+    memchr::memrchr(newline, text).map_or(0, |last| last + 1)
 }

@@ -44,7 +44,9 @@ pub fn columns(
     };
     let width = names.as_ref().map_or_else(|| data[0].cells.len(), Vec::len);
     // Without a header, blanks may just as well be values that are missing.
-    let is_whole = names.is_none() && !is_matrix && expected.is_some_and(|expected| expected.count() == width);
+    let numeric = || (0..width).filter(|&column| !is_text_column(data, column)).count();
+    let is_whole =
+        names.is_none() && !is_matrix && expected.is_some_and(|own| [width, numeric()].contains(&own.count()));
     // The later rows of a lower triangle fill the other columns.
     let is_rising = is_matrix
         && sample.is_cut

@@ -10,7 +10,7 @@ mod reshape;
 mod sample;
 
 use anyhow::{Result, ensure};
-use memchr::{memchr_iter, memrchr};
+use memchr::memchr_iter;
 
 use super::{NO_ROWS, ROW_LIMIT, Table, TableOptions};
 use crate::Variables;
@@ -40,11 +40,8 @@ pub(super) fn open(mut text: Text, options: &TableOptions, expected: Option<&Var
             text = Text::whole(rows);
         }
         let (newline, is_whole) = (newline_of(&text.pending), text.has_ended || text.pending.len() > ROW_LIMIT);
-        let head = &text.pending[..if text.has_ended {
-            text.pending.len()
-        } else {
-            memrchr(newline, &text.pending).map_or(0, |last| last + 1)
-        }];
+        let head = &text.pending
+            [..if text.has_ended { text.pending.len() } else { cursor::whole_lines(&text.pending, newline) }];
         ensure!(!head.is_empty() || text.pending.len() <= ROW_LIMIT, "the first row is over the limit of 256 MiB");
         let decimal = options.decimal.or_else(|| names_one_column(head, expected).then_some(DecimalMark::Comma));
         let sample = Sample::best(head, newline, separator, decimal);

@@ -118,7 +118,7 @@ impl Pdf {
             Some(table) => self.score_table(table, &models, out)?,
             None => self.score_points(&models, out)?,
         };
-        outliers.check(&models, self.allow.unwrap_or_default(), self.familywise)
+        outliers.check(&models, self.allow.unwrap_or(Allowance::Count(0)), self.familywise)
     }
 
     fn layout(&self, models: &Models) -> Layout {

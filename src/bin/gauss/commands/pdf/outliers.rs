@@ -20,12 +20,6 @@ pub enum Allowance {
     Percent(f64),
 }
 
-impl Default for Allowance {
-    fn default() -> Self {
-        Self::Count(0)
-    }
-}
-
 impl FromStr for Allowance {
     type Err = &'static str;
 
