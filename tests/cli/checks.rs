@@ -135,6 +135,10 @@ fn groups_are_fitted_scored_and_told_apart() {
     let rows =
         "printf 'kind,x\\nhigh,8\\nlow,3\\nhigh,9\\n' | gauss pdf g --points - --by kind --fields mahalanobis_sq";
     assert_eq!(shell(&format!("{groups} {rows} --format csv")).text(), "mahalanobis_sq\n4.0\n9.0\n1.0\n");
+    shell(
+        "printf 'g,x\\n7.0,1\\n7.0,3\\n' | gauss fit --by g > y; printf 'g,x\\n7,4\\n' | gauss pdf y --points - --by g",
+    )
+    .is(r#"{"mahalanobis_sq":2}"#);
     shell("printf 'g,x\\nNA,1\\nNA,3\\n' | gauss fit --by g").refuses(3, &["--na ''"]);
     shell("printf 'g,x\\nNA,1\\nNA,3\\n' | gauss fit --by g --na ''").is(r#"{"group":"NA","mean":[2]}"#);
     shell(&format!("{groups} printf 'kind,x\\nmid,9\\n' | gauss pdf g --points - --by kind"))

@@ -68,3 +68,13 @@ fn a_lower_triangle_may_be_longer_than_the_rows_that_show_its_layout() {
 fn a_decimal_comma_does_not_make_a_triangle_ragged() {
     crate::harness::gauss(&["new", "--cov", "-"], "2\t0,5\n\t4\n").is(r#"{"cov":[[2,0.5],[0.5,4]]}"#);
 }
+
+#[test]
+fn row_numbers_out_of_order_need_names_to_go_by() {
+    let slope =
+        |mean: &str, design| gauss(&["solve", &format!(r#"{{"mean":{mean},"cov":1}}"#), "--matrix", "-"], design);
+    slope("[3,1,2]", ",x\n2,30\n0,10\n1,20\n").refuses(3, &["out of order", "without its index"]);
+    slope("[3,1,2]", ",x\n7,30\n0,10\n1,20\n").is(r#"{"mean":[0.1]}"#);
+    slope(r#"{"0":1,"2":3,"1":2}"#, ",x\n2,30\n0,10\n1,20\n").is(r#"{"mean":[0.1]}"#);
+    gauss(&["pdf", r#"{"mean":[0,0,0],"cov":1}"#, "--at", "-"], ",y\n2,3\n0,1\n1,2\n").refuses(3, &["out of order"]);
+}

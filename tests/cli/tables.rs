@@ -417,3 +417,30 @@ fn columns_are_picked_in_any_letter_case() {
     gauss(&["fit", "--drop", "RUN,mass"], table).is(r#"{"names":["Mass","Length"]}"#);
     gauss(&["fit", "--keep", "MASS"], table).refuses(3, &["MASS"]);
 }
+
+#[test]
+fn a_first_row_of_years_or_wavelengths_is_not_taken_for_data() {
+    let rows = "0.5,0.25,0.5\n1.5,0.75,0.5\n".repeat(4);
+    for first in ["1960,1990,2010", "400.5,402.5,404.5"] {
+        fit(format!("{first}\n{rows}"), "").refuses(3, &[first, "--header"]);
+        fit(format!("{first}\n{rows}"), "--header").is(r#"{"mean":[1,0.5,0.5]}"#);
+    }
+    fit("1960,1990\n1970,2000\n", "").is(r#"{"mean":[1965,1995]}"#);
+    fit(String::from_iter((1..10).map(|i| format!("{i},{},{}\n", 2 * i, 3 * i))), "").is(r#"{"mean":[5,10,15]}"#);
+}
+
+#[test]
+fn a_frame_keyed_by_numbers_twice_goes_by_the_size_of_the_spec() {
+    let by_row = r#"{"0":{"0":1,"1":2},"1":{"0":3,"1":4},"2":{"0":0,"1":1}}"#;
+    let distances =
+        ["pdf", r#"{"names":["0","1"],"mean":[0,0],"cov":1}"#, "--points", "-", "--fields", "mahalanobis_sq"];
+    assert_eq!(gauss(&distances, by_row).documents().len(), 3);
+    fit(r#"{"3":{"1990":1},"5":{"1990":3}}"#, "").refuses(3, &["numbers on both levels", "--orient"]);
+}
+
+#[test]
+fn the_index_of_a_table_schema_may_be_a_variable() {
+    let table = r#"{"schema":{"primaryKey":["year"]},"data":[{"year":3,"x":4}]}"#;
+    gauss(&["pdf", r#"{"names":["year","x"],"mean":[0,0],"cov":1}"#, "--points", "-"], table)
+        .is(r#"{"mahalanobis_sq":25}"#);
+}

@@ -67,6 +67,20 @@ impl Grid {
         Ok(())
     }
 
+    /// Refuses pandas' row numbers after a sort of its rows. Sorted as text, they are only the keys of a JSON object.
+    pub(super) fn check_row_numbers(&self, variables: &Variables) -> Result<()> {
+        let Some(labels) = self.row_labels.as_ref().filter(|_| !variables.is_named()) else { return Ok(()) };
+        let mut numbers = Vec::from_iter(labels.iter().map(|label| label.parse::<usize>().ok()));
+        let is_in_order = numbers.is_sorted() || labels.is_sorted();
+        numbers.sort_unstable();
+        ensure!(
+            is_in_order || !numbers.into_iter().eq((0..variables.count()).map(Some)),
+            "the rows are numbered out of order, so they could go by those numbers or as they stand; \
+             save the table without its index, or sorted by it"
+        );
+        Ok(())
+    }
+
     /// The keys of a JSON object as names, even if they are numbers.
     pub(in crate::format) fn keys(&self) -> Result<Option<Variables>> {
         Ok(self.column_labels.as_ref().map(Variables::named).transpose()?)
@@ -74,6 +88,7 @@ impl Grid {
 
     /// One value for each variable.
     pub fn into_vector(self, variables: &Variables) -> Result<Array1<f64>> {
+        self.check_row_numbers(variables)?;
         let mut list = self.into_list(Some(variables.count()))?;
         list.align(Axis(1), variables)?;
         let expected = plural(variables.count(), "value");
@@ -100,6 +115,7 @@ impl Grid {
             ensure!(count == 1, "expected one value of '{name}', but found {count}");
             self.row_labels = None;
         }
+        self.check_row_numbers(variables)?;
         let list = self.into_list(Some(variables.count()))?;
         let Some(labels) = &list.column_labels else {
             return Ok(list.into_vector(variables)?.into_iter().enumerate().collect());

@@ -42,6 +42,7 @@ impl Grid {
             return Ok(Map::scaling(factor, outputs)?);
         }
         self.expect_rows(Some(outputs.count()))?;
+        self.check_row_numbers(outputs)?;
         self.align(ROWS, outputs).context("in the row labels")?;
         self.follow(COLUMNS, inputs);
         let inputs = self.variables(COLUMNS)?;

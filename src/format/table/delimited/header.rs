@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Result, anyhow, ensure};
 
+use super::axis::may_be_axis;
 use super::cell::Cell;
 use super::comment::{self, CommentHeader};
 use super::cursor::SPACES;
@@ -185,6 +186,7 @@ impl Guide<'_> {
             () if row.has_text && row.has_number => "mixes text and numbers",
             () if row.has_text => "looks like a mistyped number",
             () if self.may_be_numbering() => "counts from 0, as the header of unnamed pandas columns does",
+            () if may_be_axis(row, &self.sample.rows[1..]) => "is unlike the rows below, as years or wavelengths are",
             () => return Ok(()),
         };
         Err(Cause::Header.fault(format!("line {} (`{}`) {reason}, so it could be a header or data", row.line, shown())))

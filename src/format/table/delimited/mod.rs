@@ -1,5 +1,6 @@
 //! CSV and the like, as programs and spreadsheets in any locale save it.
 
+mod axis;
 mod blocks;
 mod cell;
 mod comment;

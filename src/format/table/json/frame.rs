@@ -20,6 +20,8 @@ pub struct Frame {
     pub has_labels: bool,
 }
 
+/// Those of the expected variables, folded.
+type Names = IndexSet<String>;
 type Entries<'a> = Vec<(Cow<'a, str>, &'a RawValue)>;
 
 /// Whether the document would be a whole table, if no other came after it.
@@ -69,10 +71,11 @@ pub fn read(document: &Shallow, orientation: Option<Orientation>, expected: Opti
         return Ok(column(entries.iter().map(|&(_, value)| value), None));
     }
     let find = |key: &str| entries.iter().find(|(own, _)| own == key).map(|&(_, value)| value);
+    let names = Names::from_iter(expected.iter().flat_map(|expected| expected.names()).map(folded));
     match (find("columns"), find("schema"), find("data")) {
         (Some(columns), _, Some(data)) => split(labels(columns)?, find("index").map(labels).transpose()?, data),
-        (_, Some(schema), Some(data)) if schema.get().starts_with('{') => table(schema, data),
-        _ => keyed(entries, orientation, expected),
+        (_, Some(schema), Some(data)) if schema.get().starts_with('{') => table(schema, data, &names),
+        _ => keyed(entries, orientation, &names, expected.map(Variables::count)),
     }
 }
 
@@ -92,12 +95,13 @@ fn split(columns: Vec<String>, index: Option<Vec<String>>, data: &RawValue) -> R
     Ok(labelled(rows, columns, index))
 }
 
-/// pandas' `table`.
-fn table(schema: &RawValue, data: &RawValue) -> Result<Frame> {
+/// pandas' `table`. Its index labels the rows, unless it is a variable.
+fn table(schema: &RawValue, data: &RawValue, names: &Names) -> Result<Frame> {
     let key =
         cells(schema)?.into_iter().find(|(key, _)| key == "primaryKey").map(|(_, key)| labels(key)).transpose()?;
     let (mut columns, mut rows) = grid(&cells(data)?)?;
-    let Some(place) = key.and_then(|key| columns.iter().position(|column| key == [column.as_str()])) else {
+    let place = key.and_then(|key| columns.iter().position(|column| key == [column.as_str()]));
+    let Some(place) = place.filter(|&place| !names.contains(&folded(&columns[place]))) else {
         return Ok(labelled(rows, columns, None));
     };
     columns[..=place].rotate_right(1);
@@ -105,21 +109,25 @@ fn table(schema: &RawValue, data: &RawValue) -> Result<Frame> {
     Ok(Frame { rows: write(rows, None), header: Some(columns), has_labels: true })
 }
 
-fn keyed(entries: &Entries, orientation: Option<Orientation>, expected: Option<&Variables>) -> Result<Frame> {
+fn keyed(entries: &Entries, orientation: Option<Orientation>, names: &Names, count: Option<usize>) -> Result<Frame> {
     let (outer, (inner, lines)) = (Vec::from_iter(entries.iter().map(|(key, _)| key.to_string())), grid(entries)?);
-    let names = IndexSet::<String>::from_iter(expected.iter().flat_map(|expected| expected.names()).map(folded));
     let has_name = |keys: &[String]| keys.iter().any(|key| names.contains(&folded(key)));
     let are_integers = |keys: &[String]| keys.iter().all(|key| key.parse::<i64>().is_ok());
     let has_keys = entries[0].1.get().starts_with('{');
+    let are_numbered = has_keys && !inner.is_empty() && are_integers(&outer) && are_integers(&inner);
+    let unsure = |keys: &str| {
+        Cause::Orientation.fault(format!("the JSON is keyed by {keys} on both levels, so either could be the columns"))
+    };
     let is_by_row = match orientation {
         Some(orientation) => orientation == Orientation::Index,
+        // Numbers may name either level, so their counts have to tell.
+        None if are_numbered && count == Some(inner.len()) => outer.len() != inner.len(),
         None if has_name(&outer) || has_name(&inner) => !has_name(&outer),
-        None if are_integers(&inner) || are_integers(&outer) => !are_integers(&inner),
-        None => {
-            return Err(
-                Cause::Orientation.fault("the JSON is keyed by text on both levels, so either could be the columns")
-            );
+        None if are_numbered && count.is_none() && outer.len() > inner.len() && inner[0] != "0" => {
+            return Err(unsure("numbers"));
         }
+        None if are_integers(&inner) || are_integers(&outer) => !are_integers(&inner),
+        None => return Err(unsure("text")),
     };
     if is_by_row {
         return Ok(labelled(lines, inner, Some(outer)));

@@ -74,7 +74,9 @@ impl Models {
     pub fn find_groups<'a>(&self, names: impl Iterator<Item = &'a str>) -> (Vec<usize>, Option<anyhow::Error>) {
         let mut found = Vec::new();
         for name in names {
-            let Some(group) = self.groups.get_index_of(name) else {
+            // One blank makes pandas write a column of whole numbers with decimals.
+            let respelt = || name.strip_suffix(".0").map_or_else(|| format!("{name}.0"), str::to_owned);
+            let Some(group) = self.groups.get_index_of(name).or_else(|| self.groups.get_index_of(&respelt())) else {
                 let known = listed(self.groups.iter().map(String::as_str));
                 return (found, Some(anyhow!("there is no group '{}'; the groups are {known}", excerpt(name))));
             };
