@@ -4,7 +4,7 @@ use ndarray::Array1;
 
 use super::{Covariance, Storage, dense};
 use crate::Result;
-use crate::linalg::{self, Real, Stored, tolerance};
+use crate::linalg::{self, Real, tolerance};
 
 /// For a root of this shape. A low rank of many variables gets double-double only where that costs next to nothing.
 pub(crate) fn affords_extended(dim: usize, width: usize) -> bool {
@@ -64,10 +64,10 @@ impl Covariance {
         Ok(if is_factor { Self::of_matrix(self.matrix()?.into_owned()) } else { self.clone() })
     }
 
-    /// The Cholesky factor of a matrix that has one, and its condition number.
-    pub(crate) fn cholesky_and_condition(&self) -> Option<(&Stored, f64)> {
+    /// The condition number of a matrix that has no relation.
+    pub(crate) fn condition(&self) -> Option<f64> {
         let Storage::Dense(dense) = &self.0 else { return None };
-        Some((dense.cholesky()?, dense.decomposition().condition)).filter(|_| !self.may_have_relations())
+        (!self.may_have_relations()).then(|| dense.decomposition().condition)
     }
 
     /// Whether factor² Σ + noise needs a full matrix, and one of its terms keeps it well conditioned whatever the other is.

@@ -14,12 +14,13 @@ pub fn align(operands: &[&Variables], union: bool) -> Result<(Variables, Vec<Vec
     require!(!operands.is_empty(), "there must be at least one operand");
     let by_name = operands.iter().all(|operand| operand.is_named());
     let all = if by_name { common_names(operands, union)? } else { common_positions(operands)? };
-    let positions = |own: &&Variables| match by_name {
-        true => own.names().map(|name| all.find_name(name)).collect(),
-        false => Ok((0..all.count()).collect()),
-    };
-    let positions = operands.iter().map(positions).collect::<Result<_>>()?;
+    let positions = operands.iter().map(|own| positions_in(&all, own)).collect::<Result<_>>()?;
     Ok((all, positions))
+}
+
+/// Where the variables of one such operand stand among `all`.
+pub fn positions_in(all: &Variables, own: &Variables) -> Result<Vec<usize>> {
+    if own.is_named() { own.names().map(|name| all.find_name(name)).collect() } else { Ok((0..all.count()).collect()) }
 }
 
 fn common_names(operands: &[&Variables], union: bool) -> Result<Variables> {

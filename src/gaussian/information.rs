@@ -2,10 +2,10 @@
 
 use ndarray::{Array1, Array2, Axis};
 
-use super::align::align;
+use super::align::{align, positions_in};
 use super::product::{Placed, multiply, multiply_all};
 use super::{Evidence, Gaussian, Map};
-use crate::covariance::{Doubtful, Root, check_matrix_size};
+use crate::covariance::{Doubtful, Root, check_entries, check_matrix_size};
 use crate::linalg::{self, DoubleDouble, Real, in_precision};
 use crate::wording::{excerpt, rounded};
 use crate::{Covariance, Error, Result, Variables};
@@ -35,7 +35,7 @@ impl Information {
     pub fn product(factors: &[Self], densities: Vec<Gaussian>, order: &[&Variables], union: bool) -> Result<Gaussian> {
         let (all, _) = align(order, union)?;
         check_matrix_size(all.count())?;
-        let place = |own: Gaussian| align(&[&all, &own.variables], false).map(|(_, mut both)| (own, both.remove(1)));
+        let place = |own: Gaussian| positions_in(&all, &own.variables).map(|positions| (own, positions));
         let densities = densities.into_iter().map(place).collect::<Result<Vec<_>>>()?;
         let proper = (!densities.is_empty()).then(|| multiply_all(densities, &all)).transpose()?;
         let factors = factors.iter().map(|factor| place(factor.0.clone())).collect::<Result<Vec<_>>>()?;
@@ -55,6 +55,24 @@ fn check_flat<T: Real>(root: &Root<T>, open: &[usize], variables: &Variables) ->
     Err(Error::Flat(if steps.len() > 6 { format!("{}, …", steps[..6].join(", ")) } else { steps.join(", ") }))
 }
 
+/// The roots R of all precisions side by side, and Rᵀ times the way from their means to the `origin`.
+fn joint_root<T: Real>(
+    factors: &[Placed],
+    origin: &Array1<f64>,
+    doubtful: Doubtful,
+) -> Result<(Root<T>, Vec<DoubleDouble>)> {
+    let roots = factors.iter().map(|(own, _)| own.covariance.information_root(doubtful)).collect::<Result<Vec<_>>>()?;
+    let (dim, width) = (origin.len(), roots.iter().map(Root::width).sum());
+    check_entries(dim, width)?;
+    let (mut joint, mut offset) = (Root::zeros(dim, width), Vec::new());
+    for (own, (factor, positions)) in roots.iter().zip(factors) {
+        positions.iter().enumerate().for_each(|(row, &i)| joint.put((i, offset.len()), T::ONE, own, row));
+        let gaps = positions.iter().zip(&factor.mean).map(|(&i, &mean)| T::from(origin[i]) - mean.into());
+        offset.extend(linalg::multiply(&own.values.t(), &linalg::column(gaps)).into_iter().map(T::into));
+    }
+    Ok((joint, offset))
+}
+
 /// With P = R Rᵀ, a factor is a measurement of Rᵀx with unit noise. The densities measure x itself.
 fn solve<T: Real>(factors: &[Placed], proper: Option<Placed>, all: Variables) -> Result<Gaussian> {
     let dim = all.count();
@@ -63,22 +81,11 @@ fn solve<T: Real>(factors: &[Placed], proper: Option<Placed>, all: Variables) ->
     for (factor, positions) in factors {
         positions.iter().zip(&factor.mean).for_each(|(&i, &mean)| origin[i] = mean);
     }
-    let (mut roots, mut sure, mut offset) = (Root::<T>::zeros(dim, 0), Root::zeros(dim, 0), Vec::<DoubleDouble>::new());
-    for (factor, positions) in factors {
-        let placed = |own: &Root<T>| {
-            let mut placed = Root::zeros(dim, own.width());
-            positions.iter().enumerate().for_each(|(row, &i)| placed.put((i, 0), T::ONE, own, row));
-            placed
-        };
-        let own = factor.covariance.information_root(Doubtful::Kept)?;
-        roots = roots.plus(placed(&own));
-        sure = sure.plus(placed(&factor.covariance.information_root(Doubtful::Dropped)?));
-        let gaps = positions.iter().zip(&factor.mean).map(|(&i, &mean)| T::from(origin[i]) - mean.into());
-        offset.extend(linalg::multiply(&own.values.t(), &linalg::column(gaps)).into_iter().map(T::into));
-    }
+    let (sure, _) = joint_root::<T>(factors, &origin, Doubtful::Dropped)?;
     check_flat(&sure, &all.complement(proper.as_ref().map_or(&[], |(_, covered)| covered)), &all)?;
+    let (root, mut offset) = joint_root::<T>(factors, &origin, Doubtful::Kept)?;
 
-    let (rank, mut matrix) = (roots.width(), linalg::transposed(&roots.values));
+    let (rank, mut matrix) = (root.width(), linalg::transposed(&root.values));
     let evidence =
         Evidence::of_missing_constant(rank).after(&Vec::from_iter(factors.iter().map(|(own, _)| own.evidence)));
     let unit = Covariance::spherical(1.0, rank)?;

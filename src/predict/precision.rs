@@ -1,9 +1,9 @@
 //! Filling in blanks through the inverse, at a cost that goes with the blanks and not with the other values.
 
-use ndarray::Array2;
+use ndarray::{Array1, Array2};
 
 use crate::Covariance;
-use crate::linalg::tolerance::{LASTING_CONDITION, WELL_CONDITIONED};
+use crate::linalg::tolerance::{LASTING_CONDITION, MAY_BE_SINGULAR};
 use crate::linalg::{self, Real, Stored, in_precision};
 
 /// The inverse P of a covariance whose variables are multiplied by `units`.
@@ -20,22 +20,24 @@ pub struct Blanks {
 }
 
 impl Precision {
-    /// For a matrix, in the least precision that leaves twelve digits, if one does.
+    /// For a matrix that is not nearly singular. An ill-conditioned one gets double-double, if that is affordable.
     pub fn of(covariance: &Covariance) -> Option<Self> {
-        let (cholesky, condition) = covariance.cholesky_and_condition()?;
-        (condition <= if covariance.affords_extended() { WELL_CONDITIONED } else { LASTING_CONDITION }).then_some(())?;
+        let condition = covariance.condition().filter(|&condition| condition <= MAY_BE_SINGULAR)?;
         let units = covariance.sd().mapv(linalg::unit_scale).to_vec();
-        let inverse = in_precision!(condition > LASTING_CONDITION, T => {
-            let lower = linalg::mapped(&*cholesky.to::<T>(), |i, _, entry| entry.scaled(units[i]));
-            Stored::new(linalg::gram(&linalg::inverse_root(&lower)))
+        let inverse = in_precision!(condition > LASTING_CONDITION && covariance.affords_extended(), T => {
+            let scales = Array2::from_diag(&units.iter().map(|unit| T::from(unit.recip())).collect::<Array1<_>>());
+            Stored::new(linalg::gram(&covariance.whitener::<T>().whiten(scales).t()))
         });
         Some(Self { inverse, units })
     }
 
+    /// Unless the blanks tell so much about each other that doubles would keep under twelve digits of them.
     pub fn blanks(&self, positions: Vec<usize>) -> Option<Blanks> {
         in_precision!(matches!(self.inverse, Stored::Extended(_)), T => {
-            let lower = linalg::cholesky(linalg::submatrix(&self.inverse.to::<T>(), &positions, &positions))?;
-            Some(Blanks { positions, root: Stored::new(linalg::inverse_root(&lower)) })
+            let part = linalg::submatrix(&self.inverse.to::<T>(), &positions, &positions);
+            let (precisions, root) = (part.diag().mapv(Real::to_f64), linalg::inverse_root(&linalg::cholesky(part)?));
+            let inflation = linalg::largest(linalg::row_norms(&root).iter().zip(precisions).map(|(sd, own)| sd * sd * own));
+            (T::IS_EXTENDED || inflation <= LASTING_CONDITION).then(|| Blanks { positions, root: Stored::new(root) })
         })
     }
 
