@@ -50,7 +50,7 @@ impl<T: Real> Root<T> {
         let stays_low = is_low_rank((dim, width)) && (has_residual || !self.is_approximate());
         if stays_low || width == 0 || dim > MAX_MATRIX_VARIABLES {
             check_entries(dim, width)?;
-            let root = if has_residual { self } else { self.triangular() };
+            let root = if has_residual { self.with_clean_relations() } else { self.triangular() };
             let matrix = (is_small && width > 0).then(|| root.matrix());
             return Ok(root.into_factor(matrix));
         }
@@ -66,6 +66,17 @@ impl<T: Real> Root<T> {
         // Without a factor, the next step finds the relations anew, and as leniently.
         let alone = root.is_approximate().then(|| Covariance::of_matrix(matrix.clone()));
         Ok(alone.filter(|alone| alone.shows_rank(root.width())).unwrap_or_else(|| root.into_factor(Some(matrix))))
+    }
+
+    /// Only variables without a residual can have a relation. It survives being rounded to doubles once they are a triangle.
+    fn with_clean_relations(self) -> Self {
+        let (exact, others): (Vec<usize>, Vec<usize>) =
+            (0..self.dim()).partition(|&i| self.residual[i] == T::ZERO && !self.is_constant(i));
+        if exact.len() < 2 {
+            return self;
+        }
+        let (order, columns) = ([&exact[..], &others].concat(), 0..self.width());
+        self.part(&order, columns.clone()).triangular_in(exact.len()).0.part(&linalg::inverse_order(&order), columns)
     }
 
     fn matrix(&self) -> Array2<f64> {

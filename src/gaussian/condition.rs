@@ -52,7 +52,8 @@ impl Gaussian {
             let (mut mean, evidence) = Self::updated(&update, before, &expected, values.iter().copied())
                 .map_err(|violation| sensor.impossible(present[violation.position], values[violation.position], violation))?;
             self.drop_cancelled(&mut mean, keep, &prior.terms, &covariance);
-            Self::computed(variables, mean, Ok(covariance), evidence.after(&[self.evidence]))
+            let posterior = Self::computed(variables, mean, Ok(covariance), evidence.after(&[self.evidence]))?;
+            Ok(posterior.after_update(&update, keep.iter().map(|&i| prior.terms[i]), &expected, &values))
         })
     }
 }

@@ -1,12 +1,12 @@
 //! The rounding of the means, which are the offsets of any relation. A spec does not say how they were computed.
 
-use ndarray::Array1;
+use ndarray::{Array1, Array2, Axis, aview1};
 
 use super::Gaussian;
 use crate::Covariance;
-use crate::covariance::Expected;
-use crate::linalg::Real;
-use crate::linalg::tolerance::{self, BUILT_UP, EVIDENT_MARGIN, ROUNDING};
+use crate::covariance::{Expected, Overlap, Root, Update};
+use crate::linalg::tolerance::{self, BUILT_UP, EVIDENT_MARGIN, ROUNDING, TERMS_IN_BOUND, input_error};
+use crate::linalg::{self, Real};
 
 impl Gaussian {
     /// For each mean, the size of the terms that it came from. Those of a fit are its rows.
@@ -30,6 +30,52 @@ impl Gaussian {
         Expected { means: own.iter().map(|&i| self.mean[i].into()).collect(), terms }
     }
 
+    /// A later step holds a relation to the digits of its terms. Where larger ones have cancelled in its offset, this
+    /// drops their rounding, as for a constant. The means come from inputs with these `errors`, by these `gains`.
+    pub(super) fn with_short_offsets<T: Real>(mut self, gains: impl FnOnce() -> Array2<T>, errors: &[f64]) -> Self {
+        let has_relations = T::IS_EXTENDED
+            && linalg::affords_extended(self.dim(), errors.len())
+            && self.covariance.may_have_relations()
+            && linalg::max_abs(errors) > 0.0;
+        let Some(support) = has_relations.then(|| self.covariance.whitener::<T>().support).flatten() else {
+            return self;
+        };
+        let (count, dim, gains) = (support.dependent.len(), self.dim(), gains());
+        let relations = support.coefficients(&linalg::identity(count), dim);
+        let error_of = |gains: &Array2<T>| gains.mapv(Real::abs).dot(&aview1(errors));
+        let (means, offset_errors) = (self.mean.mapv(T::from).to_vec(), error_of(&support.excess(&gains)));
+        let shifts =
+            linalg::column((0..count).map(|k| shift_to_short(linalg::row(&relations, k), &means, offset_errors[k])));
+        if linalg::max_abs(linalg::slice(&shifts)) == 0.0 {
+            return self;
+        }
+        // Each mean gives way as far as its own error is to blame.
+        let (shared, keep) = (Vec::from_iter(dim..dim + count), Vec::from_iter(0..dim));
+        let overlap = Overlap { first: &shared, second: &Vec::from_iter(0..count), keep: &keep };
+        let blame = Root::new(Array2::from_diag(&error_of(&gains).mapv(T::from)), ROUNDING).propagate(&relations, true);
+        if let Ok((update, _)) = blame.and_then(|blame| blame.fuse(&Root::zeros(count, 0), &overlap)) {
+            self.mean
+                .iter_mut()
+                .zip(update.apply_centred(&shifts).means)
+                .for_each(|(mean, shift)| *mean += shift.to_f64());
+        }
+        self
+    }
+
+    /// The same after an `update` of means with terms of the sizes `before`, by `values` that were `expected`.
+    pub(super) fn after_update<T: Real>(
+        self,
+        update: &Update<T>,
+        before: impl Iterator<Item = f64>,
+        expected: &Expected<T>,
+        values: &[f64],
+    ) -> Self {
+        let gaps = expected.terms.iter().zip(values).map(|(&terms, &value)| input_error(terms) + input_error(value));
+        let (errors, dim) = (Vec::from_iter(before.map(input_error).chain(gaps)), self.dim());
+        let gains = || update.apply_centred(&linalg::identity(values.len())).means;
+        self.with_short_offsets(|| linalg::join(Axis(1), [&linalg::identity(dim), &gains()]), &errors)
+    }
+
     /// Sets to 0 the updated `means` that are only the rounding of those at these `positions` before, whose terms
     /// have these `sizes`. A relation would keep that as its offset. It must also be nothing beside the new standard
     /// deviation, or for a constant the former.
@@ -41,7 +87,7 @@ impl Gaussian {
         updated: &Covariance,
     ) {
         for (row, (mean, &i)) in means.iter_mut().zip(positions).enumerate() {
-            let is_rounding = mean.abs() <= EVIDENT_MARGIN * tolerance::input_error(self.mean[i])
+            let is_rounding = mean.abs() <= EVIDENT_MARGIN * input_error(self.mean[i])
                 || mean.abs() <= ROUNDING * sizes[i] && (self.fitted.is_some() || tolerance::is_computed(self.mean[i]));
             if is_rounding && *mean != 0.0 {
                 let [former, sd] = [self.covariance.entry(i, i), updated.entry(row, row)].map(f64::sqrt);
@@ -54,4 +100,14 @@ impl Gaussian {
             }
         }
     }
+}
+
+/// What takes the offset of a relation to a short number, in the unit of any of its variables. It is 0 if no later
+/// step would notice.
+fn shift_to_short<T: Real>(weights: &[T], means: &[T], error: f64) -> T {
+    let terms: f64 = weights.iter().zip(means).map(|(weight, mean)| weight.abs() * mean.abs()).sum();
+    let (offset, forgiven) = (linalg::sum_of_products(weights, means), ROUNDING / TERMS_IN_BOUND * terms);
+    let in_unit = |&weight: &T| (tolerance::constant(offset / weight, error / weight.abs()) - offset / weight) * weight;
+    let used = weights.iter().filter(|&&weight| weight != T::ZERO && error > forgiven);
+    tolerance::zero_within(forgiven, used.map(in_unit).find(|&shift| shift != T::ZERO).unwrap_or(T::ZERO))
 }

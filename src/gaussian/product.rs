@@ -69,13 +69,15 @@ pub(super) fn multiply((first, mut positions): Placed, (second, others): &Placed
         let (update, covariance) = own.fuse::<T>(None, &other, &overlap).map_err(|error| error.named(&variables))?;
         let before = keep.iter().map(|&i| first.mean.get(i).copied().unwrap_or_else(|| second.mean[i - first.dim()]));
         let expected = first.expected_of::<T>(second, [&shared[0], &shared[1]]);
-        let (mut mean, evidence) = Gaussian::updated(&update, before, &expected, shared[1].iter().map(|&j| second.mean[j]))
+        let values = Vec::from_iter(shared[1].iter().map(|&j| second.mean[j]));
+        let (mut mean, evidence) = Gaussian::updated(&update, before, &expected, values.iter().copied())
             .map_err(|violation| Error::Disjoint { variable: variables.label(shared[0][violation.position]), gap: violation.excess.abs() })?;
         // Two fits each round the values that they share, while other means are as their users gave them.
         if first.fitted.and(second.fitted).is_some() {
             first.drop_cancelled(&mut mean, &keep[..first.dim()], &first.term_sizes(), &covariance);
         }
         let evidence = evidence.after(&[first.evidence, second.evidence]);
-        Ok((Gaussian::computed(variables, mean, Ok(covariance), evidence)?, positions))
+        let (product, terms) = (Gaussian::computed(variables, mean, Ok(covariance), evidence)?, [first.term_sizes(), second.term_sizes()].concat());
+        Ok((product.after_update(&update, keep.iter().map(|&i| terms[i]), &expected, &values), positions))
     })
 }

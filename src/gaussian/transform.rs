@@ -1,11 +1,14 @@
 //! Pushing a Gaussian through a map: mean Aμ + b, covariance A Σ Aᵀ + noise.
 
-use ndarray::Array2;
+use std::sync::Arc;
+
+use ndarray::{Array2, Axis};
 
 use super::map::Linear;
 use super::{Gaussian, Map};
 use crate::covariance::check_matrix_size;
-use crate::linalg::{Real, Stored};
+use crate::linalg::tolerance::input_error;
+use crate::linalg::{self, DoubleDouble, Real, Stored};
 use crate::{Covariance, Error, Kind, Result, Variables};
 
 impl Gaussian {
@@ -57,7 +60,14 @@ impl Gaussian {
         let outputs = map.at(&self.mean, |i| covariance.entry(before + i, before + i) == 0.0);
         let mean = self.mean.iter().copied().take(before).chain(outputs.into_iter().map(Real::to_f64)).collect();
         let fitted = self.fitted.filter(|fitted| keeps_fit(&map, fitted.kind, append));
-        Ok(Self::computed(variables, mean, Ok(covariance), self.evidence)?.with_fitted(fitted))
+        let gains = || match (append, map.matrix_in::<DoubleDouble>()) {
+            (true, matrix) => linalg::join(Axis(0), [&linalg::identity(before), &matrix]),
+            (false, matrix) => Arc::unwrap_or_clone(matrix),
+        };
+        let errors = Vec::from_iter(self.term_sizes().into_iter().map(input_error));
+        Ok(Self::computed(variables, mean, Ok(covariance), self.evidence)?
+            .with_fitted(fitted)
+            .with_short_offsets(gains, &errors))
     }
 }
 
