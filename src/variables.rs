@@ -90,6 +90,8 @@ impl Variables {
             return Ok(position);
         }
         let position = self.as_position(text).ok_or_else(|| self.unknown(text.trim()))?;
+        let as_decimal = self.position(&format!("{position}.0")).filter(|&named| named != position);
+        require!(as_decimal.is_none(), "{position} could be a position or the name '{position}.0'; give the full name");
         require!(position < self.count, "there is no position {}: {}", text.trim(), self.extent());
         Ok(position)
     }

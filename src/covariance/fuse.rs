@@ -70,7 +70,7 @@ impl<T: Real> Root<T> {
         // A variable that starts from the second operand gets the relations of the first only through the differences.
         let (count, is_noisy) =
             (overlap.first.len(), second.is_definite() && (blends.is_empty() || self.is_definite()));
-        let (innovation, explained, rest) = joint.eliminate(Leading { count, is_noisy });
+        let (innovation, explained, rest) = joint.eliminate(Leading { is_noisy, ..count.into() });
         let determined = determined(&innovation, &explained, &rest, count);
         Ok((Update { innovation, explained: explained.values, blends, determined }, rest))
     }

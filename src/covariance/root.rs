@@ -5,7 +5,7 @@ use ndarray::{Array2, Axis};
 use super::check_matrix_size;
 use crate::Result;
 use crate::linalg::tolerance::{self, ROUNDING};
-use crate::linalg::{self, Real};
+use crate::linalg::{self, Leading, Real};
 
 /// Variables as `values` · z + √`residual` · e, for independent standard normals z and e.
 #[derive(Clone, Debug)]
@@ -165,7 +165,7 @@ impl<T: Real> Root<T> {
 
     /// Makes a triangle of only the first `count` variables, and keeps all columns. Gives their rank too.
     pub fn triangular_in(mut self, count: usize) -> (Self, usize) {
-        let pivots = linalg::lq(&mut self.values, &mut self.errors, count);
+        let pivots = linalg::lq(&mut self.values, &mut self.errors, Leading { is_graded: true, ..count.into() });
         if pivots.len() < count {
             self.simplify_relations(&pivots, &crate::variables::complement(count, &pivots));
         }

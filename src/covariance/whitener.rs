@@ -59,7 +59,7 @@ pub struct Whitened<T> {
 impl<T: Real> Root<T> {
     /// Splits after the `leading` variables. Gives their whitener, then `explained` and `rest`.
     pub fn eliminate(mut self, leading: impl Into<Leading>) -> (Whitener<T>, Self, Self) {
-        let Leading { count, is_noisy } = leading.into();
+        let leading @ Leading { count, .. } = leading.into();
         let (members, exact): (Vec<usize>, Vec<usize>) = (0..count).partition(|&i| self.residual[i] != T::ZERO);
         let (mut pool, mut observed) = (None, count);
         if !members.is_empty() {
@@ -68,7 +68,7 @@ impl<T: Real> Root<T> {
             self = self.part(&exact, all).stacked(&combinations).stacked(&others);
             (pool, observed) = (Some(Box::new(own)), exact.len() + combinations.dim());
         }
-        let pivots = linalg::lq(&mut self.values, &mut self.errors, Leading { count: observed, is_noisy });
+        let pivots = linalg::lq(&mut self.values, &mut self.errors, Leading { count: observed, ..leading });
         let (rank, others) = (pivots.len(), Vec::from_iter(observed..self.dim()));
         let mut whitener = Whitener { count, pool, ..Whitener::new(&self, observed, pivots) };
         let related = whitener.support.iter_mut().flat_map(|own| own.independent.iter_mut().chain(&mut own.dependent));

@@ -70,6 +70,9 @@ impl Gaussian {
         expected: &Expected<T>,
         values: &[f64],
     ) -> Self {
+        if values.is_empty() {
+            return self;
+        }
         let gaps = expected.terms.iter().zip(values).map(|(&terms, &value)| input_error(terms) + input_error(value));
         let (errors, dim) = (Vec::from_iter(before.map(input_error).chain(gaps)), self.dim());
         let gains = || update.apply_centred(&linalg::identity(values.len())).means;

@@ -5,6 +5,7 @@
 use gauss::{Covariance, Filter, Gaussian, Map, Sensor, Tracking, Variables};
 use ndarray::{Array1, Array2, Axis, s};
 
+use crate::harness::shell;
 use crate::large::{assert_near, fitted, normals};
 
 fn centred_at_zero(covariance: Covariance) -> Gaussian {
@@ -157,5 +158,37 @@ fn a_relation_outlasts_a_long_filter() {
         filter.push(&normals(10_000, 2, seed));
         let relation = Map::linear(&ndarray::array![[3.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0, -1.0]]).unwrap();
         assert_eq!(filter.last().unwrap().transform(&relation).unwrap().covariance().entry(0, 0), 0.0, "{seed}");
+    }
+}
+
+#[test]
+fn a_relation_outlasts_the_large_terms_of_its_offset() {
+    for (tare, gross) in [("40002.72", "40013.12"), ("1700000002.72", "1700000013.12")] {
+        let joint = format!("gauss new --mean tare={tare},a=5,b=5 --sd 3 | gauss transform --append -e gross=tare+a+b");
+        let parts = format!("{joint} | gauss condition --given gross={gross},tare={tare} | gauss");
+        shell(&format!("{parts} pdf --at a=8.2,b=2.2")).is_near(r#"{"mahalanobis_sq":2}"#, 1e-12);
+        shell(&format!("{parts} condition -e sum=a+b --given 10.400001")).refuses(4, &["impossible"]);
+        let shifted =
+            format!("gauss new --mean tare={tare},a=5.2,b=5.2 --sd 1,1,0 | gauss transform --append -e gross=tare+a+b");
+        shell(&format!("{shifted} | gauss transform -e net=gross-tare -e a=a | gauss pdf --at net=11.4,a=6.2"))
+            .is_near(r#"{"mahalanobis_sq":1}"#, 1e-6);
+    }
+}
+
+/// The last balance follows from the others, and two streams without a meter run side by side.
+#[test]
+fn a_redundant_balance_says_nothing_about_vague_streams() {
+    for (prior, steps) in [
+        ("a=148.5,b=0,c=0,d=144,f=0,g=4 --sd 0.5,1e5,1e5,1.2,1e5,1", ["a-b -e s=c-d+f-g", "b-c-f", "d+g-a"]),
+        ("a=245.2,b=244,c=0,d=244.1,f=0 --sd 1.2,0.1,1e5,0.1,1e5", ["c+f-a -e s=d-c-f", "a-b", "b-d"]),
+    ] {
+        for (sd, variance) in [("1e5", 5e9), ("1e10", 5e19)] {
+            let ([first, second, third], prior) = (steps, prior.replace("1e5", sd));
+            let pipe = format!(
+                "gauss new --mean {prior} | gauss condition -e r={first} --given 0,0 |
+                gauss condition -e r={second} --given 0 | gauss condition -e r={third} --given 0 | gauss marginal --keep c"
+            );
+            shell(&pipe).is_near(&format!(r#"{{"cov":[[{variance}]],"evidence":{{"dof":3}}}}"#), 1e-9);
+        }
     }
 }

@@ -444,3 +444,10 @@ fn the_index_of_a_table_schema_may_be_a_variable() {
     gauss(&["pdf", r#"{"names":["year","x"],"mean":[0,0],"cov":1}"#, "--points", "-"], table)
         .is(r#"{"mahalanobis_sq":25}"#);
 }
+
+#[test]
+fn the_header_that_a_flag_asks_for_may_mix_text_and_numbers() {
+    for title in ["", "Yields\n"] {
+        fit(format!("{title}id,2020\n1,5.5\n3,7.5\n"), "--header").is(r#"{"names":["id","2020"],"mean":[2,6.5]}"#);
+    }
+}

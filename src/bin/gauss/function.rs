@@ -53,7 +53,7 @@ impl FunctionFlags {
             flags: self,
             names: arguments::names(&self.names)?,
             formulas: formulas.map_err(|error| usage(format!("-e: {error}")))?,
-            saved: optional_map("--map", &self.map)?,
+            saved: optional_map("--map", &self.map, None)?,
         })
     }
 }

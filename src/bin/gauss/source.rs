@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
 use clap::parser::ValueSource;
-use gauss::format::{DecimalMark, Grid, GridOptions, Input, Part, Spec, Specs, read_map};
+use gauss::format::{DecimalMark, Grid, GridOptions, Input, Part, Spec, Specs, read_step};
 use gauss::{Map, Variables};
 
 use crate::failure::{InMatrix, usage};
@@ -177,7 +177,7 @@ pub fn check_standard_input(matches: &ArgMatches) -> Result<()> {
     Ok(())
 }
 
-/// The map that a `flag` names, if it was given.
-pub fn optional_map(flag: &'static str, source: &Option<Source>) -> Result<Option<Map>> {
-    source.as_ref().map(|source| read_map(source.open()?)).transpose().context(flag)
+/// The map that a `flag` names, if it was given. It may be the step of a `state`.
+pub fn optional_map(flag: &'static str, source: &Option<Source>, state: Option<&Variables>) -> Result<Option<Map>> {
+    source.as_ref().map(|source| read_step(source.open()?, state)).transpose().context(flag)
 }

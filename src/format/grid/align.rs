@@ -19,7 +19,7 @@ pub fn is_numbering(labels: &[String]) -> bool {
 }
 
 /// For each variable, the index of its label. The counts must be equal.
-fn order(labels: &[String], variables: &Variables) -> Result<Vec<usize>> {
+fn order(labels: &[String], variables: &Variables, are_names: bool) -> Result<Vec<usize>> {
     let loosely = |label: &String| {
         let mut alike = variables.names().enumerate().filter(|(_, name)| folded(name) == folded(label));
         alike.next().filter(|_| alike.next().is_none()).map(|(position, _)| position)
@@ -29,7 +29,7 @@ fn order(labels: &[String], variables: &Variables) -> Result<Vec<usize>> {
     let find = |label: &String| exactly(label).or_else(|error| loosely(label).ok_or(error));
     let positions = match labels.iter().map(find).collect::<Result<Vec<_>, _>>() {
         Ok(positions) => positions,
-        Err(_) if !variables.is_named() || is_numbering(labels) => return Ok((0..labels.len()).collect()),
+        Err(_) if !variables.is_named() || !are_names => return Ok((0..labels.len()).collect()),
         Err(error) => return Err(error.into()),
     };
     variables.subset(&positions)?;
@@ -41,10 +41,14 @@ impl Grid {
         if axis == Axis(0) { &self.row_labels } else { &self.column_labels }
     }
 
+    fn are_names(&self, labels: &[String]) -> bool {
+        !is_numbering(labels) || (self.is_typed && labels[0] == "1")
+    }
+
     /// The variables that the rows (axis 0) or columns (axis 1) stand for.
     pub(in crate::format) fn variables(&self, axis: Axis) -> Result<Variables> {
         Ok(match self.labels(axis) {
-            labels @ Some(names) if Self::has_names(labels) => Variables::named(names)?,
+            Some(labels) if self.are_names(labels) => Variables::named(labels)?,
             _ => Variables::unnamed(self.values.len_of(axis)),
         })
     }
@@ -53,12 +57,12 @@ impl Grid {
     pub(in crate::format) fn align(&mut self, axis: Axis, variables: &Variables) -> Result<()> {
         let Some(labels) = self.labels(axis) else { return Ok(()) };
         if labels.len() != variables.count() {
-            if variables.is_named() && !is_numbering(labels) {
+            if variables.is_named() && self.are_names(labels) {
                 variables.order_in(&Variables::named(labels)?)?;
             }
             return Ok(());
         }
-        let order = order(labels, variables)?;
+        let order = order(labels, variables, self.are_names(labels))?;
         if !order.is_sorted() {
             let sorted = Some(order.iter().map(|&index| labels[index].clone()).collect());
             *(if axis == Axis(0) { &mut self.row_labels } else { &mut self.column_labels }) = sorted;

@@ -81,7 +81,7 @@ fn assignments(text: &str) -> Result<Grid> {
         }
         end += 1;
     }
-    Ok(Grid::list(values, Some(names)))
+    Ok(Grid { is_typed: true, ..Grid::list(values, Some(names)) })
 }
 
 fn number(text: &str) -> Result<f64> {

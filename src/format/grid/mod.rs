@@ -51,6 +51,8 @@ pub struct Grid {
     column_labels: Option<Vec<String>>,
     /// Whether the column labels are the keys of one JSON object.
     is_keyed: bool,
+    /// Whether a user typed them, so that `1=…,2=…` are names and not R's row numbers.
+    is_typed: bool,
     /// Whether the first row is `0,1,2,…`, which only the expected shape can tell from a header.
     may_start_with_header: bool,
 }
@@ -66,7 +68,15 @@ enum Shape {
 
 impl Grid {
     fn new(values: Array2<f64>, shape: Shape) -> Self {
-        Self { values, shape, row_labels: None, column_labels: None, is_keyed: false, may_start_with_header: false }
+        Self {
+            values,
+            shape,
+            row_labels: None,
+            column_labels: None,
+            is_keyed: false,
+            is_typed: false,
+            may_start_with_header: false,
+        }
     }
 
     fn number(value: f64) -> Self {

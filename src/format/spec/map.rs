@@ -13,23 +13,25 @@ const MAP_KEYS: &[&str] =
 
 /// Reads an input that holds one map.
 pub fn read_map(input: Input) -> Result<Map> {
+    read_step(input, None)
+}
+
+/// The same for a map that may move a `state`. If it has no names, the keys of its offset and noise are those of the state.
+pub fn read_step(input: Input, state: Option<&Variables>) -> Result<Map> {
     let name = input.name.clone();
     let read = || {
         let mut documents = Documents::of_whole(input)?;
         let (bytes, position) = documents.wait()?.context("expected a map, but the input is empty")?;
         let text = json::quote_non_finite(bytes)?;
-        let map = from_keys(&Keys::new(
-            json::parse_object(&text, position)?,
-            MAP_KEYS,
-            r#"a map such as {"matrix":[[1,-1]]}"#,
-        )?)?;
+        let keys = Keys::new(json::parse_object(&text, position)?, MAP_KEYS, r#"a map such as {"matrix":[[1,-1]]}"#)?;
+        let map = from_keys(&keys, state)?;
         ensure!(documents.wait()?.is_none(), "expected one map, but there are several");
         Ok(map)
     };
     read().context(name)
 }
 
-fn from_keys(keys: &Keys) -> Result<Map> {
+fn from_keys(keys: &Keys, state: Option<&Variables>) -> Result<Map> {
     let matrix = keys.part("matrix")?.ok_or_else(|| keys.missing("`matrix`", &["matrix"]))?;
     if let Some(slip) = keys.slip_for(&["inputs", "names", "offset", "cov", "mean"]) {
         bail!("`{slip}` would be ignored; a map has the keys `inputs`, `names`, `matrix`, `offset` and `cov`");
@@ -44,7 +46,9 @@ fn from_keys(keys: &Keys) -> Result<Map> {
         let (inputs, outputs) = (variables(Axis(1), inputs)?, variables(Axis(0), outputs)?);
         Ok(Map::of_matrix(grid.into_matrix())?.with_inputs(inputs)?.with_outputs(outputs)?)
     })?;
-    let outputs = map.outputs().clone();
+    let fits = |own: &&Variables| own.is_named() && own.count() == map.outputs().count();
+    let candidates = [Some(map.outputs()), state.and(Some(map.inputs())), state];
+    let outputs = candidates.into_iter().flatten().find(fits).unwrap_or(map.outputs()).clone();
     check_ignored(keys, &outputs)?;
     if let Some(offset) = keys.part("offset")? {
         map = offset.read(|grid| Ok(map.with_offset(&grid.into_filled_vector(&outputs)?)?))?;

@@ -13,7 +13,7 @@ use super::json::{self, Documents, Node, Position, Shallow};
 use super::{Cause, Grid, GridOptions, Input, Value};
 use crate::{Covariance, Evidence, Fitted, Gaussian, Information, Kind, Variables};
 use keys::Keys;
-pub use map::{map_value, read_map};
+pub use map::{map_value, read_map, read_step};
 pub use parts::{Mend, Part, Parts, Spread};
 pub(super) use write::evidence_entries;
 pub use write::{Structure, spec_value};

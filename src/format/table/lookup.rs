@@ -1,6 +1,6 @@
 //! Finding the columns that names or variables stand for.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
@@ -65,7 +65,7 @@ impl Columns {
     }
 
     fn by_position(&self, dim: usize, reserved: &[usize]) -> Result<Vec<usize>> {
-        let chosen: Vec<usize> = (self.first()..self.width).filter(|column| !reserved.contains(column)).collect();
+        let mut chosen: Vec<usize> = (self.first()..self.width).filter(|column| !reserved.contains(column)).collect();
         let beside = if chosen.len() < self.count() { " beside the id" } else { "" };
         ensure!(
             chosen.len() == dim,
@@ -73,6 +73,11 @@ impl Columns {
             plural(chosen.len(), "column"),
             plural(dim, "variable")
         );
+        // pandas names columns by their positions, and JSON keeps keys in no order.
+        let number = |&column: &usize| self.name(column)?.parse::<usize>().ok();
+        if (0..dim).map(Some).eq(BTreeSet::from_iter(chosen.iter().map(number))) {
+            chosen.sort_by_key(number);
+        }
         Ok(chosen)
     }
 

@@ -5,7 +5,7 @@ use ndarray::Array2;
 
 use super::Leading;
 use crate::linalg::tolerance::{
-    CANCELLED, CLEAR_OF_ERROR, DROPPING_MARGIN, PASSED_ON, TERMS_IN_BOUND, is_clearly_larger,
+    CANCELLED, CLEAR_OF_ERROR, DROPPING_MARGIN, LEVEL, PASSED_ON, TERMS_IN_BOUND, is_clearly_larger,
 };
 use crate::linalg::vector::{add_multiple, largest_of};
 use crate::linalg::{Real, dot, reciprocal, slice_mut, unit_scale};
@@ -77,13 +77,16 @@ pub fn eliminate<T: Real>(
     leading: Leading,
     note: &mut dyn FnMut(&Reflection<T>),
 ) -> Vec<usize> {
-    let Leading { count, is_noisy } = leading;
+    let Leading { count, is_noisy, is_graded } = leading;
     let ((height, width), tracked) = (values.dim(), errors.nrows());
     let (values, errors, is_pivoted) = (slice_mut(values), slice_mut(errors), tracked >= count);
+    let sizes = || (0..if is_graded { count } else { 0 }).map(|row| size(&values[row * width..][..width]));
+    let (least, most) = (sizes().filter(|&own| own > 0.0).fold(f64::MAX, f64::min), largest_of(sizes()));
+    let wide = if most > LEVEL * least { least.sqrt() * most.sqrt() } else { f64::INFINITY };
     let start = |row: usize| {
         let own = if row < count && is_pivoted { size(&values[row * width..][..width]) } else { 0.0 };
         let error = errors.get(row * width..(row + 1) * width).map_or(0.0, size);
-        let scale = reciprocal(own.max(error / PASSED_ON).min(f64::MAX));
+        let scale = reciprocal(own.max(error / PASSED_ON).min(f64::MAX)) / if own > wide { LEVEL } else { 1.0 };
         Open { row, scale, share: own * scale }
     };
     let mut open = Vec::from_iter((0..height).map(start));

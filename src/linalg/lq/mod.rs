@@ -25,11 +25,13 @@ pub struct Leading {
     pub count: usize,
     /// Whether each has noise that no other row can cancel. They then fix no later row, and their errors only tilt all alike.
     pub is_noisy: bool,
+    /// Whether far wider rows should come last. The columns in which those cancel then hold nothing of the narrow ones.
+    pub is_graded: bool,
 }
 
 impl From<usize> for Leading {
     fn from(count: usize) -> Self {
-        Self { count, is_noisy: false }
+        Self { count, is_noisy: false, is_graded: false }
     }
 }
 

@@ -23,7 +23,7 @@ pub fn eliminate(
     values: &mut Array2<f64>,
     errors: &mut Array2<f64>,
     bounds: Vec<f64>,
-    Leading { count, is_noisy }: Leading,
+    Leading { count, is_noisy, .. }: Leading,
 ) -> Vec<usize> {
     let ((height, width), tracked) = (values.dim(), errors.nrows());
     let (mut order, mut rank) = (Vec::from_iter(0..height), count.min(width));

@@ -52,12 +52,10 @@ pub struct Filter {
 impl Filter {
     pub fn run(self, output: &Output) -> Result<()> {
         self.rows.check(true, !self.last)?;
-        let (prior, step, observe) = (
-            self.prior.specs()?.only()?,
-            optional_map("--step", &self.step)?,
-            optional_map("--observe", &self.observe)?,
-        );
+        let prior = self.prior.specs()?.only()?;
         let (variables, with_sd) = (prior.gaussian.variables(), self.estimates.sd);
+        let step = optional_map("--step", &self.step, Some(variables))?;
+        let observe = optional_map("--observe", &self.observe, None)?;
         let (readings, opened, selection) =
             Readings::open(&self.points, &self.rows, variables, observe.as_ref(), &self.noise)?;
         let mut filter = gauss::Filter::new(

@@ -60,7 +60,9 @@ pub fn columns(
 
     let is_unnamed = names.as_ref().is_some_and(|names| ["", "Unnamed: 0"].contains(&names[0].trim()));
     let is_variable = names.as_ref().is_some_and(|names| guide.names.contains(&folded(&names[0])));
-    let has_labels = is_matrix && !is_variable && is_text_column(data, margin);
+    let is_square =
+        || names.as_ref().is_some_and(|names| names.len() > 2 && labels_rows(names[1..].iter().cloned(), data));
+    let has_labels = is_matrix && !is_variable && (is_text_column(data, margin) || is_square());
     // R prints `[,1]` and `[1,]` for lack of names.
     let is_bracketed = |text: &[u8], start: &[u8], end: &[u8]| text.starts_with(start) && text.ends_with(end);
     let names =
@@ -100,7 +102,11 @@ impl Guide<'_> {
         if self.commented.as_ref().is_some_and(|commented| commented.is_sure) && rows[0].has_number {
             return Ok(None);
         }
-        let is_header = |index: usize| self.is_header(index) || (index == titles && self.header == Header::Present);
+        // The header that the flag asks for is the first row that has a cell for each column, and is no sentence.
+        let (width, separator) = (self.sample.width, self.sample.dialect.separator);
+        let is_full = |row: &Row| width > 1 && row.used() >= width && !row.is_prose(separator);
+        let asked = (self.header == Header::Present).then(|| candidates.iter().position(is_full).unwrap_or(titles));
+        let is_header = |index: usize| self.is_header(index) || Some(index) == asked;
         let fitting = Vec::from_iter((0..candidates.len()).filter(|&index| is_header(index) && self.fits(index)));
         // An empty line ends a title, however many lines that has.
         let below_titles = fitting.iter().rposition(|&index| rows[index].follows_gap).unwrap_or(0);
@@ -111,7 +117,6 @@ impl Guide<'_> {
                 .map(|&next| &rows[next])
                 .filter(|_| self.is_header(index + 1) || rows[index].used() == 1);
             let Some(next) = next else { return Ok(Some(index)) };
-            let separator = self.sample.dialect.separator;
             let is_title = rows[index].is_prose(separator) && !next.is_prose(separator);
             if !is_title {
                 ensure!(
@@ -154,9 +159,8 @@ impl Guide<'_> {
         // Numbers as names, above the index column of pandas.
         let [corner, names @ ..] = &row.cells[..] else { return false };
         let labels = || below.iter().map(|row| &row.cells[0]);
-        let is_index = labels().all(|label| label.is_text() || is_integer(label));
-        let is_square = names.len() == below.len()
-            && HashSet::<_>::from_iter(names.iter().map(Cell::label)) == labels().map(Cell::label).collect();
+        let is_index = self.is_matrix || labels().all(|label| label.is_text() || is_integer(label));
+        let is_square = labels_rows(names.iter().map(Cell::label), below);
         let is_corner = corner.is_blank() || (self.is_matrix && corner.is_text() && names.len() > 1);
         let has_labels = corner.is_blank() && (is_text_column(below, 0) || counts_from(0, below));
         is_corner && is_index && (counts_columns(names) || is_square || has_labels)
@@ -231,6 +235,11 @@ impl Guide<'_> {
         below.first().is_some_and(|row| row.cells.len() == header.cells.len() + 1 && row.used() > header.cells.len())
             && are_names
     }
+}
+
+/// Whether the first column has the same labels as the columns.
+fn labels_rows(names: impl ExactSizeIterator<Item = String>, rows: &[Row]) -> bool {
+    names.len() == rows.len() && HashSet::<_>::from_iter(names) == rows.iter().map(|row| row.cells[0].label()).collect()
 }
 
 /// Whether the first column numbers the rows.
