@@ -55,12 +55,11 @@ impl<T: Real> Matrices<T> {
 
     /// The next state, unless a matrix would lose digits of it. To `remember`, the old z go along as further variables.
     pub fn next(&mut self, spread: &Spread<T>, present: &[usize], remember: bool) -> Option<Next<T>> {
-        if self.steps < TIGHTENING_STEPS {
-            self.tighten();
+        if !self.lasts(spread) {
+            (self.steps < TIGHTENING_STEPS).then_some(())?;
+            self.tighten()?;
+            self.lasts(spread).then_some(())?;
         }
-        let (weights, floor) = self.bound.as_ref()?;
-        let condition = weights.iter().enumerate().fold(*floor, |sum, (i, weight)| sum + weight * spread.variance(i));
-        (condition <= tolerance::LASTING_CONDITION).then_some(())?;
         // The covariance of the old z with the new state. For a matrix, z is its inverse times the deviation.
         let (mut matrix, carried) = match spread {
             Spread::Root(root) => {
@@ -72,6 +71,14 @@ impl<T: Real> Matrices<T> {
         let (update, whitened) = self.update(&mut matrix, present, carried.as_deref())?;
         let link = carried.map(|carried| Link::of_matrices(&matrix, &carried, &whitened));
         Some((update, Spread::Matrix(matrix), link))
+    }
+
+    /// The bound sums over all directions, but their roundings add up only as their squares do.
+    fn lasts(&self, spread: &Spread<T>) -> bool {
+        self.bound.as_ref().is_some_and(|(weights, floor)| {
+            let terms = weights.iter().enumerate().map(|(i, weight)| weight * spread.variance(i));
+            floor + terms.sum::<f64>() <= tolerance::LASTING_CONDITION * (weights.len() as f64).sqrt()
+        })
     }
 
     fn moved(&self, old: &Array2<T>) -> Array2<T> {
