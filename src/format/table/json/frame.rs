@@ -132,8 +132,8 @@ fn keyed(entries: &Entries, orientation: Option<Orientation>, names: &Names, cou
     if is_by_row {
         return Ok(labelled(lines, inner, Some(outer)));
     }
-    let rows = (0..inner.len()).map(|row| Vec::from_iter(lines.iter().map(|line| line[row])));
-    Ok(labelled(rows.collect(), outer, has_keys.then_some(inner)))
+    let rows = (0..inner.len()).map(|row| lines.iter().map(move |line| line[row]));
+    Ok(labelled(rows, outer, has_keys.then_some(inner)))
 }
 
 /// The inner keys, and the cells of each entry in their order.
@@ -147,7 +147,9 @@ fn grid<'a>(entries: &Entries<'a>) -> Result<(Vec<String>, Vec<Vec<&'a str>>)> {
             ensure!(lines.is_empty() || line.len() == first, "'{outer}' has {found}, but the first column has {first}");
             keys.extend((first..line.len()).map(|index| Cow::Owned(index.to_string())));
         } else {
-            for (place, (key, value)) in cells(inner)?.into_iter().enumerate() {
+            let cells = cells(inner)?;
+            keys.reserve(cells.len().saturating_sub(keys.len()));
+            for (place, (key, value)) in cells.into_iter().enumerate() {
                 // Mostly all have their keys in one order.
                 let index = if keys.get_index(place) == Some(&key) { place } else { keys.insert_full(key).0 };
                 line.resize(keys.len(), None);
@@ -166,20 +168,25 @@ fn grid<'a>(entries: &Entries<'a>) -> Result<(Vec<String>, Vec<Vec<&'a str>>)> {
     Ok((keys.into_iter().map(Cow::into_owned).collect(), lines))
 }
 
-fn labelled(rows: Vec<Vec<&str>>, columns: Vec<String>, labels: Option<Vec<String>>) -> Frame {
+fn labelled<'a>(
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = &'a str>>,
+    columns: Vec<String>,
+    labels: Option<Vec<String>>,
+) -> Frame {
     let header = labels.as_ref().map(|_| ROW_NAME.to_owned()).into_iter().chain(columns).collect();
     Frame { rows: write(rows, labels.as_deref()), header: Some(header), has_labels: labels.is_some() }
 }
 
-fn write<'a>(rows: impl IntoIterator<Item = impl AsRef<[&'a str]>>, labels: Option<&[String]>) -> Vec<u8> {
+fn write<'a>(rows: impl IntoIterator<Item = impl IntoIterator<Item = &'a str>>, labels: Option<&[String]>) -> Vec<u8> {
     let mut text = vec![b'['];
     for (index, row) in rows.into_iter().enumerate() {
         text.extend(if index == 0 { &b"["[..] } else { b",[" });
-        if let Some(labels) = labels {
-            write_string(&mut text, &labels[index]);
-            text.extend(row.as_ref().first().map(|_| b','));
+        labels.inspect(|labels| write_string(&mut text, &labels[index]));
+        for (place, cell) in row.into_iter().enumerate() {
+            text.extend((place > 0 || labels.is_some()).then_some(b','));
+            text.extend_from_slice(cell.as_bytes());
         }
-        text.extend(row.as_ref().join(",").bytes().chain(*b"]"));
+        text.push(b']');
     }
     text.push(b']');
     text
