@@ -44,20 +44,23 @@ impl Gaussian {
         let relations = support.coefficients(&linalg::identity(count), dim);
         let error_of = |gains: &Array2<T>| gains.mapv(Real::abs).dot(&aview1(errors));
         let (means, offset_errors) = (self.mean.mapv(T::from).to_vec(), error_of(&support.excess(&gains)));
-        let shifts =
-            linalg::column((0..count).map(|k| shift_to_short(linalg::row(&relations, k), &means, offset_errors[k])));
+        let tries = relations.iter().filter(|&&weight| weight != T::ZERO).count() as f64;
+        let shifts = linalg::column(
+            (0..count).map(|k| shift_to_short(linalg::row(&relations, k), &means, offset_errors[k], tries)),
+        );
         if linalg::max_abs(linalg::slice(&shifts)) == 0.0 {
             return self;
         }
         // Each mean gives way as far as its own error is to blame.
         let (shared, keep) = (Vec::from_iter(dim..dim + count), Vec::from_iter(0..dim));
         let overlap = Overlap { first: &shared, second: &Vec::from_iter(0..count), keep: &keep };
-        let blame = Root::new(Array2::from_diag(&error_of(&gains).mapv(T::from)), ROUNDING).propagate(&relations, true);
-        if let Ok((update, _)) = blame.and_then(|blame| blame.fuse(&Root::zeros(count, 0), &overlap)) {
-            self.mean
-                .iter_mut()
-                .zip(update.apply_centred(&shifts).means)
-                .for_each(|(mean, shift)| *mean += shift.to_f64());
+        let own_errors = error_of(&gains);
+        let blame = Root::new(Array2::from_diag(&own_errors.mapv(T::from)), ROUNDING).propagate(&relations, true);
+        let moves = blame.and_then(|blame| blame.fuse(&Root::zeros(count, 0), &overlap));
+        if let Ok(moves) = moves.map(|(update, _)| update.apply_centred(&shifts).means)
+            && moves.iter().zip(&own_errors).all(|(own, &error)| own.abs() <= error)
+        {
+            self.mean.iter_mut().zip(moves).for_each(|(mean, own)| *mean += own.to_f64());
         }
         self
     }
@@ -106,11 +109,17 @@ impl Gaussian {
 }
 
 /// What takes the offset of a relation to a short number, in the unit of any of its variables. It is 0 if no later
-/// step would notice.
-fn shift_to_short<T: Real>(weights: &[T], means: &[T], error: f64) -> T {
+/// step would notice. The more `tries` there are, the shorter the number must be, so that none hits by chance.
+fn shift_to_short<T: Real>(weights: &[T], means: &[T], error: f64, tries: f64) -> T {
     let terms: f64 = weights.iter().zip(means).map(|(weight, mean)| weight.abs() * mean.abs()).sum();
     let (offset, forgiven) = (linalg::sum_of_products(weights, means), ROUNDING / TERMS_IN_BOUND * terms);
-    let in_unit = |&weight: &T| (tolerance::constant(offset / weight, error / weight.abs()) - offset / weight) * weight;
-    let used = weights.iter().filter(|&&weight| weight != T::ZERO && error > forgiven);
-    tolerance::zero_within(forgiven, used.map(in_unit).find(|&shift| shift != T::ZERO).unwrap_or(T::ZERO))
+    let in_unit = |&weight: &T| {
+        let own = offset / weight;
+        (tolerance::constant(own, tries * error / weight.abs()) - own) * weight
+    };
+    let used = || weights.iter().filter(|&&weight| weight != T::ZERO);
+    // A constant has dropped its rounding already.
+    let is_due = error > forgiven && used().count() > 1;
+    let mut shifts = used().filter(|_| is_due).map(in_unit);
+    tolerance::zero_within(forgiven, shifts.find(|&shift| shift != T::ZERO && shift.abs() <= error).unwrap_or(T::ZERO))
 }

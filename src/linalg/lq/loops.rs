@@ -86,7 +86,7 @@ pub fn eliminate<T: Real>(
     let start = |row: usize| {
         let own = if row < count && is_pivoted { size(&values[row * width..][..width]) } else { 0.0 };
         let error = errors.get(row * width..(row + 1) * width).map_or(0.0, size);
-        let scale = reciprocal(own.max(error / PASSED_ON).min(f64::MAX)) / if own > wide { LEVEL } else { 1.0 };
+        let scale = reciprocal(own.max(error / PASSED_ON).min(f64::MAX)) / if own > wide { LEVEL.sqrt() } else { 1.0 };
         Open { row, scale, share: own * scale }
     };
     let mut open = Vec::from_iter((0..height).map(start));
