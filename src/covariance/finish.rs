@@ -68,15 +68,16 @@ impl<T: Real> Root<T> {
         Ok(alone.filter(|alone| alone.shows_rank(root.width())).unwrap_or_else(|| root.into_factor(Some(matrix))))
     }
 
-    /// Only variables without a residual can have a relation. It survives being rounded to doubles once they are a triangle.
-    fn with_clean_relations(self) -> Self {
-        let (exact, others): (Vec<usize>, Vec<usize>) =
-            (0..self.dim()).partition(|&i| self.residual[i] == T::ZERO && !self.is_constant(i));
-        if exact.len() < 2 {
-            return self;
+    /// Only variables without a residual can have a relation. It must hold to each entry's digits, to outlast the errors.
+    fn with_clean_relations(mut self) -> Self {
+        let exact = Vec::from_iter((0..self.dim()).filter(|&i| T::IS_EXTENDED && self.residual[i] == T::ZERO));
+        let part = self.part(&exact, 0..self.width());
+        if let Some(support) = part.clone().eliminate(exact.len()).0.support {
+            for (excess, &k) in support.excess(&part.values).rows().into_iter().zip(&support.dependent) {
+                self.values.row_mut(exact[k]).zip_mut_with(&excess, |entry, &excess| *entry -= excess);
+            }
         }
-        let (order, columns) = ([&exact[..], &others].concat(), 0..self.width());
-        self.part(&order, columns.clone()).triangular_in(exact.len()).0.part(&linalg::inverse_order(&order), columns)
+        self
     }
 
     fn matrix(&self) -> Array2<f64> {

@@ -33,16 +33,14 @@ impl Gaussian {
     /// A later step holds a relation to the digits of its terms. Where larger ones have cancelled in its offset, this
     /// drops their rounding, as for a constant. The means come from inputs with these `errors`, by these `gains`.
     pub(super) fn with_short_offsets<T: Real>(mut self, gains: impl FnOnce() -> Array2<T>, errors: &[f64]) -> Self {
-        let has_relations = T::IS_EXTENDED
-            && linalg::affords_extended(self.dim(), errors.len())
-            && self.covariance.may_have_relations()
-            && linalg::max_abs(errors) > 0.0;
-        let Some(support) = has_relations.then(|| self.covariance.whitener::<T>().support).flatten() else {
-            return self;
-        };
+        let size = self.dim().max(errors.len());
+        let is_small = T::IS_EXTENDED && linalg::affords_extended(size, size);
+        let is_due = is_small && self.covariance.may_have_relations() && linalg::max_abs(errors) > 0.0;
+        let Some(support) = is_due.then(|| self.covariance.whitener::<T>().support).flatten() else { return self };
         let (count, dim, gains) = (support.dependent.len(), self.dim(), gains());
         let relations = support.coefficients(&linalg::identity(count), dim);
-        let error_of = |gains: &Array2<T>| gains.mapv(Real::abs).dot(&aview1(errors));
+        // Rounding to the nearest double takes only half of the bound on an input.
+        let error_of = |gains: &Array2<T>| gains.mapv(Real::abs).dot(&aview1(errors)) / 2.0;
         let (means, offset_errors) = (self.mean.mapv(T::from).to_vec(), error_of(&support.excess(&gains)));
         let tries = relations.iter().filter(|&&weight| weight != T::ZERO).count() as f64;
         let shifts = linalg::column(

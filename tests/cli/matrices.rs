@@ -85,6 +85,7 @@ fn numbers_may_label_variables() {
     shell("gauss new --mean 2=20,3=30,4=40 --sd 1=1,2=2,3=3").refuses(3, &["no variable '1'"]);
     shell("gauss new --names 0.5,0.75,1.0 | gauss marginal --keep 1").refuses(3, &["'1.0'"]);
     gauss(&["new", "--mean", "-"], ",0\n0.25,10\n0.5,20\n").is(r#"{"names":["0.25","0.5"],"mean":[10,20]}"#);
+    gauss(&["new", "--mean", "-"], ",0\n,1.5\n").is(r#"{"mean":[0,1.5]}"#);
     gauss(&["new", "--cov", "-"], "years,2,5\n2,4,1\n5,1,9\n").is(r#"{"names":["2","5"],"cov":[[4,1],[1,9]]}"#);
     gauss(&["pdf", r#"{"mean":[1,2,3],"cov":1}"#, "--points", "-"], r#"{"2":3,"0":1,"1":2}"#)
         .is(r#"{"mahalanobis_sq":0}"#);
@@ -97,4 +98,5 @@ fn labelled_noise_and_offsets_go_to_their_variables() {
     gauss(&["filter", prior, "--points", "-", "--sd", "--step", step], "t,a\n1,\n")
         .is(r#"{"a":0,"b":7,"a_sd":3,"b_sd":5}"#);
     gauss(&["condition", prior, "--given", "b=2", "--noise-sd", "a=1,b=3"], "").is(r#"{"mean":[0,1]}"#);
+    shell("gauss new --dim 3 | gauss condition --given 2=1,1=3 --noise-sd 1=0.5,2=2").is(r#"{"mean":[0,2.4,0.2]}"#);
 }

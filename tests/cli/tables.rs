@@ -2,92 +2,10 @@
 
 use crate::harness::{Run, gauss, scaled_error, shell};
 
-const NUMBERS: &str = r#""mean":[2,4],"cov":[[0.5,2],[2,8]]"#;
+pub const NUMBERS: &str = r#""mean":[2,4],"cov":[[0.5,2],[2,8]]"#;
 
-fn fit(table: impl AsRef<[u8]>, flags: &str) -> Run {
+pub fn fit(table: impl AsRef<[u8]>, flags: &str) -> Run {
     gauss(&Vec::from_iter(["fit"].into_iter().chain(flags.split_whitespace())), table)
-}
-
-#[test]
-fn a_table_with_a_header_reads_the_same_however_it_is_saved() {
-    for table in [
-        "a,b\n1.5,2\n2.5,6\n",
-        "a,b\n1.5,2\n2.5,6",
-        "sep=,\r\na,b\r\n1.5,2\r\n2.5,6\r\n",
-        "\u{feff}a,b\r\n1.5,2\r\n2.5,6\r\n",
-        "a,b\r1.5,2\r2.5,6\r",
-        "a,b\r\r\n1.5,2\r\r\n2.5,6\r\r\n",
-        "a\tb\n1.5\t2\n2.5\t6\n",
-        "a\tb\n1,5\t2\n2,5\t6\n",
-        "a;b\n1,5;2\n2,5;6\n",
-        "a;b\n1,500;2,000\n2,500;6,000\n",
-        "a;b\n1.500;2.0\n2.500;6.000\n",
-        "# a,b\n# exported today\n1.5,2\n2.5,6\n# a,b\n",
-        "#,a,b\n7,1.5,2\n8,2.5,6\n",
-        "#\ta\tb\n7\t1.5\t2\n8\t2.5\t6\n",
-        "#\ta\tb\n1.5\t2\n2.5\t6\n",
-        "     a  b\n0  1.5  2\n1  2.5  6\n",
-        "######\n### a run ###\na,b\n1.5,2\n######\n2.5,6\n",
-        "Date:,2024-05-01\nOperator:,Bo\n\na,b\n1.5,2\n2.5,6\n",
-        "    a  b\n2  1.5  2\n17 2.5  6\n",
-        "# a b\n1.5 2\n\n# second run\n2.5 6\n",
-        "# a b,\n1.5,2,\n2.5,6,\n",
-        "# a,b\n1.5,2\n\n# second run\n2.5,6\n",
-        "a|b\n1.5|2\n2.5|6\n",
-        "  a   b\n 1.5  2\n 2.5 \t6  \n",
-        "a b\n1,5 2\n2,5 6\n",
-        " a , b \n 1.5 , +2 \n 2.5e0, 6.\n",
-        "\"a\", \"b\"\n\"1.5\", \"2\"\n\"2.5\", \"6\"\n",
-        "a,b\n\"1,5\",2\n\"2,5\",6\n",
-        "\n\na,b\n\n1.5,2\n,\n  \n2.5,6\n\n\n",
-        "# a \"note, here\na,b\n# more\n1.5,2 # first\n#9,9\n2.5,6\n",
-        "Bench run\n\na;b\n1,5;2\n;\n2,5;6\n",
-        "Bench run;\na;b\n1,5;2\n2,5;6\n",
-        "Bench run, second try\na,b\n1.5,2\n2.5,6\n",
-        "Exported, 2024\na,b\n1.5,2\n2.5,6\n",
-        "Report 3\nsite;north\n\na;b\n1,5;2\n2,5;6\n",
-        "Results of run 3\na b\n1.5 2\n2.5 6\n",
-        "\"Big\" title, with 3 cells, even\na,b\n1.5,2\n2.5,6\n",
-        "sep=;\na;b\n1,5;2\n2,5;6\n",
-        "a,b,\n1.5,2,\n2.5,6,\n",
-        ",a,b,,\n,1.5,2,,\n,2.5,6,,\n",
-        "# a,b\n1.5,2\n2.5,6\n",
-        "# a b\n1.5 2\n2.5 6\n",
-        "# a, b\n1.5\t2\t\n2.5\t6\t\n",
-        "# a b\n1.5,2\n2.5,6\n",
-        ",a,b\n0,1.5,2\n1,2.5,6\n",
-        "Unnamed: 0,a,b\n0,1.5,2\n1,2.5,6\n",
-        "\"\",\"a\",\"b\"\n\"1\",1.5,2\n\"2\",2.5,6\n",
-        "\"a\" \"b\"\n\"r 1\" 1.5 2\n\"r 2\" 2.5 6\n",
-        "a\tb\nfirst\t1.5\t2\nsecond\t2.5\t6\n",
-        "{\"a\":1.5,\"b\":2}\n\n{\"b\":6,\"a\":\"2.5\"}\n",
-        "[\n {\"a\": 1.5,\n  \"b\": 2},\n {\"a\": 2.5, \"b\": 6, \"_row\": \"x\"}\n]",
-        r#"[["a","b"],[1.5,2],[2.5,6]]"#,
-        r#"{"a":[1.5,2.5],"b":[2,6]}"#,
-        r#"{"a":{"0":1.5,"1":2.5},"b":{"1":6,"0":2}}"#,
-        r#"{"0":{"a":1.5,"b":2},"1":{"a":2.5,"b":6}}"#,
-        r#"{"columns":["a","b"],"index":[7,8],"data":[[1.5,2],[2.5,6]]}"#,
-    ] {
-        fit(table, "").is(&format!(r#"{{"names":["a","b"],{NUMBERS}}}"#));
-    }
-}
-
-#[test]
-fn a_table_without_a_header_has_no_names() {
-    for table in [
-        "1.5,2\n2.5,6\n",
-        "1.5, 2\n2.5, 6\n",
-        "1,5;2\n2,5;6\n",
-        "1,5 2,0\n2,5 6,0\n",
-        "1.5\t2\t\n2.5\t6\t\n",
-        "# made by hand, last night\n1.5,2\n2.5,6\n",
-        "# a b\n# mm kg\n1.5 2\n2.5 6\n",
-        "# Made by hand.\n1.5,2\n2.5,6\n",
-        "[1.5,2]\n[2.5,6]\n",
-        "[[1.5,2],[2.5,6]]",
-    ] {
-        fit(table, "").is(&format!(r#"{{"names":null,{NUMBERS}}}"#));
-    }
 }
 
 #[test]
@@ -137,34 +55,6 @@ fn thousands_are_grouped_only_where_the_file_shows_it() {
     fit("a\tb\n1,000\t1\n2,000\t2\n", "--decimal comma").is(r#"{"mean":[1.5,1.5]}"#);
     fit("a\n1,5\n2\n2,5\n", "").refuses(3, &["--decimal comma"]);
     fit("a\n1,5\n2\n2,5\n", "--decimal comma").is(r#"{"names":["a"],"mean":[2]}"#);
-}
-
-#[test]
-fn one_column_keeps_its_first_row() {
-    fit("0\n1\n2\n", "").is(r#"{"names":null,"mean":[1]}"#);
-    fit("wind speed\n1\n−3\n", "").is(r#"{"names":["wind speed"],"mean":[-1]}"#);
-    fit("A title\n\nx\n1\n3\n", "").is(r#"{"names":["x"],"mean":[2]}"#);
-    fit("# some note\n1\n3\n", "").is(r#"{"names":null,"mean":[2]}"#);
-}
-
-#[test]
-fn an_ambiguous_first_row_names_both_flags() {
-    for table in [
-        "99,9O\n1,2\n3,4\n",
-        "0,1\n1.5,2\n2.5,6\n",
-        "id,2020\n1,2\n3,4\n",
-        "9O\n1\n2\n",
-        "0\n1.5\n2.5\n",
-        "r1,1\nr2,2\n",
-    ] {
-        fit(table, "").refuses(3, &["line 1", "--header", "--no-header"]);
-    }
-    fit("0,1\n1.5,2\n2.5,6\n", "--header").is(&format!(r#"{{"names":["0","1"],{NUMBERS}}}"#));
-    fit(",2019,2020\n0,1.5,2\n1,2.5,6\n", "").is(&format!(r#"{{"names":["2019","2020"],{NUMBERS}}}"#));
-    fit("[[10,20],[1.5,2],[2.5,6]]", "--header").is(&format!(r#"{{"names":["10","20"],{NUMBERS}}}"#));
-    fit(r#"[["a",1],["b",3]]"#, "--no-header --drop 0").is(r#"{"mean":[2]}"#);
-    fit("0,1\n2,3\n", "--no-header").is(r#"{"mean":[1,2]}"#);
-    fit("r1,1\nr2,2\n", "--no-header --drop 0").is(r#"{"mean":[1.5]}"#);
 }
 
 #[test]
@@ -277,17 +167,6 @@ fn a_large_offset_costs_no_digits_on_either_side_of_a_block() {
 }
 
 #[test]
-fn unusual_json_rows_among_usual_ones_keep_their_columns() {
-    let usual = r#"{"a":1.5,"note":"x","b":2}"#;
-    for row in [r#"{"b":6,"note":"x","a":2.5}"#, r#"{"a":2.5,"note":"\",\"b\":9}","b":6}"#, r#"{"a":2.5,"b":"6"}"#] {
-        fit(format!("{usual}\n{row}\n"), "--drop note").is(&format!("{{{NUMBERS}}}"));
-    }
-    for row in [r#"{"a":2.5,"note":"x"}"#, r#"{"a":2.5,"note":"x","b":6,"b":7}"#, r#"{"a":2.5,"note":"x","b":1e999}"#] {
-        fit(format!("{usual}\n{row}\n"), "--drop note").refuses(3, &["line 2"]);
-    }
-}
-
-#[test]
 fn a_row_that_sums_up_is_refused_in_every_format() {
     for table in [
         ",a\nx,1\ny,2\nAll,3\n",
@@ -365,17 +244,6 @@ fn other_separators_in_notes_do_not_split_the_rows() {
 }
 
 #[test]
-fn a_pandas_series_is_one_column() {
-    fit(r#"{"name":"x","index":[4,5],"data":[1,3]}"#, "").is(r#"{"names":["x"],"mean":[2]}"#);
-    fit(r#"{"0":1,"1":3}"#, "").is(r#"{"names":null,"mean":[2]}"#);
-}
-
-#[test]
-fn a_second_header_in_a_comment_starts_a_second_table() {
-    fit("# a b\n1 2\n3 4\n\n# c d\n10 20\n", "").refuses(3, &["a second table starts at line 5"]);
-}
-
-#[test]
 fn a_column_of_text_is_named_even_if_it_starts_with_a_blank() {
     for first_row in ["1,q,", "1,,"] {
         fit(format!("a,b,c\n{first_row}\n2,r,k\n3,s,k\n"), "").refuses(3, &["--drop b,c"]);
@@ -391,20 +259,6 @@ fn a_summary_may_have_a_note_or_another_language() {
 }
 
 #[test]
-fn any_json_value_may_stand_in_an_unused_column_but_only_a_number_in_a_used_one() {
-    let table =
-        |note: &str, b: &str| format!("{{\"a\":1.5,\"note\":0,\"b\":2}}\n{{\"a\":2.5,\"note\":{note},\"b\":{b}}}\n");
-    for note in ["true", r#"{"b":[1,"}"]}"#, r#""2024\/01 \u00fc""#, r#""ü""#] {
-        fit(table(note, "6"), "--drop note").is(&format!("{{{NUMBERS}}}"));
-        fit(table("0", note), "--drop note --skip-missing").refuses(3, &["not a number"]);
-    }
-    for note in ["tru", "+1", "[1,]", r#""\x""#] {
-        fit(table(note, "6"), "--drop note").refuses(3, &["invalid JSON"]);
-    }
-    fit(table(r#""Total g\u00e9n\u00e9ral""#, "6"), "--drop note").refuses(3, &["--keep-last"]);
-}
-
-#[test]
 fn a_column_of_versions_does_not_make_thousands_a_fraction() {
     let table = "x;amount;version\n1,5;1.200;1.10\n2,5;950;1.2\n3,5;2.400,5;2\n";
     gauss(&["fit", "--drop", "version"], table).refuses(3, &["1.200", "--decimal"]);
@@ -416,38 +270,4 @@ fn columns_are_picked_in_any_letter_case() {
     gauss(&["fit", "--keep", "length,1"], table).is(r#"{"names":["Length","Mass"],"mean":[3,2]}"#);
     gauss(&["fit", "--drop", "RUN,mass"], table).is(r#"{"names":["Mass","Length"]}"#);
     gauss(&["fit", "--keep", "MASS"], table).refuses(3, &["MASS"]);
-}
-
-#[test]
-fn a_first_row_of_years_or_wavelengths_is_not_taken_for_data() {
-    let rows = "0.5,0.25,0.5\n1.5,0.75,0.5\n".repeat(4);
-    for first in ["1960,1990,2010", "400.5,402.5,404.5"] {
-        fit(format!("{first}\n{rows}"), "").refuses(3, &[first, "--header"]);
-        fit(format!("{first}\n{rows}"), "--header").is(r#"{"mean":[1,0.5,0.5]}"#);
-    }
-    fit("1960,1990\n1970,2000\n", "").is(r#"{"mean":[1965,1995]}"#);
-    fit(String::from_iter((1..10).map(|i| format!("{i},{},{}\n", 2 * i, 3 * i))), "").is(r#"{"mean":[5,10,15]}"#);
-}
-
-#[test]
-fn a_frame_keyed_by_numbers_twice_goes_by_the_size_of_the_spec() {
-    let by_row = r#"{"0":{"0":1,"1":2},"1":{"0":3,"1":4},"2":{"0":0,"1":1}}"#;
-    let distances =
-        ["pdf", r#"{"names":["0","1"],"mean":[0,0],"cov":1}"#, "--points", "-", "--fields", "mahalanobis_sq"];
-    assert_eq!(gauss(&distances, by_row).documents().len(), 3);
-    fit(r#"{"3":{"1990":1},"5":{"1990":3}}"#, "").refuses(3, &["numbers on both levels", "--orient"]);
-}
-
-#[test]
-fn the_index_of_a_table_schema_may_be_a_variable() {
-    let table = r#"{"schema":{"primaryKey":["year"]},"data":[{"year":3,"x":4}]}"#;
-    gauss(&["pdf", r#"{"names":["year","x"],"mean":[0,0],"cov":1}"#, "--points", "-"], table)
-        .is(r#"{"mahalanobis_sq":25}"#);
-}
-
-#[test]
-fn the_header_that_a_flag_asks_for_may_mix_text_and_numbers() {
-    for title in ["", "Yields\n"] {
-        fit(format!("{title}id,2020\n1,5.5\n3,7.5\n"), "--header").is(r#"{"names":["id","2020"],"mean":[2,6.5]}"#);
-    }
 }

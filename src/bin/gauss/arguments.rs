@@ -57,10 +57,19 @@ impl Noise {
     }
 
     pub fn covariance(&self, variables: &Variables) -> Result<Option<Covariance>> {
+        self.of_some(variables, &variables.complement(&[]))
+    }
+
+    /// For the `observed` among `all` variables. Typed labels pick among all, as they do in `--given`.
+    pub fn of_some(&self, all: &Variables, observed: &[usize]) -> Result<Option<Covariance>> {
+        let variables = &all.subset(observed)?;
         let independent = |flag, numbers: &Numbers, build: fn(Array1<f64>) -> gauss::Result<Covariance>| {
-            let part = numbers.part(flag, Some(variables))?;
-            part.read(|grid| {
-                Ok(Some(build(grid.into_filled_vector(variables)?).map_err(|error| error.named(variables))?))
+            let picks = matches!(numbers, Numbers::Typed(grid) if grid.is_labelled())
+                && (observed.len() < all.count() || !observed.is_sorted());
+            numbers.part(flag, Some(variables))?.read(|grid| {
+                let values =
+                    if picks { grid.into_values_at(all, observed) } else { grid.into_filled_vector(variables) };
+                Ok(Some(build(values?).map_err(|error| error.named(variables))?))
             })
         };
         if let Some(variances) = &self.noise_var {

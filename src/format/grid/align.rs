@@ -1,6 +1,8 @@
 //! Lining up a grid with variables: by name where both have names, else by position.
 
-use anyhow::{Result, bail, ensure};
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, bail, ensure};
 use ndarray::{Array1, Array2, Axis};
 
 use super::{Grid, Shape};
@@ -121,12 +123,20 @@ impl Grid {
         }
         self.check_row_numbers(variables)?;
         let list = self.into_list(Some(variables.count()))?;
-        let Some(labels) = &list.column_labels else {
+        let picks = |labels: &&Vec<String>| labels.len() != variables.count() || list.are_names(labels);
+        let Some(labels) = list.column_labels.as_ref().filter(picks) else {
             return Ok(list.into_vector(variables)?.into_iter().enumerate().collect());
         };
         let positions = labels.iter().map(|label| variables.find(label)).collect::<Result<Vec<_>, _>>()?;
         variables.subset(&positions)?;
         Ok(positions.into_iter().zip(list.values).collect())
+    }
+
+    /// The values that the labels give to the variables at these positions. They may name others too.
+    pub fn into_values_at(self, variables: &Variables, positions: &[usize]) -> Result<Array1<f64>> {
+        let given = HashMap::<_, _>::from_iter(self.into_assignments(variables)?);
+        let value = |i: &usize| given.get(i).copied().with_context(|| format!("{} has no value", variables.label(*i)));
+        positions.iter().map(value).collect()
     }
 
     /// A finite value for every variable, in order or picked by name or position.

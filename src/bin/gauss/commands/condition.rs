@@ -67,11 +67,7 @@ impl Condition {
         let all = map.as_ref().map_or(gaussian.variables(), Map::outputs);
         let given = assignments("--given", &self.given, all)?;
         let (observed, values): (Vec<usize>, Vec<f64>) = given.iter().copied().unzip();
-        let noise = match self.noise.names(all).filter(|named| all.is_named() && named.count() == all.count()) {
-            Some(_) => self.noise.covariance(all)?.map(|noise| noise.select(&observed)),
-            None => self.noise.covariance(&all.subset(&observed)?)?,
-        };
-        Ok(match (noise, &map) {
+        Ok(match (self.noise.of_some(all, &observed)?, &map) {
             (noise, Some(map)) => {
                 let map = noise.into_iter().try_fold(map.picked(&observed)?, Map::with_noise)?;
                 gaussian.measure(

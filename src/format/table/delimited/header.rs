@@ -11,78 +11,50 @@ use super::cursor::SPACES;
 use super::sample::{Row, Sample};
 use crate::Variables;
 use crate::format::Cause;
-use crate::format::table::columns::ColumnKind;
-use crate::format::table::{Columns, Header, NO_ROWS, TableOptions, folded};
+use crate::format::table::{Header, NO_ROWS, TableOptions, folded};
 use crate::wording::{excerpt, plural};
 
-/// The columns, and the index of the first row of data. `is_early` says that a pipe has shown only a few rows.
-pub fn columns(
-    sample: &Sample,
-    options: &TableOptions,
-    expected: Option<&Variables>,
-    is_early: bool,
-) -> Result<(Columns, usize)> {
+/// What stands above the data.
+pub struct Heading {
+    pub names: Option<Vec<String>>,
+    /// The index of the first row of data.
+    pub first: usize,
+    /// Whether any names are from a comment.
+    pub is_comment: bool,
+    /// Whether the first row of data is `0,1,2,…`, and so may be a header after all.
+    pub may_be_numbering: bool,
+}
+
+pub fn find(sample: &Sample, options: &TableOptions, expected: Option<&Variables>) -> Result<Heading> {
     let TableOptions { header, is_matrix, .. } = *options;
     ensure!(!sample.rows.is_empty(), NO_ROWS);
     let names = expected.map(|expected| expected.names().map(folded).collect()).unwrap_or_default();
     let commented = comment::header(sample, &names).filter(|_| header != Header::Absent);
-    let guide = Guide { sample, header, is_matrix, names, commented };
+    let guide = Guide { sample, header, is_matrix, is_pooled: expected.is_none(), names, commented };
     let found = guide.header_row()?;
     if found.is_none() && guide.commented.is_none() && header != Header::Absent {
         expected.map_or(Ok(()), |expected| comment::check_order(sample, expected))?;
     }
     let first = found.map_or(0, |index| index + 1);
-    let data = &sample.rows[first..];
-    let mut names = match found {
-        Some(index) => Some(guide.names_in(&sample.rows[index], data)?),
+    let names = match found {
+        Some(index) => Some(guide.names_in(&sample.rows[index], &sample.rows[first..])?),
         None => guide.commented.as_ref().map(|commented| commented.names.clone()),
     };
 
-    // Spreadsheets pad rows with empty columns on either side.
-    let is_unused = |column: usize| {
-        names.as_ref().is_none_or(|names: &Vec<String>| names.get(column).is_none_or(|name| name.trim().is_empty()))
-            && data.iter().all(|row| row.cells.get(column).is_none_or(Cell::is_blank))
-    };
-    let width = names.as_ref().map_or_else(|| data[0].cells.len(), Vec::len);
-    // Without a header, blanks may just as well be values that are missing.
-    let numeric = || (0..width).filter(|&column| !is_text_column(data, column)).count();
-    let is_whole =
-        names.is_none() && !is_matrix && expected.is_some_and(|own| [width, numeric()].contains(&own.count()));
-    // The later rows of a lower triangle fill the other columns.
-    let is_rising = is_matrix
-        && sample.is_cut
-        && data.len() > 1
-        && data.windows(2).all(|rows| rows[1].used() == rows[0].used() + 1);
-    let is_unused = |column: usize| !is_whole && !is_rising && is_unused(column);
-    let end = (0..width).rev().find(|&column| !is_unused(column)).map_or(width, |last| last + 1);
-    let margin = (0..end).find(|&column| !is_unused(column)).filter(|_| names.is_some() || !is_early).unwrap_or(0);
-    names = names.map(|names| names[margin..end].to_vec());
-
-    let is_unnamed = names.as_ref().is_some_and(|names| ["", "Unnamed: 0"].contains(&names[0].trim()));
-    let is_variable = names.as_ref().is_some_and(|names| guide.names.contains(&folded(&names[0])));
-    let is_square =
-        || names.as_ref().is_some_and(|names| names.len() > 2 && labels_rows(names[1..].iter().cloned(), data));
-    let has_labels = is_matrix && !is_variable && (is_text_column(data, margin) || is_square());
-    // R prints `[,1]` and `[1,]` for lack of names.
-    let is_bracketed = |text: &[u8], start: &[u8], end: &[u8]| text.starts_with(start) && text.ends_with(end);
-    let names =
-        names.filter(|names| !names.iter().all(|name| name.is_empty() || is_bracketed(name.as_bytes(), b"[,", b"]")));
-    let has_labels = has_labels || data.first().is_some_and(|row| is_bracketed(&row.cells[0].text, b"[", b",]"));
-    let columns = Columns {
-        has_index: end - margin > 1 && (is_unnamed || has_labels),
-        margin,
-        kinds: (margin..end).map(|column| kind_of(data, column)).collect(),
-        is_header_a_comment: found.is_none() && names.is_some(),
-        may_start_with_header: found.is_none() && names.is_none() && guide.may_be_numbering(),
-        ..Columns::new(end - margin, names, "line")
-    };
-    Ok((columns, first))
+    Ok(Heading {
+        names,
+        first,
+        is_comment: found.is_none(),
+        may_be_numbering: found.is_none() && guide.may_be_numbering(),
+    })
 }
 
 struct Guide<'a> {
     sample: &'a Sample<'a>,
     header: Header,
     is_matrix: bool,
+    /// Whether there is no spec to answer each row, so that a header among the data would go unseen.
+    is_pooled: bool,
     /// The spec's names, folded.
     names: HashSet<String>,
     commented: Option<CommentHeader>,
@@ -102,10 +74,12 @@ impl Guide<'_> {
         if self.commented.as_ref().is_some_and(|commented| commented.is_sure) && rows[0].has_number {
             return Ok(None);
         }
-        // The header that the flag asks for is the first row that has a cell for each column, and is no sentence.
-        let (width, separator) = (self.sample.width, self.sample.dialect.separator);
-        let is_full = |row: &Row| width > 1 && row.used() >= width && !row.is_prose(separator);
-        let asked = (self.header == Header::Present).then(|| candidates.iter().position(is_full).unwrap_or(titles));
+        // A full row of text and numbers right above the data is no title, if the flag says that there is a header.
+        let is_mixed = |row: &Row| row.has_number && row.used() >= self.sample.width;
+        let above = titles.checked_sub(1).filter(|&last| {
+            is_mixed(&rows[last]) && rows.get(titles).is_some_and(|next| !next.follows_gap && !next.has_text)
+        });
+        let asked = (self.header == Header::Present).then_some(above.unwrap_or(titles));
         let is_header = |index: usize| self.is_header(index) || Some(index) == asked;
         let fitting = Vec::from_iter((0..candidates.len()).filter(|&index| is_header(index) && self.fits(index)));
         // An empty line ends a title, however many lines that has.
@@ -117,6 +91,7 @@ impl Guide<'_> {
                 .map(|&next| &rows[next])
                 .filter(|_| self.is_header(index + 1) || rows[index].used() == 1);
             let Some(next) = next else { return Ok(Some(index)) };
+            let separator = self.sample.dialect.separator;
             let is_title = rows[index].is_prose(separator) && !next.is_prose(separator);
             if !is_title {
                 ensure!(
@@ -159,7 +134,8 @@ impl Guide<'_> {
         // Numbers as names, above the index column of pandas.
         let [corner, names @ ..] = &row.cells[..] else { return false };
         let labels = || below.iter().map(|row| &row.cells[0]);
-        let is_index = self.is_matrix || labels().all(|label| label.is_text() || is_integer(label));
+        let is_index =
+            labels().all(|label| label.is_text() || is_integer(label) || (self.is_matrix && label.is_number()));
         let is_square = labels_rows(names.iter().map(Cell::label), below);
         let is_corner = corner.is_blank() || (self.is_matrix && corner.is_text() && names.len() > 1);
         let has_labels = corner.is_blank() && (is_text_column(below, 0) || counts_from(0, below));
@@ -190,7 +166,9 @@ impl Guide<'_> {
             () if row.has_text && row.has_number => "mixes text and numbers",
             () if row.has_text => "looks like a mistyped number",
             () if self.may_be_numbering() => "counts from 0, as the header of unnamed pandas columns does",
-            () if may_be_axis(row, &self.sample.rows[1..]) => "is unlike the rows below, as years or wavelengths are",
+            () if self.is_pooled && may_be_axis(row, &self.sample.rows[1..]) => {
+                "is unlike the rows below, as years or wavelengths are"
+            }
             () => return Ok(()),
         };
         Err(Cause::Header.fault(format!("line {} (`{}`) {reason}, so it could be a header or data", row.line, shown())))
@@ -238,7 +216,7 @@ impl Guide<'_> {
 }
 
 /// Whether the first column has the same labels as the columns.
-fn labels_rows(names: impl ExactSizeIterator<Item = String>, rows: &[Row]) -> bool {
+pub fn labels_rows(names: impl ExactSizeIterator<Item = String>, rows: &[Row]) -> bool {
     names.len() == rows.len() && HashSet::<_>::from_iter(names) == rows.iter().map(|row| row.cells[0].label()).collect()
 }
 
@@ -247,20 +225,9 @@ fn counts_from(first: usize, rows: &[Row]) -> bool {
     rows.len() > 1 && rows.iter().zip(first..).all(|(row, number)| row.cells[0].label().parse() == Ok(number))
 }
 
-fn is_text_column(rows: &[Row], column: usize) -> bool {
+pub fn is_text_column(rows: &[Row], column: usize) -> bool {
     rows.iter().all(|row| row.cells.get(column).is_some_and(|cell| !cell.is_blank() && !cell.is_number()))
         && rows.iter().any(|row| row.cells[column].is_text() && !row.cells[column].is_mistyped_number())
-}
-
-fn kind_of(rows: &[Row], column: usize) -> ColumnKind {
-    let has = |test: fn(&Row, &Cell) -> bool| {
-        rows.iter().any(|row| row.cells.get(column).is_some_and(|cell| test(row, cell)))
-    };
-    match has(|row, cell| row.has_text && cell.is_text()) {
-        false => ColumnKind::Numbers,
-        true if has(|_, cell| cell.is_number()) => ColumnKind::Codes,
-        true => ColumnKind::Text,
-    }
 }
 
 fn is_integer(cell: &Cell) -> bool {

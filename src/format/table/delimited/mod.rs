@@ -3,6 +3,7 @@
 mod axis;
 mod blocks;
 mod cell;
+mod columns;
 mod comment;
 mod cursor;
 mod header;
@@ -49,7 +50,7 @@ pub(super) fn open(mut text: Text, options: &TableOptions, expected: Option<&Var
         // A few rows show the layout. Where a pipe pauses, the first row of data has to.
         let has_data = sample.rows.iter().any(|row| row.has_number || !row.has_text);
         if is_whole || sample.rows.len() >= 4 || (text.has_paused && has_data) {
-            let (columns, first) = header::columns(&sample, options, expected, !is_whole && sample.rows.len() < 4)?;
+            let (columns, first) = columns::columns(&sample, options, expected, !is_whole && sample.rows.len() < 4)?;
             let (dialect, data) = (sample.dialect, &sample.rows[first..]);
             if !data.is_empty() || (is_whole && first > 0) {
                 let seen = || Marks::seen_in(data.iter().flat_map(|row| &row.cells), dialect.separator);

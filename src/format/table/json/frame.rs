@@ -75,7 +75,7 @@ pub fn read(document: &Shallow, orientation: Option<Orientation>, expected: Opti
     match (find("columns"), find("schema"), find("data")) {
         (Some(columns), _, Some(data)) => split(labels(columns)?, find("index").map(labels).transpose()?, data),
         (_, Some(schema), Some(data)) if schema.get().starts_with('{') => table(schema, data, &names),
-        _ => keyed(entries, orientation, &names, expected.map(Variables::count)),
+        _ => keyed(entries, orientation, &names),
     }
 }
 
@@ -109,23 +109,23 @@ fn table(schema: &RawValue, data: &RawValue, names: &Names) -> Result<Frame> {
     Ok(Frame { rows: write(rows, None), header: Some(columns), has_labels: true })
 }
 
-fn keyed(entries: &Entries, orientation: Option<Orientation>, names: &Names, count: Option<usize>) -> Result<Frame> {
+fn keyed(entries: &Entries, orientation: Option<Orientation>, names: &Names) -> Result<Frame> {
     let (outer, (inner, lines)) = (Vec::from_iter(entries.iter().map(|(key, _)| key.to_string())), grid(entries)?);
-    let has_name = |keys: &[String]| keys.iter().any(|key| names.contains(&folded(key)));
+    let is_name = |key: &String| names.contains(&folded(key));
+    let has_name = |keys: &[String]| keys.iter().any(is_name);
     let are_integers = |keys: &[String]| keys.iter().all(|key| key.parse::<i64>().is_ok());
     let has_keys = entries[0].1.get().starts_with('{');
-    let are_numbered = has_keys && !inner.is_empty() && are_integers(&outer) && are_integers(&inner);
+    // Numbers may name either level. The outer ones are columns by default, but a table mostly has more rows.
+    let may_be_rows =
+        has_keys && (1..outer.len()).contains(&inner.len()) && are_integers(&outer) && are_integers(&inner);
     let unsure = |keys: &str| {
         Cause::Orientation.fault(format!("the JSON is keyed by {keys} on both levels, so either could be the columns"))
     };
     let is_by_row = match orientation {
         Some(orientation) => orientation == Orientation::Index,
-        // Numbers may name either level, so their counts have to tell.
-        None if are_numbered && count == Some(inner.len()) => outer.len() != inner.len(),
+        None if may_be_rows && has_name(&outer) && inner.iter().all(is_name) => return Err(unsure("numbers")),
         None if has_name(&outer) || has_name(&inner) => !has_name(&outer),
-        None if are_numbered && count.is_none() && outer.len() > inner.len() && inner[0] != "0" => {
-            return Err(unsure("numbers"));
-        }
+        None if may_be_rows && inner[0] != "0" => return Err(unsure("numbers")),
         None if are_integers(&inner) || are_integers(&outer) => !are_integers(&inner),
         None => return Err(unsure("text")),
     };
