@@ -211,7 +211,13 @@ fn jointly<T: Real>(sides: &[Side; 2], order: &[usize]) -> Result<Option<Tests>>
                 // A tail is dear, and a far weaker link cannot have the smallest.
                 let strength = (other[0] / pivot[0]).abs() * dof.sqrt();
                 if strength >= 0.5 * strongest {
-                    tests.value(Change::Correlation(order[kept[earlier]], variable), other[0], (pivot[0], dof));
+                    // A constant has no correlation that could change.
+                    let change = if covariances[0].entry(k, k) == 0.0 {
+                        Change::Spread(variable)
+                    } else {
+                        Change::Correlation(order[kept[earlier]], variable)
+                    };
+                    tests.value(change, other[0], (pivot[0], dof));
                 } else {
                     tests.families[2].0 += 1.0;
                 }

@@ -79,13 +79,13 @@ impl<'a> RowFormulas<'a> {
 }
 
 impl Formula {
-    /// The names that these formulas mention, but for constants and earlier outputs.
-    pub fn inputs(formulas: &[Self]) -> Result<Variables> {
+    /// The names that these formulas mention, but for constants and earlier outputs that are none of the `variables`.
+    pub fn inputs(formulas: &[Self], variables: Option<&Variables>) -> Result<Variables> {
         let (mut outputs, mut inputs) = (IndexSet::new(), IndexSet::new());
+        let is_variable = |name| variables.is_some_and(|own| own.position(name).is_some());
         for formula in formulas {
-            inputs.extend(
-                formula.names().filter(|name| !outputs.contains(name) && super::functions::constant(name).is_none()),
-            );
+            let is_known = |name| outputs.contains(name) || super::functions::constant(name).is_some();
+            inputs.extend(formula.names().filter(|&name| is_variable(name) || !is_known(name)));
             outputs.insert(formula.output.as_str());
         }
         Variables::named(inputs)

@@ -168,3 +168,10 @@ fn a_failing_row_has_its_posterior_also_when_written_alone() {
     ))
     .is(r#"{"group":"b","posterior":0.5,"mahalanobis_sq":16}"#);
 }
+
+#[test]
+fn a_broken_total_is_blamed_on_the_variable_that_is_furthest_out() {
+    let baseline = "printf 'total,a,b\\n30,10,20\\n33,12,21\\n36,11,25\\n27,9,18\\n' | gauss fit";
+    shell(&format!("{baseline} | gauss pdf --at 32,9,21 --alpha 0.01")).exits(1, &["'a' is 9, expected 11"]);
+    shell(&format!("{baseline} | gauss pdf --at 35,11,21 --alpha 0.01")).exits(1, &["'total' is 35, expected 32"]);
+}

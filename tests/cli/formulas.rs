@@ -80,3 +80,11 @@ fn a_constant_needs_no_derivative() {
     shell("gauss new --mean x=-3,y=2 --sd 1,0 | gauss transform --linearize -e 'z = x^y + sqrt(y - 2)'")
         .is(r#"{"mean":[9],"cov":[[36]]}"#);
 }
+
+#[test]
+fn a_variable_of_the_spec_shadows_a_constant_in_rows_too() {
+    let ratio =
+        |rows| gauss(&["transform", r#"{"mean":{"x":0,"tau":0},"sd":1}"#, "--points", "-", "-e", "k=x/tau"], rows);
+    ratio("X,Tau\n2,4\n").is(r#"{"k":0.5}"#);
+    ratio("x\n2\n").refuses(3, &["'tau'"]);
+}

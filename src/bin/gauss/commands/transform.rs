@@ -108,7 +108,7 @@ impl Transform {
     }
 
     fn evaluate_rows(&self, table: &Source, formulas: &[Formula], variables: Option<&Variables>) -> Result<()> {
-        let mentioned = Formula::inputs(formulas)?;
+        let mentioned = Formula::inputs(formulas, variables)?;
         let opened = self.rows.reading.open(table, Some(variables.unwrap_or(&mentioned)), Blanks::Refuse)?;
         let (columns, reserved) = (opened.columns(), Vec::from_iter(self.rows.id_column(opened.columns())?));
         // Without a header, the columns are the spec's variables, or else x0, x1, …
@@ -120,6 +120,10 @@ impl Transform {
             None => columns.select(&columns.positions_without(&reserved), false)?,
         };
         let formulas = RowFormulas::new(formulas, &scope).context("-e")?;
+        if variables.is_some_and(Variables::is_named) {
+            // Without its column, a variable such as `tau` would pass for the constant.
+            mentioned.names().try_for_each(|name| scope.find_name(name).map(drop)).context("-e")?;
+        }
         let layout =
             Layout::new(Field::of_variables(formulas.outputs(), 0), &scope.subset(formulas.inputs())?, self.append);
         let job = self.rows.job(opened, all.narrowed(formulas.inputs()), layout)?;
