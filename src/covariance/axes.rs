@@ -63,7 +63,7 @@ impl Covariance {
                 rotation,
             });
         }
-        in_precision!(self.affords_extended(), T => Ok(axes_of_root(&*self.triangular_root::<T>()?, count, &sd)))
+        in_precision!(self.affords_extended_root(), T => Ok(axes_of_root(&*self.triangular_root::<T>()?, count, &sd)))
     }
 
     fn up_to_rank(&self, mut variances: Array1<f64>) -> Array1<f64> {

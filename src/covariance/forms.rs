@@ -102,7 +102,7 @@ impl Covariance {
     /// An n × rank matrix F with F Fᵀ = Σ. At full rank it is the Cholesky factor.
     pub fn factor(&self) -> Result<Array2<f64>> {
         let sd = self.sd();
-        in_precision!(self.affords_extended(), T => {
+        in_precision!(self.affords_extended_root(), T => {
             let cleaned = |i: usize, j: usize, entry: T| if j < i { tolerance::without_residue(entry, sd[i]) } else { entry };
             Ok(linalg::mapped(&*self.triangular_root::<T>()?, |i, j, entry| cleaned(i, j, entry).to_f64()))
         })

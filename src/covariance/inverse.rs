@@ -18,7 +18,7 @@ impl Covariance {
         if matches!(&self.0, Storage::Dense(dense) if dense.decomposition().condition * tolerance::RESOLUTION > 1.0) {
             return Ok(None);
         }
-        in_precision!(self.affords_extended(), T => {
+        in_precision!(self.affords_extended_root(), T => {
             self.inverse_root::<T>()?.map(|root| Root::new(root, tolerance::arithmetic::<T>()).finish()).transpose()
         })
     }

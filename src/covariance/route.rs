@@ -18,6 +18,12 @@ impl Covariance {
         affords_extended(self.shape().0, self.shape().1)
     }
 
+    /// The same once each residual has a column of its own.
+    pub(crate) fn affords_extended_root(&self) -> bool {
+        let residuals = self.factor_and_residual().map_or(0, |(_, all)| all.iter().filter(|&&own| own > 0.0).count());
+        affords_extended(self.dim(), self.dim().min(self.shape().1 + residuals))
+    }
+
     /// Whether a verb should work on the matrices of these operands rather than on their roots.
     pub(super) fn prefer_matrices<T: Real>(operands: &[&Self]) -> bool {
         let correlated = || operands.iter().filter(|operand| operand.as_diagonal().is_none());
@@ -62,12 +68,6 @@ impl Covariance {
     pub(crate) fn as_matrix(&self) -> Result<Self> {
         let is_factor = self.factor_and_residual().is_some_and(|(columns, _)| !columns.is_empty());
         Ok(if is_factor { Self::of_matrix(self.matrix()?.into_owned()) } else { self.clone() })
-    }
-
-    /// The condition number of a matrix that has no relation.
-    pub(crate) fn condition(&self) -> Option<f64> {
-        let Storage::Dense(dense) = &self.0 else { return None };
-        (!self.may_have_relations()).then(|| dense.decomposition().condition)
     }
 
     /// Whether factor² Σ + noise needs a full matrix, and one of its terms keeps it well conditioned whatever the other is.

@@ -1,10 +1,10 @@
 //! Filling in blanks through the inverse, at a cost that goes with the blanks and not with the other values.
 
-use ndarray::{Array1, Array2};
+use ndarray::Array2;
 
 use crate::Covariance;
-use crate::linalg::tolerance::{LASTING_CONDITION, MAY_BE_SINGULAR};
-use crate::linalg::{self, Real, Stored, in_precision};
+use crate::linalg::tolerance::{LASTING_CONDITION, MAY_BE_SINGULAR, NULL_VARIANCE};
+use crate::linalg::{self, DoubleDouble, Real, Stored, in_precision};
 
 /// The inverse P of a covariance whose variables are multiplied by `units`.
 pub struct Precision {
@@ -20,15 +20,23 @@ pub struct Blanks {
 }
 
 impl Precision {
-    /// For a matrix that is not nearly singular. An ill-conditioned one gets double-double, if that is affordable.
+    /// For a covariance that is far enough from singular. An ill-conditioned one gets double-double, if that is affordable.
     pub fn of(covariance: &Covariance) -> Option<Self> {
-        let condition = covariance.condition().filter(|&condition| condition <= MAY_BE_SINGULAR)?;
-        let units = covariance.sd().mapv(linalg::unit_scale).to_vec();
-        let inverse = in_precision!(condition > LASTING_CONDITION && covariance.affords_extended(), T => {
-            let scales = Array2::from_diag(&units.iter().map(|unit| T::from(unit.recip())).collect::<Array1<_>>());
-            Stored::new(linalg::gram(&covariance.whitener::<T>().whiten(scales).t()))
-        });
-        Some(Self { inverse, units })
+        let is_small = linalg::affords_extended(covariance.dim(), covariance.dim());
+        Self::up_to::<f64>(covariance, if is_small { LASTING_CONDITION } else { MAY_BE_SINGULAR })
+            .or_else(|| is_small.then(|| Self::up_to::<DoubleDouble>(covariance, NULL_VARIANCE.recip()))?)
+    }
+
+    /// Unless the other variables leave one less than a `most`-th of its variance.
+    fn up_to<T: Real>(covariance: &Covariance, most: f64) -> Option<Self> {
+        let whitener = Some(covariance.whitener::<T>()).filter(|own| own.support.is_none())?;
+        let units = covariance.sd().mapv(linalg::unit_scale);
+        let inverse = linalg::gram(&whitener.whiten(Array2::from_diag(&units.mapv(|unit| unit.recip().into()))).t());
+        inverse
+            .diag()
+            .iter()
+            .all(|own| own.abs() <= most)
+            .then(|| Self { inverse: Stored::new(inverse), units: units.to_vec() })
     }
 
     /// Unless the blanks tell so much about each other that doubles would keep under twelve digits of them.

@@ -174,8 +174,7 @@ impl Gaussian {
     /// A root of the correlation matrix of these variables.
     fn unit_root(&self, positions: &[usize]) -> Result<Array2<DoubleDouble>> {
         let covariance = self.covariance().select(positions);
-        let root: Array2<DoubleDouble> =
-            in_precision!(covariance.affords_extended(), T => linalg::copied(&*covariance.triangular_root::<T>()?));
+        let root: Array2<DoubleDouble> = in_precision!(covariance.affords_extended_root(), T => linalg::copied(&*covariance.triangular_root::<T>()?));
         let lengths = linalg::column_squares(&[&linalg::transposed(&root)]);
         Ok(linalg::scale_rows(root, |i| DoubleDouble::ONE / lengths[i].sqrt()))
     }
