@@ -42,6 +42,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h*
   .text*._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h*
+  .text*._ZN4core3ops8function5FnMut8call_mut17h*
   .text*._ZN4core3ops8function6FnOnce9call_once17h*
   .text*._ZN4core3ptr128drop_in_place$LT$core..option..Option$LT$alloc..boxed..Box$LT$clap_builder..parser..matches..arg_matches..SubCommand$GT$$GT$$GT$17h*
   .text*._ZN4core3ptr168drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$alloc..vec..into_iter..IntoIter$LT$alloc..vec..Vec$LT$clap_builder..util..any_value..AnyValue$GT$$GT$$GT$$GT$17h*
@@ -94,7 +95,6 @@ SECTIONS { .text.small_calls : {
   .text*._ZN99_$LT$clap_builder..builder..styled_str..StyledStr$u20$as$u20$core..convert..From$LT$$RF$str$GT$$GT$4from17h*)
 *(.text*._ZN130_$LT$clap_builder..builder..value_parser..OsStringValueParser$u20$as$u20$clap_builder..builder..value_parser..TypedValueParser$GT$9parse_ref17h*
   .text*._ZN3std2io19default_read_to_end16small_probe_read17h*
-  .text*._ZN4core3ops8function5FnMut8call_mut17h*
   .text*._ZN4core3ptr171drop_in_place$LT$std..io..Chain$LT$std..io..cursor..Cursor$LT$alloc..vec..Vec$LT$u8$GT$$GT$$C$alloc..boxed..Box$LT$dyn$u20$std..io..Read$u2b$core..marker..Send$GT$$GT$$GT$17h*
   .text*._ZN4core3ptr34drop_in_place$LT$std..fs..File$GT$17h*
   .text*._ZN4core3ptr42drop_in_place$LT$gauss..source..Source$GT$17h*
@@ -123,12 +123,13 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss10covariance8validate6square17h*
   .text*._ZN5gauss10covariance8validate9symmetric17h*
   .text*._ZN5gauss6format4grid5align43_$LT$impl$u20$gauss..format..grid..Grid$GT$11into_vector17h*
+  .text*._ZN5gauss6format4grid5align43_$LT$impl$u20$gauss..format..grid..Grid$GT$17check_row_numbers17h*
   .text*._ZN5gauss6format4grid5align43_$LT$impl$u20$gauss..format..grid..Grid$GT$5align17h*
+  .text*._ZN5gauss6format4grid5align43_$LT$impl$u20$gauss..format..grid..Grid$GT$9variables17h*
   .text*._ZN5gauss6format4grid5shape43_$LT$impl$u20$gauss..format..grid..Grid$GT$11expect_rows17h*
   .text*._ZN5gauss6format4grid5shape43_$LT$impl$u20$gauss..format..grid..Grid$GT$19into_list_or_square17h*
   .text*._ZN5gauss6format4grid5shape43_$LT$impl$u20$gauss..format..grid..Grid$GT$9into_list17h*
   .text*._ZN5gauss6format4spec5parts4Part7try_map17h*
-  .text*._ZN5gauss6format4spec5parts4Part9variables17h*
   .text*._ZN5gauss6format4spec5parts5Parts10build_with17h*
   .text*._ZN5gauss6format4spec5parts5Parts10build_with28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss6format4spec5parts6Spread4read17h*
@@ -205,21 +206,21 @@ SECTIONS { .text.small_calls : {
 *(.text*._ZN5gauss6format4json5value12write_vector17h*
   .text*._ZN5gauss6format4json5value19write_between_zeros17h*)
 *(.text*._ZN5gauss10covariance10Covariance6select17h*)
+*(.text*._ZN5gauss9variables9Variables6subset17h*
+  .text*._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17h*)
 *(.text*._ZN12clap_builder6parser7matches11arg_matches50unwrap_downcast_into$u7b$$u7b$reify.shim$u7d$$u7d$17h*)
 *(.text*._ZN12clap_builder6parser6parser6Parser15parse_opt_value17h*)
 *(.text*._ZN5gauss6linalg6layout10transposed17h*)
 *(.text*._ZN5gauss6linalg6vector7max_abs*)
 *(.text*._ZN5gauss9variables9Variables8position17h*)
-*(.text*._ZN5gauss9variables9Variables6subset17h*
-  .text*._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17h*)
-*(.text*._ZN4core3ptr46drop_in_place$LT$gauss..format..spec..Spec$GT$17h*)
 *(.text*._ZN5gauss6format4spec5write18covariance_entries17h*)
+*(.text*._ZN61_$LT$$u5b$V$u5d$$u20$as$u20$alloc..slice..Concat$LT$T$GT$$GT$6concat17h*)
 *(.text*._ZN4core3ptr108drop_in_place$LT$gauss..covariance..whitener..Whitener$LT$gauss..linalg..double_double..DoubleDouble$GT$$GT$17h*)
 *(.text*._ZN5gauss6linalg10triangular5apply17h*
   .text*._ZN5gauss6linalg10triangular8in_loops*)
 *(.text*._ZN5gauss10covariance5dense7rounded17h*)
 *(.text*._ZN75_$LT$gauss..arguments..SpecSource$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*)
-*(.text*._ZN61_$LT$$u5b$V$u5d$$u20$as$u20$alloc..slice..Concat$LT$T$GT$$GT$6concat17h*)
+*(.text*._ZN4core3ptr46drop_in_place$LT$gauss..format..spec..Spec$GT$17h*)
 *(.text*._ZN5gauss6format4spec5write10spec_value17h*
   .text*._ZN5gauss6output6Output4spec17h*)
 *(.text*._ZN67_$LT$std..ffi..os_str..OsStr$u20$as$u20$clap_lex..ext..OsStrExt$GT$10split_once17h*)
@@ -232,7 +233,8 @@ SECTIONS { .text.small_calls : {
 *(.text*._ZN7ndarray12impl_methods48_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$6select17h*)
 *(.text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$7log_det17h*)
 *(.text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$6reduce17h*)
-*(.text*._ZN5gauss6format4spec5Specs3new17h*)
+*(.text*._ZN5gauss8gaussian7offsets43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$10term_sizes17h*)
+*(.text*._ZN5gauss9variables10complement17h*)
 *(.text*._ZN5gauss8gaussian8Gaussian8computed17h*)
 *(.text*._ZN12clap_builder7builder9arg_group8ArgGroup4args17h*
   .text*._ZN79_$LT$gauss..rows..reading..TableFlags$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
@@ -248,10 +250,9 @@ SECTIONS { .text.small_calls : {
 *(.text*._ZN5gauss6format4json5value10write_rows28_$u7b$$u7b$closure$u7d$$u7d$17h*)
 *(.text*._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h*)
 *(.text*._ZN5gauss6source7Numbers4part17h*)
-*(.text*._ZN5gauss9variables10complement17h*)
+*(.text*._ZN5gauss6format4spec5Specs3new17h*)
 *(.text*._ZN5gauss6linalg7product14column_squares*
   .text*._ZN5gauss6linalg7product14column_squares17h*)
-*(.text*._ZN5gauss8gaussian7offsets43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$10term_sizes17h*)
 *(.text*._ZN5gauss6linalg7product17multiply_in_loops*
   .text*._ZN5gauss6linalg7product8multiply17h*)
 *(.text*._ZN3std2io5Write9write_fmt17h*
@@ -304,7 +305,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$19coefficients_beyond28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss6linalg10triangular15divide_by_lower17h*)
 *(.text*._ZN4core3ptr44drop_in_place$LT$gauss..arguments..Noise$GT$17h*
-  .text*._ZN5gauss9arguments5Noise10covariance17h*
+  .text*._ZN5gauss9arguments5Noise7of_some17h*
   .text*._ZN70_$LT$gauss..arguments..Noise$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
   .text*._ZN80_$LT$gauss..arguments..Noise$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
 *(.text*._ZN7ndarray12impl_methods53_$LT$impl$u20$ndarray..ArrayBase$LT$S$C$D$C$A$GT$$GT$10slice_move17h*)
@@ -346,6 +347,7 @@ SECTIONS { .text.small_calls : {
 *(.text*._ZN5gauss6source11assignments17h*)
 *(.text*._ZN78_$LT$gauss..observing..EstimateFlags$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
   .text*._ZN88_$LT$gauss..observing..EstimateFlags$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
+*(.text*._ZN5gauss8gaussian7offsets43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$12after_update17h*)
 *(.text*._ZN5gauss8gaussian6sensor6Sensor6update17h*)
 *(.text*._ZN4core3ptr51drop_in_place$LT$gauss..function..FunctionFlags$GT$17h*
   .text*._ZN77_$LT$gauss..function..FunctionFlags$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
@@ -375,8 +377,8 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss6format5table9delimited4cell4Cell7reading17h*
   .text*._ZN5gauss6format5table9delimited6cursor6Cursor4cell17h*
   .text*._ZN5gauss6format5table9delimited6header14is_text_column17h*
+  .text*._ZN5gauss6format5table9delimited6header4find17h*
   .text*._ZN5gauss6format5table9delimited6header5Guide11lacks_index17h*
-  .text*._ZN5gauss6format5table9delimited6header7columns17h*
   .text*._ZN5gauss6format5table9delimited6sample3Row11holds_names17h*
   .text*._ZN5gauss6format5table9delimited6sample3Row8is_words17h*
   .text*._ZN5gauss6format5table9delimited6sample6Sample10header_fit17h*
@@ -407,6 +409,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss10covariance9reconcile47_$LT$impl$u20$gauss..covariance..Covariance$GT$10reconciled17h*
   .text*._ZN5gauss6format4spec4Spec10of_several17h*
   .text*._ZN5gauss6source9all_specs17h*
+  .text*._ZN5gauss8gaussian5align12positions_in17h*
   .text*._ZN5gauss8gaussian5align5align17h*)
 *(.text*._ZN7ndarray8impl_ops14arithmetic_ops129_$LT$impl$u20$core..ops..arith..Add$LT$$RF$ndarray..ArrayRef$LT$B$C$E$GT$$GT$$u20$for$u20$ndarray..ArrayBase$LT$S$C$D$C$A$GT$$GT$3add17h*)
 *(.text*._ZN5gauss6linalg10triangular12inverse_root17h*
@@ -433,6 +436,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss11probability43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$14bounded_blocks17h*
   .text*._ZN5gauss11probability43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$9unit_root17h*
   .text*._ZN5gauss11probability9bivariate15log_probability28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss7special10quadrature8integral17h*
   .text*._ZN5gauss7special6normal8Interval15log_probability17h*
   .text*._ZN5gauss9arguments6Bounds2of17h*
   .text*._ZN82_$LT$gauss..commands..cdf..Cdf$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*)
@@ -477,7 +481,8 @@ SECTIONS { .text.small_calls : {
   .text*._ZN7ndarray12impl_methods48_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$12zip_mut_with17h*
   .text*._ZN7ndarray7numeric12impl_numeric48_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$3sum17h*
   .text*._ZN7ndarray8impl_ops14arithmetic_ops129_$LT$impl$u20$core..ops..arith..Sub$LT$$RF$ndarray..ArrayRef$LT$B$C$E$GT$$GT$$u20$for$u20$ndarray..ArrayBase$LT$S$C$D$C$A$GT$$GT$3sub17h*)
-*(.text*._ZN120_$LT$std..collections..hash..set..HashSet$LT$T$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$T$GT$$GT$9from_iter17h*
+*(.text*._ZN116_$LT$core..iter..adapters..flatten..FlattenCompat$LT$I$C$U$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold7flatten28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN120_$LT$std..collections..hash..set..HashSet$LT$T$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$T$GT$$GT$9from_iter17h*
   .text*._ZN4core3ptr117drop_in_place$LT$std..collections..hash..map..HashMap$LT$alloc..string..String$C$alloc..vec..Vec$LT$usize$GT$$GT$$GT$17h*
   .text*._ZN4core3ptr232drop_in_place$LT$$LP$gauss..format..table..Block$C$gauss..format..table..rows..Rows$C$core..option..Option$LT$$LP$core..result..Result$LT$$LP$$RP$$C$anyhow..Error$GT$$C$core..option..Option$LT$gauss..rows..Answer$GT$$RP$$GT$$RP$$GT$17h*
   .text*._ZN4core3ptr42drop_in_place$LT$gauss..filter..Filter$GT$17h*
@@ -494,14 +499,15 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss4rows8Encoding5write17h*
   .text*._ZN5gauss4rows8Encoding6encode17h*
   .text*._ZN5gauss6filter6Filter3new17h*
+  .text*._ZN5gauss6filter6Filter4push17h*
   .text*._ZN5gauss6filter6Filter6answer17h*
   .text*._ZN5gauss6filter6spread15Spread$LT$T$GT$4root17h*
-  .text*._ZN5gauss6filter9recursion18Recursion$LT$T$GT$10transition17h*
   .text*._ZN5gauss6format4grid4Grid10list_names17h*
   .text*._ZN5gauss6format5table6lookup56_$LT$impl$u20$gauss..format..table..columns..Columns$GT$12select_among17h*
   .text*._ZN5gauss6format5table6lookup56_$LT$impl$u20$gauss..format..table..columns..Columns$GT$8find_all28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss6format5table9selection9Selection8narrowed17h*
   .text*._ZN5gauss6linalg6layout5block17h*
+  .text*._ZN5gauss9arguments5Noise7of_some28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss9observing13EstimateFlags6layout17h*
   .text*._ZN5gauss9observing8Readings4open17h*
   .text*._ZN5gauss9observing8Readings6answer17h*
@@ -513,6 +519,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN4core3ptr59drop_in_place$LT$gauss..gaussian..fit..columns..Columns$GT$17h*
   .text*._ZN4core4iter6traits8iterator8Iterator3sum17h*
   .text*._ZN5gauss10covariance7scatter16Scatter$LT$T$GT$9root_with17h*
+  .text*._ZN5gauss4rows7reading14report_skipped17h*
   .text*._ZN5gauss4rows7reading6Opened4pool17h*
   .text*._ZN5gauss6format5table7columns7Columns17positions_without17h*
   .text*._ZN5gauss6format5table7columns7Columns6select17h*
@@ -580,6 +587,8 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss4plot4axis4Axis5ticks17h*
   .text*._ZN5gauss4plot4axis4Axis7choices28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss4plot4axis4Axis8covering17h*
+  .text*._ZN5gauss4plot5Shown3new17h*
+  .text*._ZN5gauss4plot5Shown7choices17h*
   .text*._ZN5gauss4plot5Shown8marginal17h*
   .text*._ZN5gauss4plot5marks3cut17h*
   .text*._ZN5gauss4plot5marks4Mark7clipped28_$u7b$$u7b$closure$u7d$$u7d$17h*
@@ -595,7 +604,6 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss4plot8terminal37_$LT$impl$u20$gauss..plot..Figure$GT$11to_terminal28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss4plot8terminal5write17h*
   .text*._ZN5gauss4plot9printable17h*
-  .text*._ZN5gauss8commands4plot4Plot3run17h*
   .text*._ZN61_$LT$colored..ColoredString$u20$as$u20$core..fmt..Display$GT$3fmt17h*
   .text*._ZN7colored7control14ShouldColorize8from_env17h*
   .text*._ZN84_$LT$gauss..commands..plot..Plot$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*
@@ -655,12 +663,12 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss7formula5parse4emit17h*
   .text*._ZN5gauss7formula5parse6expect17h*
   .text*._ZN5gauss7formula5scope5Scope7look_up17h*
+  .text*._ZN5gauss8commands9transform9Transform3run17h*
   .text*._ZN5gauss8function13FunctionFlags4read17h*
   .text*._ZN5gauss8function8Function2of17h*
   .text*._ZN5gauss8gaussian3map3Map15input_positions17h*
   .text*._ZN5gauss8gaussian3map3Map4over17h*
   .text*._ZN5gauss8gaussian9transform43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$7through17h*
-  .text*._ZN5gauss8gaussian9transform43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$9transform17h*
   .text*._ZN64_$LT$gauss..gaussian..map..Map$u20$as$u20$core..clone..Clone$GT$5clone17h*
   .text*._ZN6winnow10combinator10expression15expression_impl17h*
   .text*._ZN6winnow10combinator4core3opt28_$u7b$$u7b$closure$u7d$$u7d$17h*
