@@ -73,8 +73,11 @@ impl<T: Real> Root<T> {
         let exact = Vec::from_iter((0..self.dim()).filter(|&i| T::IS_EXTENDED && self.residual[i] == T::ZERO));
         let part = self.part(&exact, 0..self.width());
         if let Some(support) = part.clone().eliminate(exact.len()).0.support {
-            for (excess, &k) in support.excess(&part.values).rows().into_iter().zip(&support.dependent) {
-                self.values.row_mut(exact[k]).zip_mut_with(&excess, |entry, &excess| *entry -= excess);
+            for ((k, j), &excess) in support.excess(&part.values).indexed_iter() {
+                let place = (exact[support.dependent[k]], j);
+                if self.values[place] != T::ZERO {
+                    self.values[place] = tolerance::zero_within(self.errors[place], self.values[place] - excess);
+                }
             }
         }
         self

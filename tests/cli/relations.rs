@@ -192,3 +192,10 @@ fn a_redundant_balance_says_nothing_about_vague_streams() {
         }
     }
 }
+
+#[test]
+fn a_factor_keeps_its_zeros_beside_a_residual() {
+    let spec = "--factor '1.6,1.9;0.1,0;-2,1;1.2,-0.5;1.8,0;1.3,0.6;-1.7,0' --residual 0,0,4e-6,0,0,0,0";
+    let pipe = format!("gauss new {spec} | gauss transform --append -e t=x1-x0 | gauss condition -e r=x4+x6 --given 0");
+    assert_eq!(shell(&format!("{pipe} | gauss describe --fields sd")).json()["sd"]["x1"], 0.0);
+}
