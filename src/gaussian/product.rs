@@ -77,7 +77,8 @@ pub(super) fn multiply((first, mut positions): Placed, (second, others): &Placed
             first.drop_cancelled(&mut mean, &keep[..first.dim()], &first.term_sizes(), &covariance);
         }
         let evidence = evidence.after(&[first.evidence, second.evidence]);
-        let (product, terms) = (Gaussian::computed(variables, mean, Ok(covariance), evidence)?, [first.term_sizes(), second.term_sizes()].concat());
+        let product = Gaussian::computed(variables, mean, Ok(covariance), evidence)?;
+        let terms = [first.term_sizes(), second.term_sizes()].concat();
         Ok((product.after_update(&update, keep.iter().map(|&i| terms[i]), &expected, &values), positions))
     })
 }

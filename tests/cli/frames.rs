@@ -40,6 +40,7 @@ fn a_frame_keyed_by_numbers_twice_is_not_turned_by_guess() {
     let distances =
         ["pdf", r#"{"names":["0","1"],"mean":[0,0],"cov":1}"#, "--points", "-", "--fields", "mahalanobis_sq"];
     gauss(&distances, by_row).refuses(3, &["--orient"]);
+    gauss(&distances, r#"{"0":{"0":3},"1":{"0":4}}"#).is(r#"{"mahalanobis_sq":25}"#);
     gauss(
         &["condition", r#"{"names":["2019","2020"],"mean":[0,0],"cov":1}"#, "--points", "-"],
         r#"{"2019":{"0":7,"1":7}}"#,

@@ -82,6 +82,7 @@ pub fn eliminate<T: Real>(
     let (values, errors, is_pivoted) = (slice_mut(values), slice_mut(errors), tracked >= count);
     let sizes = || (0..if is_graded { count } else { 0 }).map(|row| size(&values[row * width..][..width]));
     let (least, most) = (sizes().filter(|&own| own > 0.0).fold(f64::MAX, f64::min), largest_of(sizes()));
+    // A wide row counts for less, but still goes before a narrow one that is nearly dependent.
     let wide = if most > LEVEL * least { least.sqrt() * most.sqrt() } else { f64::INFINITY };
     let start = |row: usize| {
         let own = if row < count && is_pivoted { size(&values[row * width..][..width]) } else { 0.0 };

@@ -113,6 +113,7 @@ fn keyed(entries: &Entries, orientation: Option<Orientation>, names: &Names) -> 
     let (outer, (inner, lines)) = (Vec::from_iter(entries.iter().map(|(key, _)| key.to_string())), grid(entries)?);
     let is_name = |key: &String| names.contains(&folded(key));
     let has_name = |keys: &[String]| keys.iter().any(is_name);
+    let are_names = |keys: &[String]| keys.iter().all(is_name);
     let are_integers = |keys: &[String]| keys.iter().all(|key| key.parse::<i64>().is_ok());
     let has_keys = entries[0].1.get().starts_with('{');
     // Numbers may name either level. The outer ones are columns by default, but a table mostly has more rows.
@@ -123,7 +124,9 @@ fn keyed(entries: &Entries, orientation: Option<Orientation>, names: &Names) -> 
     };
     let is_by_row = match orientation {
         Some(orientation) => orientation == Orientation::Index,
-        None if may_be_rows && has_name(&outer) && inner.iter().all(is_name) => return Err(unsure("numbers")),
+        None if may_be_rows && has_name(&outer) && are_names(&inner) && !are_names(&outer) => {
+            return Err(unsure("numbers"));
+        }
         None if has_name(&outer) || has_name(&inner) => !has_name(&outer),
         None if may_be_rows && inner[0] != "0" => return Err(unsure("numbers")),
         None if are_integers(&inner) || are_integers(&outer) => !are_integers(&inner),
