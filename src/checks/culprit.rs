@@ -57,14 +57,11 @@ impl Gaussian {
         let violations = whitener.score(column.clone(), &self.expected()).violations;
         if let Some((violation, support)) = violations.first().zip(whitener.support.as_ref()) {
             // Any variable of the broken relation could mend it, so the one that is furthest out is to blame.
-            let picked = linalg::by_rows((1, support.dependent.len()), |_, row| {
-                row[support.dependent.partition_point(|&i| i < violation.position)] = T::ONE
-            });
-            let (weights, sd) = (support.coefficients(&picked, dim), self.covariance.sd());
+            let (weights, sd) = (support.relation(violation.position, dim), self.covariance.sd());
             let z = |i: usize| (point[i] - self.mean[i]).abs() / sd[i];
-            let further = |best: usize, i: usize| if weights[[0, i]] != T::ZERO && z(i) > z(best) { i } else { best };
+            let further = |best: usize, i: usize| if weights[i] != T::ZERO && z(i) > z(best) { i } else { best };
             let variable = (0..dim).fold(violation.position, further);
-            let expected = point[variable] - violation.excess / weights[[0, variable]].to_f64();
+            let expected = point[variable] - violation.excess / weights[variable].to_f64();
             return vec![Culprit { variable, expected, sd: 0.0, is_conditional: true }];
         }
         // With the precision P and the deviation d, a variable is (P d)ᵢ / Pᵢᵢ from what the others say.

@@ -139,6 +139,12 @@ impl<T: Real> Support<T> {
         })
     }
 
+    /// The coefficients on all `count` variables of the relation that fixes the one at this `position`.
+    pub fn relation(&self, position: usize, count: usize) -> Array1<T> {
+        let picked = linalg::column(self.dependent.iter().map(|&i| T::from(f64::from(i == position))));
+        self.coefficients(&linalg::transposed(&picked), count).remove_axis(Axis(0))
+    }
+
     /// What the tilt of the support adds to the log determinant: log det(I + WᵀW).
     pub fn log_tilt(&self) -> DoubleDouble {
         if linalg::max_abs(linalg::slice(&self.weights)) == 0.0 {

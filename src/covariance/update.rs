@@ -56,6 +56,11 @@ impl<T: Real> Update<T> {
         self.innovation.coefficients(&self.explained)
     }
 
+    /// How they move with each of the `count` values of any observation, also the means of the shared variables.
+    pub fn gains(&self, count: usize) -> Array2<T> {
+        self.apply_centred(&linalg::identity(count)).means
+    }
+
     /// For a first operand whose means are all 0.
     pub fn apply_centred(&self, values: &Array2<T>) -> Updated<T> {
         self.apply(&vec![T::ZERO; self.explained.nrows()], &Expected::from_iter(vec![T::ZERO; values.nrows()]), values)

@@ -1,6 +1,6 @@
 //! A singular precision: information on some directions, and none on the others.
 
-use ndarray::{Array1, Array2, Axis};
+use ndarray::{Array1, Axis};
 
 use super::align::{align, positions_in};
 use super::product::{Placed, multiply, multiply_all};
@@ -47,8 +47,7 @@ impl Information {
 fn check_flat<T: Real>(root: &Root<T>, open: &[usize], variables: &Variables) -> Result<()> {
     let (whitener, ..) = root.part(open, 0..root.width()).eliminate(open.len());
     let Some(support) = whitener.support else { return Ok(()) };
-    let first = Array2::from_shape_fn((1, support.dependent.len()), |(_, k)| T::from(f64::from(k == 0)));
-    let direction = support.coefficients(&first, open.len());
+    let direction = support.relation(support.dependent[0], open.len());
     let moving = open.iter().zip(direction).filter(|(_, step)| *step != T::ZERO);
     let name = |i: usize| variables.name(i).map_or_else(|| i.to_string(), excerpt);
     let steps = Vec::from_iter(moving.map(|(&i, step)| format!("{}={}", name(i), rounded(step.to_f64(), 4))));

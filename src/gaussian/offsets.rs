@@ -76,8 +76,10 @@ impl Gaussian {
         }
         let gaps = expected.terms.iter().zip(values).map(|(&terms, &value)| input_error(terms) + input_error(value));
         let (errors, dim) = (Vec::from_iter(before.map(input_error).chain(gaps)), self.dim());
-        let gains = || update.apply_centred(&linalg::identity(values.len())).means;
-        self.with_short_offsets(|| linalg::join(Axis(1), [&linalg::identity(dim), &gains()]), &errors)
+        self.with_short_offsets(
+            || linalg::join(Axis(1), [&linalg::identity(dim), &update.gains(values.len())]),
+            &errors,
+        )
     }
 
     /// Sets to 0 the updated `means` that are only the rounding of those at these `positions` before, whose terms

@@ -72,13 +72,13 @@ pub(super) fn multiply((first, mut positions): Placed, (second, others): &Placed
         let values = Vec::from_iter(shared[1].iter().map(|&j| second.mean[j]));
         let (mut mean, evidence) = Gaussian::updated(&update, before, &expected, values.iter().copied())
             .map_err(|violation| Error::Disjoint { variable: variables.label(shared[0][violation.position]), gap: violation.excess.abs() })?;
+        let terms = [first.term_sizes(), second.term_sizes()].concat();
         // Two fits each round the values that they share, while other means are as their users gave them.
         if first.fitted.and(second.fitted).is_some() {
-            first.drop_cancelled(&mut mean, &keep[..first.dim()], &first.term_sizes(), &covariance);
+            first.drop_cancelled(&mut mean, &keep[..first.dim()], &terms, &covariance);
         }
         let evidence = evidence.after(&[first.evidence, second.evidence]);
         let product = Gaussian::computed(variables, mean, Ok(covariance), evidence)?;
-        let terms = [first.term_sizes(), second.term_sizes()].concat();
         Ok((product.after_update(&update, keep.iter().map(|&i| terms[i]), &expected, &values), positions))
     })
 }

@@ -152,8 +152,8 @@ impl Predictor<'_> {
         let count = self.sensor.readings().count();
         let whole = self.pattern(&vec![true; count]).ok()?;
         let gains = || match &whole.update {
-            Prepared::Extended(update) => linalg::convert(update.apply_centred(&linalg::identity(count)).means),
-            Prepared::Double(update) => update.apply_centred(&linalg::identity(count)).means,
+            Prepared::Extended(update) => linalg::convert(update.gains(count)),
+            Prepared::Double(update) => update.gains(count),
         };
         let wanted = if self.with_sd { self.keep } else { &[] };
         let filler = Filler::of(&self.prior.covariance, self.sensor, wanted, || (gains(), whole.sd.clone()))?;

@@ -41,13 +41,8 @@ fn a_frame_keyed_by_numbers_twice_is_not_turned_by_guess() {
         ["pdf", r#"{"names":["0","1"],"mean":[0,0],"cov":1}"#, "--points", "-", "--fields", "mahalanobis_sq"];
     gauss(&distances, by_row).refuses(3, &["--orient"]);
     gauss(&distances, r#"{"0":{"0":3},"1":{"0":4}}"#).is(r#"{"mahalanobis_sq":25}"#);
-    gauss(
-        &["condition", r#"{"names":["2019","2020"],"mean":[0,0],"cov":1}"#, "--points", "-"],
-        r#"{"2019":{"0":7,"1":7}}"#,
-    )
-    .documents()
-    .iter()
-    .for_each(|row| assert_eq!(row["2020"], 0.0));
+    let years = ["condition", r#"{"names":["2019","2020"],"mean":[0,0],"cov":1}"#, "--points", "-"];
+    assert_eq!(gauss(&years, r#"{"2019":{"0":7,"1":7}}"#).text(), "{\"2019\":7.0,\"2020\":0.0}\n".repeat(2));
     fit(r#"{"3":{"1990":1},"5":{"1990":3}}"#, "").refuses(3, &["numbers on both levels", "--orient"]);
 }
 
