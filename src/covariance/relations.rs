@@ -3,10 +3,10 @@
 //! A slope that was fitted to values such as 1e9 ± 1 has their rounding, which is far more than that of its
 //! own digits. Taken as exact, a stray weight would tell all about a variable that has no part in the relation.
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 
 use super::{Root, support};
-use crate::linalg::tolerance::{self, DROPPING_MARGIN, FEW_ROWS, HARMLESS, ROUNDING, WEIGHT_GAP};
+use crate::linalg::tolerance::{self, FEW_ROWS, HARMLESS, ROUNDING, TERMS_IN_BOUND, WEIGHT_GAP};
 use crate::linalg::{self, Real};
 use crate::parallel;
 
@@ -20,12 +20,13 @@ impl<T: Real> Root<T> {
         let may_be_simpler = |&k: &usize| self.may_be_simpler(dependent[k], linalg::row(&weights, k), &lower, tries);
         let candidates = Vec::from_iter((0..dependent.len()).filter(may_be_simpler));
         let sizes = linalg::select_rows(&weights, &candidates).mapv(Real::abs);
-        let (inherited, terms) =
-            (linalg::multiply(&sizes, &pivot_errors), linalg::multiply(&sizes, &lower.mapv(Real::abs)));
+        let inherited = linalg::multiply(&sizes, &pivot_errors);
+        let lesser = |&least: &f64, &entry: &T| if entry == T::ZERO { least } else { least.min(entry.abs()) };
+        let least = self.values.fold_axis(Axis(0), f64::MAX, lesser).to_vec();
         let simplified = |place: usize| {
             let (i, most) = (dependent[candidates[place]], self.most_inherited(dependent[candidates[place]]));
             let error = |j: usize| self.errors[[i, j]] + inherited[[place, j]].min(most);
-            Simpler::of(&linalg::row(&self.values, i)[..rank], &lower, linalg::row(&terms, place), error, tries)
+            Simpler::of(&linalg::row(&self.values, i)[..rank], &lower, &least, error, tries)
         };
         let all = parallel::map(linalg::ENTRY_WORK * sizes.len() * rank, (0..candidates.len()).collect(), simplified);
         // Where the weights slide into their errors with no gap, in a row or across many, the small ones may be real too.
@@ -62,9 +63,9 @@ struct Simpler<T> {
 }
 
 impl<T: Real> Simpler<T> {
-    /// For one of so many `tries` that depend on the triangle `lower`. Each entry of the row is a sum of `terms` of
-    /// that size, and has an `error`.
-    fn of(row: &[T], lower: &Array2<T>, terms: &[f64], error: impl Fn(usize) -> f64, tries: usize) -> Self {
+    /// For one of so many `tries` that depend on the triangle `lower`. Each entry of the row has an `error`, and
+    /// `least` is the smallest entry of each column.
+    fn of(row: &[T], lower: &Array2<T>, least: &[f64], error: impl Fn(usize) -> f64, tries: usize) -> Self {
         let mut simpler = Self { row: row.to_vec(), least_kept: f64::INFINITY, most_dropped: 0.0 };
         // After one weight that is no fraction, the next could be one only by chance.
         let mut has_fractions = true;
@@ -78,9 +79,9 @@ impl<T: Real> Simpler<T> {
                 (has_fractions, simpler.least_kept) = (fraction.is_some(), simpler.least_kept.min(found.abs() / error));
                 fraction.unwrap_or(found)
             };
-            // The next step forgives what is within the digits of the terms.
+            // A change that no entry of the column could show is left out, which keeps the row's zeros.
             simpler.row[j] -=
-                tolerance::zero_within(ROUNDING / DROPPING_MARGIN * terms[j], part - weight * lower[[j, j]]);
+                tolerance::zero_within(ROUNDING / TERMS_IN_BOUND * least[j], part - weight * lower[[j, j]]);
             weight
         });
         simpler

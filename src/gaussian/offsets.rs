@@ -1,12 +1,19 @@
 //! The rounding of the means, which are the offsets of any relation. A spec does not say how they were computed.
 
-use ndarray::{Array1, Array2, Axis, aview1};
+use ndarray::{Array1, Array2, aview1};
 
 use super::Gaussian;
 use crate::Covariance;
 use crate::covariance::{Expected, Overlap, Root, Update};
 use crate::linalg::tolerance::{self, BUILT_UP, EVIDENT_MARGIN, ROUNDING, TERMS_IN_BOUND, input_error};
 use crate::linalg::{self, Real};
+
+/// Where the rounding of means comes from: an error of its `own` in each, and shared inputs with `errors`, by `gains`.
+pub(super) struct Sources<T> {
+    pub own: Vec<f64>,
+    pub gains: Array2<T>,
+    pub errors: Vec<f64>,
+}
 
 impl Gaussian {
     /// For each mean, the size of the terms that it came from. Those of a fit are its rows.
@@ -30,18 +37,19 @@ impl Gaussian {
         Expected { means: own.iter().map(|&i| self.mean[i].into()).collect(), terms }
     }
 
-    /// A later step holds a relation to the digits of its terms. Where larger ones have cancelled in its offset, this
-    /// drops their rounding, as for a constant. The means come from inputs with these `errors`, by these `gains`.
-    pub(super) fn with_short_offsets<T: Real>(mut self, gains: impl FnOnce() -> Array2<T>, errors: &[f64]) -> Self {
-        let size = self.dim().max(errors.len());
-        let is_small = T::IS_EXTENDED && linalg::affords_extended(size, size);
-        let is_due = is_small && self.covariance.may_have_relations() && linalg::max_abs(errors) > 0.0;
+    /// If large terms cancel in the offset c of a relation w·x = c, their rounding stays, and a later step would call a
+    /// valid point impossible. This moves the means within their errors so that c is a short decimal, as for a constant.
+    pub(super) fn with_short_offsets<T: Real>(mut self, sources: impl FnOnce() -> Sources<T>) -> Self {
+        let (dim, width) = self.covariance.shape();
+        let is_due = self.covariance.factor_and_residual().is_some() && self.covariance.may_have_relations();
+        let is_due = is_due && is_cheap(dim, dim.saturating_sub(width));
         let Some(support) = is_due.then(|| self.covariance.whitener::<T>().support).flatten() else { return self };
-        let (count, dim, gains) = (support.dependent.len(), self.dim(), gains());
+        let (count, Sources { own, gains, errors }) = (support.dependent.len(), sources());
         let relations = support.coefficients(&linalg::identity(count), dim);
         // Rounding to the nearest double takes only half of the bound on an input.
-        let error_of = |gains: &Array2<T>| gains.mapv(Real::abs).dot(&aview1(errors)) / 2.0;
-        let (means, offset_errors) = (self.mean.mapv(T::from).to_vec(), error_of(&support.excess(&gains)));
+        let error_of = |gains: &Array2<T>, errors: &[f64]| gains.mapv(Real::abs).dot(&aview1(errors)) / 2.0;
+        let offset_errors = error_of(&relations, &own) + error_of(&support.excess(&gains), &errors);
+        let means = self.mean.mapv(T::from).to_vec();
         let tries = relations.iter().filter(|&&weight| weight != T::ZERO).count() as f64;
         let shifts = linalg::column(
             (0..count).map(|k| shift_to_short(linalg::row(&relations, k), &means, offset_errors[k], tries)),
@@ -52,13 +60,16 @@ impl Gaussian {
         // Each mean gives way as far as its own error is to blame.
         let (shared, keep) = (Vec::from_iter(dim..dim + count), Vec::from_iter(0..dim));
         let overlap = Overlap { first: &shared, second: &Vec::from_iter(0..count), keep: &keep };
-        let own_errors = error_of(&gains);
+        let own_errors = aview1(&own).mapv(|error| error / 2.0) + error_of(&gains, &errors);
         let blame = Root::new(Array2::from_diag(&own_errors.mapv(T::from)), ROUNDING).propagate(&relations, true);
         let moves = blame.and_then(|blame| blame.fuse(&Root::zeros(count, 0), &overlap));
         if let Ok(moves) = moves.map(|(update, _)| update.apply_centred(&shifts).means)
             && moves.iter().zip(&own_errors).all(|(own, &error)| own.abs() <= error)
         {
-            self.mean.iter_mut().zip(moves).for_each(|(mean, own)| *mean += own.to_f64());
+            self.mean
+                .iter_mut()
+                .zip(moves)
+                .for_each(|(mean, own)| *mean = tolerance::zero_within(ROUNDING * own.abs(), *mean + own.to_f64()));
         }
         self
     }
@@ -71,20 +82,19 @@ impl Gaussian {
         expected: &Expected<T>,
         values: &[f64],
     ) -> Self {
-        if values.is_empty() {
+        if values.is_empty() || !is_cheap(self.dim(), values.len()) {
             return self;
         }
         let gaps = expected.terms.iter().zip(values).map(|(&terms, &value)| input_error(terms) + input_error(value));
-        let (errors, dim) = (Vec::from_iter(before.map(input_error).chain(gaps)), self.dim());
-        self.with_short_offsets(
-            || linalg::join(Axis(1), [&linalg::identity(dim), &update.gains(values.len())]),
-            &errors,
-        )
+        let cancelled =
+            |size: f64, mean: f64| EVIDENT_MARGIN * tolerance::last_digit::<T>() * (size - mean.abs()).max(0.0);
+        let own = before.zip(&self.mean).map(|(size, &mean)| input_error(size) + cancelled(size, mean)).collect();
+        self.with_short_offsets(|| Sources { own, gains: update.gains(values.len()), errors: gaps.collect() })
     }
 
-    /// Sets to 0 the updated `means` that are only the rounding of those at these `positions` before, whose terms
-    /// have these `sizes`. A relation would keep that as its offset. It must also be nothing beside the new standard
-    /// deviation, or for a constant the former.
+    /// Sets to 0 the updated `means` that are only what cancellation left, since a relation would keep that as its offset.
+    /// They must be tiny beside the `sizes` of their former terms, and beside their standard deviation: for a constant,
+    /// its former one.
     pub(super) fn drop_cancelled(
         &self,
         means: &mut Array1<f64>,
@@ -108,11 +118,18 @@ impl Gaussian {
     }
 }
 
+/// Whether following so many relations or readings among `dim` variables adds little to an operation.
+fn is_cheap(dim: usize, count: usize) -> bool {
+    linalg::affords_extended(dim.max(count), dim.max(count)) || linalg::is_small_job(count.saturating_pow(3))
+}
+
 /// What takes the offset of a relation to a short number, in the unit of any of its variables. It is 0 if no later
 /// step would notice. The more `tries` there are, the shorter the number must be, so that none hits by chance.
 fn shift_to_short<T: Real>(weights: &[T], means: &[T], error: f64, tries: f64) -> T {
-    let terms: f64 = weights.iter().zip(means).map(|(weight, mean)| weight.abs() * mean.abs()).sum();
-    let (offset, forgiven) = (linalg::sum_of_products(weights, means), ROUNDING / TERMS_IN_BOUND * terms);
+    // A later step may combine relations so that only their smallest terms are left.
+    let terms = weights.iter().zip(means).map(|(weight, mean)| weight.abs() * mean.abs());
+    let least = terms.filter(|&term| term > 0.0).reduce(f64::min).unwrap_or(0.0);
+    let (offset, forgiven) = (linalg::sum_of_products(weights, means), ROUNDING / TERMS_IN_BOUND * least);
     let in_unit = |&weight: &T| {
         let own = offset / weight;
         (tolerance::constant(own, tries * error / weight.abs()) - own) * weight

@@ -119,7 +119,11 @@ impl Sensor {
         let expected = found - violation.excess;
         // The subtraction leaves rounding in the last digits, which would only distract.
         let expected = Some(to_digits(expected, 13)).filter(|&short| short != found).unwrap_or(expected);
-        Error::Impossible { variable: self.readings.label(reading), expected, found }
+        let variable = match &self.source {
+            Source::Variables(positions) if !self.readings.is_named() => positions[reading].into(),
+            _ => self.readings.label(reading),
+        };
+        Error::Impossible { variable, expected, found }
     }
 }
 

@@ -1,14 +1,13 @@
 //! Pushing a Gaussian through a map: mean Aμ + b, covariance A Σ Aᵀ + noise.
 
-use std::sync::Arc;
-
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, Axis, aview1};
 
 use super::map::Linear;
+use super::offsets::Sources;
 use super::{Gaussian, Map};
 use crate::covariance::check_matrix_size;
 use crate::linalg::tolerance::input_error;
-use crate::linalg::{self, DoubleDouble, Real, Stored};
+use crate::linalg::{self, Real, Stored, in_precision};
 use crate::{Covariance, Error, Kind, Result, Variables};
 
 impl Gaussian {
@@ -60,14 +59,24 @@ impl Gaussian {
         let outputs = map.at(&self.mean, |i| covariance.entry(before + i, before + i) == 0.0);
         let mean = self.mean.iter().copied().take(before).chain(outputs.into_iter().map(Real::to_f64)).collect();
         let fitted = self.fitted.filter(|fitted| keeps_fit(&map, fitted.kind, append));
-        let gains = || match (append, map.matrix_in::<DoubleDouble>()) {
-            (true, matrix) => linalg::join(Axis(0), [&linalg::identity(before), &matrix]),
-            (false, matrix) => Arc::unwrap_or_clone(matrix),
-        };
-        let errors = Vec::from_iter(self.term_sizes().into_iter().map(input_error));
-        Ok(Self::computed(variables, mean, Ok(covariance), self.evidence)?
-            .with_fitted(fitted)
-            .with_short_offsets(gains, &errors))
+        let outputs = Self::computed(variables, mean, Ok(covariance), self.evidence)?.with_fitted(fitted);
+        let size = self.dim().max(outputs.dim());
+        Ok(
+            in_precision!(linalg::affords_extended(size, size), T => outputs.with_short_offsets(|| self.sources::<T>(&map, before))),
+        )
+    }
+
+    /// Of the rounding in the means of the map's outputs, after the first so many variables themselves.
+    fn sources<T: Real>(&self, map: &Map, before: usize) -> Sources<T> {
+        let (matrix, sizes) = (map.matrix_in::<T>(), self.term_sizes());
+        let own =
+            matrix.mapv(|slope| input_error(slope.to_f64())).dot(&aview1(&sizes)) + map.offset().mapv(input_error);
+        let copies = linalg::by_rows((before, self.dim()), |i, row| row[i] = T::ONE);
+        Sources {
+            own: std::iter::repeat_n(0.0, before).chain(own).collect(),
+            gains: linalg::join(Axis(0), [&copies, &matrix]),
+            errors: sizes.into_iter().map(input_error).collect(),
+        }
     }
 }
 

@@ -5,7 +5,7 @@
 use gauss::{Covariance, Filter, Gaussian, Map, Sensor, Tracking, Variables};
 use ndarray::{Array1, Array2, Axis, s};
 
-use crate::harness::shell;
+use crate::harness::{gauss, shell};
 use crate::large::{assert_near, fitted, normals};
 
 fn centred_at_zero(covariance: Covariance) -> Gaussian {
@@ -191,6 +191,54 @@ fn a_redundant_balance_says_nothing_about_vague_streams() {
             shell(&pipe).is_near(&format!(r#"{{"cov":[[{variance}]],"evidence":{{"dof":3}}}}"#), 1e-9);
         }
     }
+}
+
+/// Here the last balance cancels the large terms of the others, and only tiny ones are left. Variances are from fractions.
+#[test]
+fn a_redundant_balance_says_nothing_whichever_terms_it_keeps() {
+    let networks = [
+        ("46,39,0,96,0,0,0 --cov 1,1,1e9,1,1e9,1e9,1e9", "x0-x1+x5 x1-x2+x6 x4-x0-x6 x2-x3-x5 x3-x4", 4, 0.999999997),
+        (
+            "40,91,0,0,51,0,95,0 --cov 25,1,1e20,1e20,25,1e20,25,1e20",
+            "x0-x1-x5-x6 x2-x3+x5+x6+x7 x1-x2-x4 x3+x4-x0-x7",
+            1,
+            1.0,
+        ),
+    ];
+    for (prior, balances, stream, variance) in networks {
+        let steps = Vec::from_iter(balances.split(' ').map(|sum| format!("gauss condition -e r={sum} --given 0")));
+        shell(&format!("gauss new --mean {prior} | {} | gauss marginal --keep {stream}", steps.join(" | ")))
+            .is_near(&format!(r#"{{"cov":[[{variance}]],"evidence":{{"dof":{}}}}}"#, steps.len() - 1), 1e-9);
+    }
+}
+
+#[test]
+fn deviations_from_a_weighted_mean_still_sum_to_zero() {
+    let centred =
+        "gauss new --mean 2020.5,2019,2021.3 | gauss transform --matrix='0.8,-0.3,-0.5;-0.2,0.7,-0.5;-0.2,-0.3,0.5'";
+    shell(&format!("{centred} | gauss pdf --at=0.05,-1.45,0.85")).is_near(r#"{"p_value":1}"#, 1e-15);
+    shell(&format!("{centred} | gauss condition --matrix 0.2,0.3,0.5 --given 0")).is(r#"{"evidence":{"dof":0}}"#);
+}
+
+#[test]
+fn a_sum_of_hundreds_stays_what_it_was_given() {
+    for count in [199, 201, 330] {
+        let ones = vec!["1"; count].join(",");
+        let sum = format!(
+            "gauss new --mean 5 --sd $(seq -s, {count}) --corr 0.3 | gauss condition --matrix {ones} --given 0 |
+            gauss transform --matrix {ones}"
+        );
+        shell(&sum).is(r#"{"mean":[0],"cov":[[0]]}"#);
+        let centring = (0..count).map(|i| Vec::from_iter((0..count).map(|j| f64::from(i == j) - 1.0 / count as f64)));
+        let map = serde_json::json!({"matrix": Vec::from_iter(centring)}).to_string();
+        let centred = gauss(&["transform", &format!(r#"{{"mean":[{ones}],"cov":1}}"#), "--map", "-"], map);
+        gauss(&["transform", "--matrix", &ones], centred.text()).is(r#"{"mean":[0],"cov":[[0]]}"#);
+    }
+}
+
+#[test]
+fn an_impossible_reading_names_its_position_in_the_spec() {
+    shell("gauss new --sd 1,1,0 | gauss condition --given 2=1").refuses(4, &["fix variable 2 at 0"]);
 }
 
 #[test]
