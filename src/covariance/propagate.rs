@@ -4,7 +4,7 @@ use ndarray::{Array2, Axis};
 
 use super::doubt::Doubt;
 use super::{Covariance, Root, check_entries, check_matrix_size, root};
-use crate::linalg::tolerance::{self, CLEAR_OF_ERROR, DROPPING_MARGIN};
+use crate::linalg::tolerance::{self, CLEAR_OF_ERROR, DROPPING_MARGIN, FAST_RANGE};
 use crate::linalg::{self, Real, Stored, in_precision};
 use crate::{Result, parallel};
 
@@ -45,7 +45,13 @@ impl<T: Real> Root<T> {
             parallel::map(linalg::ENTRY_WORK * matrix.len(), (0..matrix.nrows()).collect(), sum)
         };
         let mut values = linalg::multiply(matrix, &self.values);
-        let errors = if let Some(bounds) = linalg::row_bounds(&self.values, &self.errors, matrix.nrows(), 0) {
+        // A triangle's rows end in its narrow directions. Under the error of a whole row, parts of those would be dropped.
+        let is_level = |(i, bound): (usize, &f64)| {
+            let last = linalg::row(&self.values, i).iter().rfind(|&&value| value != T::ZERO);
+            last.is_none_or(|last| last.abs() >= FAST_RANGE * bound)
+        };
+        let bounds = linalg::row_bounds(&self.values, &self.errors, matrix.nrows(), 0);
+        let errors = if let Some(bounds) = bounds.filter(|bounds| bounds.iter().enumerate().all(is_level)) {
             let mut bounds: Vec<f64> = weighted(&bounds);
             bounds.iter_mut().filter(|bound| !bound.is_finite()).for_each(|bound| *bound = 0.0);
             linalg::for_each_row(&mut values, |i, row| {

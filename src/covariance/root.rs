@@ -159,13 +159,13 @@ impl<T: Real> Root<T> {
     /// survives being rounded to doubles.
     pub fn triangular(self) -> Self {
         let dim = self.dim();
-        let (root, rank) = self.triangular_in(dim);
+        let (root, rank) = self.triangular_in(dim.into());
         root.into_corner(dim, rank)
     }
 
-    /// Makes a triangle of only the first `count` variables, and keeps all columns. Gives their rank too.
-    pub fn triangular_in(mut self, count: usize) -> (Self, usize) {
-        let pivots = linalg::lq(&mut self.values, &mut self.errors, Leading { is_graded: true, ..count.into() });
+    /// Makes a triangle of only the `leading` variables, and keeps all columns. Gives their rank too.
+    pub fn triangular_in(mut self, leading @ Leading { count, .. }: Leading) -> (Self, usize) {
+        let pivots = linalg::lq(&mut self.values, &mut self.errors, Leading { is_graded: true, ..leading });
         if pivots.len() < count {
             self.simplify_relations(&pivots, &crate::variables::complement(count, &pivots));
         }

@@ -14,7 +14,7 @@ use super::smoother::{History, Link};
 use super::spread::Spread;
 use crate::covariance::{Expected, Overlap, Root, Update};
 use crate::gaussian::Source;
-use crate::linalg::{self, DoubleDouble, Real, tolerance};
+use crate::linalg::{self, DoubleDouble, Leading, Real, tolerance};
 use crate::{Covariance, Evidence, Map, Result, Sensor};
 
 pub struct Recursion<T> {
@@ -167,11 +167,12 @@ impl<T: Real> Recursion<T> {
         let (update, rest) =
             joint.fuse(&self.sensor_noise, &Overlap { first: &first, second: &self.present, keep: &keep })?;
         let (width, is_widened) = (rest.width(), self.step.is_some() || rest.width() > dim);
-        let (rest, rank) = if is_widened { rest.expanded()?.triangular_in(dim) } else { (rest, width) };
+        // Only an exact reading could fix an old z, or before the end take the rounding of rotations for a direction.
+        let is_noisy = self.sensor_noise.is_definite();
+        let (rest, rank) =
+            if is_widened { rest.expanded()?.triangular_in(Leading { is_noisy, ..dim.into() }) } else { (rest, width) };
         let old_rows = linalg::block(&rest.values, dim..rest.dim(), 0..rest.width());
-        // Before the end, only an exact reading could take their rounding for a direction.
-        let rotations = if self.sensor_noise.is_definite() { 0 } else { self.rotations };
-        let root = rest.into_corner(dim, rank).into_stored(rotations)?;
+        let root = rest.into_corner(dim, rank).into_stored(if is_noisy { 0 } else { self.rotations })?;
         let link = remember.then(|| Link::of_roots(&root.values, &old_rows));
         Ok((update, Spread::Root(root), link))
     }

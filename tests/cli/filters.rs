@@ -1,8 +1,12 @@
 //! `filter`, against 120-digit arithmetic.
 
-use serde_json::Value;
+use std::f64::consts::TAU;
 
-use crate::harness::{gauss, number, reference_cases, relative_error, shell, vector, worst};
+use serde_json::{Value, json};
+
+use crate::harness::{
+    gauss, number, reference_cases, relative_error, scaled_error, scratch, shell, shell_in, vector, worst,
+};
 
 /// As in `fixtures/references/long.py`.
 fn table(rows: usize, sensors: usize) -> String {
@@ -102,4 +106,51 @@ fn a_wide_state_that_does_not_move_is_smoothed_to_its_last_value() {
     let rows = "<(gauss sample <(gauss new --dim 20000 --mean 3 --sd 0) -n 2)";
     let smoothed = shell(&format!("gauss filter {prior} --points {rows} --noise-var 1 --smooth --keep 0,19999"));
     assert_eq!(smoothed.text(), "[2.0,2.0]\n[2.0,2.0]\n");
+}
+
+/// Heat spreads round a ring, whose waves decay apart from each other: the short ones far below the rounding of the long.
+#[test]
+fn the_first_state_of_a_diffusion_is_smoothed_as_its_waves_are() {
+    let (dim, rows) = (150_usize, 100);
+    let weight = |i: usize, j: usize| [0.8, 0.1, 0.0][i.abs_diff(j).min(dim - i.abs_diff(j)).min(2)];
+    let step = json!({"matrix": Vec::from_iter((0..dim).map(|i| Vec::from_iter((0..dim).map(|j| weight(i, j)))))});
+    let variance = |wave: usize| {
+        let decay = (0.8 + 0.2 * (TAU * wave as f64 / dim as f64).cos()).powi(2);
+        decay / (1.0 + (1..=rows).map(|row| decay.powi(row)).sum::<f64>())
+    };
+    let wanted = ((0..dim).map(variance).sum::<f64>() / dim as f64).sqrt();
+    let table = format!("{}0\n", "0,".repeat(dim - 1)).repeat(rows as usize);
+    let folder = scratch();
+    std::fs::write(folder.path().join("step.json"), step.to_string()).unwrap();
+    std::fs::write(folder.path().join("rows.csv"), table).unwrap();
+    let pipe =
+        format!("gauss new --dim {dim} | gauss filter --points rows.csv --step step.json --noise-var 1 --smooth --sd");
+    let first = &shell_in(folder.path(), &pipe).documents()[0];
+    let error = worst((0..dim).map(|i| (number(&first[format!("x{i}_sd")]) / wanted - 1.0).abs()));
+    assert!(error < 1e-11, "off by {error:e}");
+}
+
+/// A level, its slope and 74 seasons, which a vague prior rules for as many rows.
+#[test]
+fn how_vague_a_prior_is_does_not_matter_to_many_states() {
+    let dim = 76;
+    let weight = |i: usize, j: usize| match i {
+        0 | 1 => f64::from((i..2).contains(&j)),
+        2 => -f64::from(j >= 2),
+        _ => f64::from(j + 1 == i),
+    };
+    let matrix = Vec::from_iter((0..dim).map(|i| Vec::from_iter((0..dim).map(|j| weight(i, j)))));
+    let step = json!({"matrix": matrix, "sd": Vec::from_iter((0..dim).map(|i| [0.3, 0.01, 0.1, 0.0][i.min(3)]))});
+    let observe = json!({"matrix": [Vec::from_iter((0..dim).map(|j| f64::from(j == 0 || j == 2)))], "cov": 1});
+    let last = |prior: f64| {
+        let filter = format!(
+            "gauss filter <(gauss new --dim {dim} --cov {prior:e}) --points - --step '{step}' --observe '{observe}'"
+        );
+        shell(&format!("seq 120 | {filter} --last")).json()
+    };
+    let wanted = last(1e40);
+    for prior in [1e18, 1e20, 1e22, 1e24] {
+        let error = scaled_error(&last(prior), &wanted);
+        assert!(error < 1e-9, "off by {error:e} under {prior:e}");
+    }
 }

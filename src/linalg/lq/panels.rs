@@ -7,7 +7,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use super::loops::{self, Reflection};
 use super::{Leading, least_pivot};
 use crate::linalg::product::{add_product, used_columns};
-use crate::linalg::tolerance::{CLEAR_OF_ERROR, FAST_RANGE, PASSED_ON};
+use crate::linalg::tolerance::{CANCELLED, CLEAR_OF_ERROR, FAST_RANGE, PASSED_ON};
 use crate::linalg::{
     block, falling_order, gram, inverse_order, lapack, max_abs, multiply, norm, reciprocal, row_mut, row_norms,
     scale_rows, select_rows, solve_lower, tile,
@@ -47,7 +47,7 @@ pub fn eliminate(
     for (i, (own, inherited)) in bounds.into_iter().zip(inherited).enumerate() {
         let (explained, left) = row_mut(values, i).split_at_mut(rank);
         let inherited = if is_noisy && i >= count { 0.0 } else { inherited };
-        let is_dependent = i < count || norm(left) <= own.max(inherited);
+        let is_dependent = i < count || norm(left) <= own.max(inherited.min(CANCELLED * norm(explained)));
         let most = if is_dependent { f64::INFINITY } else { PASSED_ON * max_abs(explained) };
         row_mut(errors, i).fill(own.max(inherited.min(most)));
         if is_dependent {
