@@ -82,10 +82,13 @@ impl Doubt {
 
     /// The variances from an input that has all its digits are right to far less than the doubt, so they stay, and
     /// the correlations give way. With fewer digits, that would move the covariances of a narrow variable too far.
-    fn added_to(&self, matrix: &Array2<f64>, added: Array2<f64>) -> Covariance {
+    fn added_to(&self, matrix: &Array2<f64>, mut added: Array2<f64>) -> Covariance {
         if self.share > HARMLESS {
             return Covariance::of_matrix(added + matrix);
         }
+        // Scaling a variable back moves it off the curves that the others allow, so it gets noise of as much.
+        let moved = |added: f64, own: f64| added * (added * linalg::reciprocal(own + added));
+        added.diag_mut().zip_mut_with(&matrix.diag(), |added, &own| *added += moved(*added, own));
         let scale = |i: usize| (matrix[[i, i]] * linalg::reciprocal(matrix[[i, i]] + added[[i, i]])).sqrt();
         let scales = Vec::from_iter((0..matrix.nrows()).map(scale));
         let entry =

@@ -120,6 +120,25 @@ fn two_batches_of_precise_readings_say_what_one_does() {
     }
 }
 
+/// Making the first posterior valid must not rule out the curve that it was given.
+#[test]
+fn a_kernel_that_is_conditioned_twice_still_covers_its_curve() {
+    for (count, length) in [(100, 10.0), (260, 5.0), (260, 14.0)] {
+        let (places, half) = (Vec::from_iter((0..count).map(|i| i as f64)), count / 2);
+        let curve = |i: usize| (i as f64 / length).sin() + (0.3 * i as f64 / length).cos();
+        let spec = json!({"mean": vec![0; count], "cov": kernel(&places, length, 0.0)}).to_string();
+        let given = |first: usize, step: usize| {
+            Vec::from_iter((0..half).step_by(step).map(|i| format!("{i}={:?}", curve(first + i)))).join(",")
+        };
+        let once = gauss(&["condition", "--given", &given(0, 1)], spec);
+        let twice = gauss(&["condition", "--given", &given(half, 3)], once.text()).json();
+        for (k, i) in (0..half).filter(|i| i % 3 > 0).enumerate() {
+            let z = (number(&twice["mean"][k]) - curve(half + i)) / number(&twice["cov"][k][k]).sqrt();
+            assert!(z.abs() < 5.0, "{z} at {i} of {count}");
+        }
+    }
+}
+
 /// An RBF kernel on 0, 1, …, given a sine at the first places, in one call each.
 fn one_reading_at_a_time(size: u32, length: f64, readings: u32, noise: &[&str]) -> Value {
     let entry = |i: u32, j: u32| (-((f64::from(i) - f64::from(j)) / length).powi(2) / 2.0).exp();
