@@ -339,7 +339,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             [CompletionResult]::new('--points', '--points', [CompletionResultType]::ParameterName, 'A table of points to draw too. A large one is thinned evenly')
             [CompletionResult]::new('--level', '--level', [CompletionResultType]::ParameterName, 'The probabilities that the ellipses or bands hold')
             [CompletionResult]::new('--x', '--x', [CompletionResultType]::ParameterName, 'Where the variables stand along the band [default: their names if those are numbers, or evenly]')
-            [CompletionResult]::new('--draws', '--draws', [CompletionResultType]::ParameterName, 'Add the first N draws of `gauss sample --seed 0` to the band')
+            [CompletionResult]::new('--draws', '--draws', [CompletionResultType]::ParameterName, 'Add N random draws to the band, from the seed 0')
             [CompletionResult]::new('--range', '--range', [CompletionResultType]::ParameterName, 'Fix an axis, such as x=-3:3. A band has the axes x and y. May repeat')
             [CompletionResult]::new('--labels', '--labels', [CompletionResultType]::ParameterName, 'What the legend calls each spec [default: the files'' names]')
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Write SVG to this file, or with - to standard output')

@@ -319,7 +319,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
             cand --points 'A table of points to draw too. A large one is thinned evenly'
             cand --level 'The probabilities that the ellipses or bands hold'
             cand --x 'Where the variables stand along the band [default: their names if those are numbers, or evenly]'
-            cand --draws 'Add the first N draws of `gauss sample --seed 0` to the band'
+            cand --draws 'Add N random draws to the band, from the seed 0'
             cand --range 'Fix an axis, such as x=-3:3. A band has the axes x and y. May repeat'
             cand --labels 'What the legend calls each spec [default: the files'' names]'
             cand -o 'Write SVG to this file, or with - to standard output'

@@ -333,7 +333,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand plot" -l keep -d 'The variab
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l points -d 'A table of points to draw too. A large one is thinned evenly' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l level -d 'The probabilities that the ellipses or bands hold' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l x -d 'Where the variables stand along the band [default: their names if those are numbers, or evenly]' -r -F
-complete -c gauss -n "__fish_gauss_using_subcommand plot" -l draws -d 'Add the first N draws of `gauss sample --seed 0` to the band' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand plot" -l draws -d 'Add N random draws to the band, from the seed 0' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l range -d 'Fix an axis, such as x=-3:3. A band has the axes x and y. May repeat' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l labels -d 'What the legend calls each spec [default: the files\' names]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -s o -l output -d 'Write SVG to this file, or with - to standard output' -r -F

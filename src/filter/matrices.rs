@@ -55,10 +55,10 @@ impl<T: Real> Matrices<T> {
 
     /// The next state, unless a matrix would lose digits of it. To `remember`, the old z go along as further variables.
     pub fn next(&mut self, spread: &Spread<T>, present: &[usize], remember: bool) -> Option<Next<T>> {
-        if !self.lasts(spread) {
+        if !self.stays_well_conditioned(spread) {
             (self.steps < TIGHTENING_STEPS).then_some(())?;
             self.tighten()?;
-            self.lasts(spread).then_some(())?;
+            self.stays_well_conditioned(spread).then_some(())?;
         }
         // The covariance of the old z with the new state. For a matrix, z is its inverse times the deviation.
         let (mut matrix, carried) = match spread {
@@ -74,7 +74,7 @@ impl<T: Real> Matrices<T> {
     }
 
     /// The bound sums over all directions, but their roundings add up only as their squares do.
-    fn lasts(&self, spread: &Spread<T>) -> bool {
+    fn stays_well_conditioned(&self, spread: &Spread<T>) -> bool {
         self.bound.as_ref().is_some_and(|(weights, floor)| {
             let terms = weights.iter().enumerate().map(|(i, weight)| weight * spread.variance(i));
             floor + terms.sum::<f64>() <= tolerance::LASTING_CONDITION * (weights.len() as f64).sqrt()

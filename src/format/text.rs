@@ -22,7 +22,7 @@ pub fn as_text(report: &Value, level: f64) -> String {
             let size =
                 |title: &str| per_variable.iter().find(|(own, _)| own == title).map(|(_, values)| values[i].abs());
             let ratio = size("mean").zip(size("sd")).map_or(1.0, |(mean, sd)| mean / sd);
-            let digits = if ratio.is_finite() { (ratio.log10() + 4.0).clamp(6.0, 16.0) as usize } else { 6 };
+            let digits = ((ratio.log10() + 4.0) as usize).clamp(6, 16);
             let cells = per_variable
                 .iter()
                 .map(move |(title, values)| rounded(values[i], if title == "sd" { 6 } else { digits }));
@@ -56,17 +56,10 @@ impl<'a> Sections<'a> {
             Value::Count(count) => count.to_string(),
             Value::Number(number) => rounded(*number, 6),
             Value::Text(word) => (*word).to_owned(),
-            Value::Names(variables) => Vec::from_iter(variables.names()).join(", "),
+            Value::Names(_) | Value::Diagonal(_) => unreachable!("only specs have these"),
             Value::Vector(values, variables) => {
                 self.variables = self.variables.or(*variables);
                 return self.per_variable.push((title, values));
-            }
-            Value::Diagonal(all) => {
-                return self.matrices.push(matrix_table(
-                    title,
-                    ndarray::Array2::from_diag(&ndarray::aview1(all)).view(),
-                    [None; 2],
-                ));
             }
             Value::Matrix(matrix, labels) => return self.matrices.push(matrix_table(title, matrix.view(), *labels)),
             Value::Object(entries) => {

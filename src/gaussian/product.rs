@@ -11,29 +11,20 @@ use crate::{Error, Result, Variables};
 impl Gaussian {
     /// The normalised product of densities, with its constant in the evidence.
     ///
-    /// Named operands align by name, and one of them must hold every name. If any is unnamed, all
-    /// align by position.
+    /// Named operands align by name, and one of them must hold every name unless the product is over their
+    /// `union`. If any is unnamed, all align by position.
     ///
     /// ```
     /// use gauss::{Covariance, Gaussian};
     /// use ndarray::array;
     ///
     /// let sensor = |value| Gaussian::new(array![value], Covariance::spherical(1.0, 1)?);
-    /// let fused = Gaussian::product(vec![sensor(0.0)?, sensor(2.0)?])?;
+    /// let fused = Gaussian::product(vec![sensor(0.0)?, sensor(2.0)?], false)?;
     /// assert_eq!(fused.mean(), array![1.0]);
     /// assert_eq!(fused.evidence().map(|evidence| evidence.chi2()), Some(2.0));
     /// # Ok::<(), gauss::Error>(())
     /// ```
-    pub fn product(operands: Vec<Self>) -> Result<Self> {
-        Self::aligned_product(operands, false)
-    }
-
-    /// The same, but over all names in order of first appearance.
-    pub fn product_over_union(operands: Vec<Self>) -> Result<Self> {
-        Self::aligned_product(operands, true)
-    }
-
-    fn aligned_product(operands: Vec<Self>, union: bool) -> Result<Self> {
+    pub fn product(operands: Vec<Self>, union: bool) -> Result<Self> {
         let (all, positions) = align(&Vec::from_iter(operands.iter().map(Self::variables)), union)?;
         let (product, positions) = multiply_all(operands.into_iter().zip(positions).collect(), &all)?;
         product.marginal(&linalg::inverse_order(&positions))?.with_variables(all)
@@ -73,7 +64,7 @@ pub(super) fn multiply((first, mut positions): Placed, (second, others): &Placed
         let (mut mean, evidence) = Gaussian::updated(&update, before, &expected, values.iter().copied())
             .map_err(|violation| Error::Disjoint { variable: variables.label(shared[0][violation.position]), gap: violation.excess.abs() })?;
         let terms = [first.term_sizes(), second.term_sizes()].concat();
-        // Two fits each round the values that they share, while other means are as their users gave them.
+        // Fitted means carry rounding, so what is left where two cancel is noise. Typed means count as exact.
         if first.fitted.and(second.fitted).is_some() {
             first.drop_cancelled(&mut mean, &keep[..first.dim()], &terms, &covariance);
         }

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::Variables;
-use crate::wording::rounded;
+use crate::wording::{rounded, to_digits};
 
 #[derive(Clone)]
 pub struct Axis {
@@ -65,7 +65,7 @@ impl Axis {
 
     fn tick(&self, value: f64) -> Tick {
         let name = self.variables.as_ref().and_then(|all| all.name(value as usize));
-        let text = name.map_or_else(|| rounded(value, 9), |name| super::printable(name).chars().take(20).collect());
+        let text = name.map_or_else(|| rounded(value, 9), |name| elided(&super::printable(name)));
         (self.place(self.origin, value), text)
     }
 
@@ -86,8 +86,13 @@ impl Axis {
 
     /// The most ticks whose numbers have `room` characters to share.
     pub fn ticks_within(&self, room: usize) -> Vec<Tick> {
+        // A label near an end moves inwards.
+        let middle = |(share, text): &Tick| {
+            let half = text.width() as f64 / 2.0;
+            (share * room as f64).min(room as f64 - half).max(half)
+        };
         let has_room = |pair: &[Tick]| {
-            (pair[1].0 - pair[0].0) * room as f64 >= (pair[0].1.width().max(pair[1].1.width()) + 2) as f64
+            middle(&pair[1]) - middle(&pair[0]) >= (pair[0].1.width().max(pair[1].1.width()) + 2) as f64
         };
         self.choices(8).find(|ticks| ticks.windows(2).all(has_room)).unwrap_or_default()
     }
@@ -109,10 +114,22 @@ impl Axis {
     }
 }
 
+/// Long names often differ only in their ends.
+fn elided(name: &str) -> String {
+    let letters = Vec::from_iter(name.chars());
+    if letters.len() <= 20 {
+        name.to_owned()
+    } else {
+        letters[..10].iter().chain(&['…']).chain(&letters[letters.len() - 9..]).collect()
+    }
+}
+
 /// The number with the fewest digits near the middle of the range.
 fn round_origin(middle: f64, reach: f64) -> f64 {
-    let shortened = (1..17).filter_map(|digits| rounded(middle, digits).parse::<f64>().ok());
-    shortened.into_iter().find(|origin| (origin - middle).abs() <= 100.0 * reach).unwrap_or(middle)
+    (1..17)
+        .map(|digits| to_digits(middle, digits))
+        .find(|origin| (origin - middle).abs() <= 100.0 * reach)
+        .unwrap_or(middle)
 }
 
 #[cfg(test)]

@@ -52,7 +52,33 @@ impl Band {
         &self.places
     }
 
-    fn curves(&self, series: usize, gaussian: &Gaussian, indices: &[usize], levels: &[f64]) -> Result<Curves> {
+    /// For points of two columns, across and up. Thinning spares those that lie farthest from all the bands.
+    pub fn points(&self, series: &[Series], shown: &Shown) -> Result<Points> {
+        let all = self.all_curves(series, shown, &[0.5], 0)?;
+        let distance = move |point: ArrayView1<f64>| {
+            all.iter().map(|own| own.distance([point[0], point[1]])).fold(f64::INFINITY, f64::min)
+        };
+        Ok(Points::sparing(move |rows| rows.rows().into_iter().map(&distance).collect()))
+    }
+
+    fn all_curves(&self, series: &[Series], shown: &Shown, levels: &[f64], draws: u64) -> Result<Vec<Curves>> {
+        let mut all = Vec::new();
+        for (index, series) in series.iter().enumerate() {
+            if let Some((own, indices)) = shown.marginal(&series.gaussian)? {
+                all.push(self.curves(index, &own, &indices, levels, draws)?);
+            }
+        }
+        Ok(all)
+    }
+
+    fn curves(
+        &self,
+        series: usize,
+        gaussian: &Gaussian,
+        indices: &[usize],
+        levels: &[f64],
+        draws: u64,
+    ) -> Result<Curves> {
         let mut order = Vec::from_iter(0..indices.len());
         order.sort_by(|&a, &b| self.places[indices[a]].total_cmp(&self.places[indices[b]]));
         let sorted = |values: ArrayView1<f64>| Vec::from_iter(order.iter().map(|&k| values[k]));
@@ -60,8 +86,7 @@ impl Band {
             .iter()
             .map(|&level| Ok(gaussian.interval(level)?.map(|edge| sorted(edge.view()))))
             .collect::<Result<_>>()?;
-        let draws =
-            (self.draws > 0).then(|| gaussian.sampler(0)).transpose()?.map(|sampler| sampler.rows(0..self.draws));
+        let draws = (draws > 0).then(|| gaussian.sampler(0)).transpose()?.map(|sampler| sampler.rows(0..draws));
         let draws = draws.iter().flat_map(|draws| draws.rows()).map(sorted).collect();
         let x = order.iter().map(|&k| self.places[indices[k]]).collect();
         Ok(Curves { series, x, mean: sorted(gaussian.mean().view()), edges, draws })
@@ -69,28 +94,27 @@ impl Band {
 }
 
 impl Curves {
-    /// Whether the widest band passes above or below this point.
-    fn misses(&self, [x, y]: Place) -> Option<bool> {
-        let right = Some(self.x.partition_point(|&own| own < x)).filter(|&right| right < self.x.len())?;
-        let left = if self.x[right] == x { right } else { right.checked_sub(1)? };
+    /// How far a point is from the mean, where the widest band ends at 1. Beyond the ends, the nearest one counts.
+    fn distance(&self, [x, y]: Place) -> f64 {
+        let right = self.x.partition_point(|&own| own < x).min(self.x.len() - 1);
+        let left = if self.x[right] <= x { right } else { right.saturating_sub(1) };
         let share = if left == right { 0.0 } else { (x - self.x[left]) / (self.x[right] - self.x[left]) };
-        let [lower, upper] = self.edges.first()?.each_ref().map(|edge| edge[left] + share * (edge[right] - edge[left]));
-        Some(y < lower || upper < y)
+        let at = |line: &[f64]| line[left] + share * (line[right] - line[left]);
+        let (mean, upper) = (at(&self.mean), self.edges.first().map_or(f64::INFINITY, |[_, upper]| at(upper)));
+        if y == mean { 0.0 } else { (y - mean).abs() / (upper - mean) }
+    }
+
+    /// Whether the widest band passes above or below this point.
+    fn misses(&self, point: Place) -> Option<bool> {
+        (self.x[0]..=self.x[self.x.len() - 1]).contains(&point[0]).then(|| self.distance(point) > 1.0)
     }
 }
 
 impl Figure {
     /// Lays out a band for each level. The `points` have two columns, across and up.
     pub fn band(series: &[Series], shown: &Shown, band: &Band, view: &View, points: Option<&Points>) -> Result<Self> {
-        let (levels, mut all) = (&view.sorted_levels()?, Vec::new());
-        for (index, series) in series.iter().enumerate() {
-            all.extend(
-                shown
-                    .marginal(&series.gaussian)?
-                    .map(|(own, indices)| band.curves(index, &own, &indices, levels))
-                    .transpose()?,
-            );
-        }
+        let levels = &view.sorted_levels()?;
+        let all = band.all_curves(series, shown, levels, band.draws)?;
         let dots = Vec::from_iter(points.into_iter().flat_map(Points::all).map(|point| [point[0], point[1]]));
         let heights = all
             .iter()

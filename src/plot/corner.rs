@@ -85,12 +85,11 @@ impl Scene<'_> {
         let (x, specs) = (self.axes[index].clone(), self.over(&[index])?);
         let peak = |gaussian: &Gaussian| 1.0 / (TAU.sqrt() * gaussian.covariance().sd()[0]);
         let bars = self.histogram(index);
-        let peaks = specs.iter().map(|(_, gaussian)| peak(gaussian)).chain(bars.iter().copied());
+        let peaks = specs.iter().map(|(_, gaussian)| peak(gaussian)).chain(bars.iter().map(|&(_, height)| height));
         let highest = peaks.filter(|peak| peak.is_finite()).reduce(f64::max).unwrap_or(1.0);
         let top = (1.06 * highest).clamp(1e-300, f64::MAX);
-        let edge = |bar: usize| bar as f64 / bars.len() as f64;
-        let bar = |(bar, height): (usize, &f64)| Mark::Bar([edge(bar), height / top], [edge(bar + 1), height / top]);
-        let mut marks: Vec<Mark> = bars.iter().enumerate().filter(|(_, height)| **height > 0.0).map(bar).collect();
+        let bar = |([left, right], height): ([f64; 2], f64)| Mark::Bar([left, height / top], [right, height / top]);
+        let mut marks = Vec::from_iter(bars.into_iter().map(bar));
         for (series, gaussian) in specs {
             let (mean, sd) = (gaussian.mean()[0], gaussian.covariance().sd()[0]);
             if sd == 0.0 {
@@ -113,18 +112,23 @@ impl Scene<'_> {
         Ok(Panel { row: index, column: index, x, y: Axis::from_zero("density", top), subject: Subject::Density, marks })
     }
 
-    /// The density of the points in equal parts of the axis.
-    fn histogram(&self, index: usize) -> Vec<f64> {
+    /// The edges and the density of each bar that holds a point.
+    fn histogram(&self, index: usize) -> Vec<([f64; 2], f64)> {
         let (axis, count) = (&self.axes[index], self.even.len());
-        let bars = count.isqrt().clamp(8, 40);
-        let mut heights = vec![0.0; if count == 0 { 0 } else { bars }];
-        for place in
-            self.even.iter().map(|point| axis.place(point[index], 0.0)).filter(|place| (0.0..=1.0).contains(place))
-        {
-            heights[((place * bars as f64) as usize).min(bars - 1)] +=
-                1.0 / count as f64 / axis.length(1.0 / bars as f64);
-        }
-        heights
+        let places = self.even.iter().map(|point| axis.place(point[index], 0.0));
+        let mut places = Vec::from_iter(places.filter(|place| (0.0..=1.0).contains(place)));
+        places.sort_by(f64::total_cmp);
+        // Whole or rounded numbers would fill some bars twice and others never, so each bar holds as many of their steps.
+        let least_width = 1.0 / count.isqrt().clamp(8, 40) as f64;
+        let gaps = places.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 1e-9);
+        let step = gaps.reduce(f64::min).unwrap_or(least_width);
+        let (start, width) = (places.first().unwrap_or(&0.0) - step / 2.0, step * (least_width / step).ceil());
+        let number = |place: f64| ((place - start) / width).floor();
+        let bar = |own: &[f64]| {
+            let edges = [0.0, 1.0].map(|side| (start + (number(own[0]) + side) * width).clamp(0.0, 1.0));
+            (edges, own.len() as f64 / count as f64 / axis.length(width))
+        };
+        places.chunk_by(|&a, &b| number(a) == number(b)).map(bar).collect()
     }
 
     /// The ellipses of two variables.

@@ -171,7 +171,7 @@ impl View {
         let allowed = if axes.len() == 2 { 0.1 } else { 0.99 };
         require!(
             axes.iter().all(|axis| axis.length(0.5) >= allowed * longest),
-            "the ranges differ too much in length to share one scale"
+            "the axes differ too much in length to share one scale; fix ranges of like lengths for all of them"
         );
         Ok(Some(axes[1].length(0.5) / axes[0].length(0.5)))
     }

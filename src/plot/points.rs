@@ -5,21 +5,22 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::{Series, Shown};
+use crate::Result;
 use crate::wording::plural;
-use crate::{Density, Result};
 
 const MOST_POINTS: usize = 2_000;
 const MOST_FAR: usize = 50;
 
+/// How far out each of some rows lies.
+type Distances = dyn Fn(&ArrayRef2<f64>) -> Vec<f64> + Send;
+
 /// Every row of a small table. Of a larger one, one in every 2, 4, 8, … and the farthest few.
-#[derive(Default)]
 pub struct Points {
     /// Each with its row number.
     kept: Vec<(u64, Vec<f64>)>,
     seen: u64,
     halvings: u32,
-    /// What distance is measured by, each with the columns that it has.
-    densities: Vec<(Density, Vec<usize>)>,
+    distances: Box<Distances>,
     /// From the farthest: distance, row number and row.
     far: Vec<(f64, u64, Vec<f64>)>,
 }
@@ -28,19 +29,25 @@ impl Points {
     /// For rows of the shown variables. Thinning spares those that lie farthest from all the series.
     pub fn around(series: &[Series], shown: &Shown) -> Result<Self> {
         let marginals = series.iter().filter_map(|series| shown.marginal(&series.gaussian).transpose());
-        let densities =
-            marginals.map(|marginal| marginal.map(|(own, indices)| (own.density(), indices))).collect::<Result<_>>()?;
-        Ok(Self { densities, ..Self::default() })
+        let densities = marginals.map(|marginal| marginal.map(|(own, columns)| (own.density(), columns)));
+        let densities = densities.collect::<Result<Vec<_>>>()?;
+        Ok(Self::sparing(move |rows| {
+            let mut distances = vec![f64::INFINITY; rows.nrows()];
+            for (density, columns) in &densities {
+                let own = density.mahalanobis_sq(&rows.select(Axis(1), columns));
+                distances.iter_mut().zip(own).for_each(|(least, distance)| *least = least.min(distance));
+            }
+            distances
+        }))
+    }
+
+    pub(super) fn sparing(distances: impl Fn(&ArrayRef2<f64>) -> Vec<f64> + Send + 'static) -> Self {
+        Self { kept: Vec::new(), seen: 0, halvings: 0, distances: Box::new(distances), far: Vec::new() }
     }
 
     /// Adds the next rows.
     pub fn push(&mut self, rows: &ArrayRef2<f64>) {
-        let mut distances = vec![if self.densities.is_empty() { 0.0 } else { f64::INFINITY }; rows.nrows()];
-        for (density, columns) in &self.densities {
-            let own = density.mahalanobis_sq(&rows.select(Axis(1), columns));
-            distances.iter_mut().zip(own).for_each(|(least, distance)| *least = least.min(distance));
-        }
-        for (row, distance) in rows.axis_iter(Axis(0)).zip(distances) {
+        for (row, distance) in rows.axis_iter(Axis(0)).zip((self.distances)(rows)) {
             if distance > self.far.get(MOST_FAR - 1).map_or(0.0, |(least, ..)| *least) {
                 self.far.insert(
                     self.far.partition_point(|(other, ..)| *other >= distance),

@@ -190,3 +190,20 @@ fn values_in_a_file_stay_with_the_variable_that_its_header_names() {
 fn a_table_in_place_of_a_spec_points_to_fit() {
     shell("gauss describe fixtures/nile.csv").refuses(3, &["volume", "gauss fit"]);
 }
+
+#[test]
+fn keyed_noise_goes_to_the_positions_that_it_names() {
+    shell(r#"gauss new --dim 3 | gauss condition --given 2=1,1=1 --noise-var '{"1":1,"2":4}'"#)
+        .is(r#"{"mean":[0,0.5,0.2]}"#);
+}
+
+#[test]
+fn a_typed_position_that_does_not_exist_is_refused() {
+    shell("gauss new --dim 2 | gauss transform --offset 7=5,0=3").refuses(3, &["no position 7"]);
+}
+
+#[test]
+fn a_map_may_have_notes() {
+    shell(r#"gauss new --mean 2 | gauss transform --map '{"matrix":[[3]],"notes":"triple","meta":{}}'"#)
+        .is(r#"{"mean":[6]}"#);
+}

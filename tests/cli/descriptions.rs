@@ -67,3 +67,15 @@ time  1000000000    1   999999998.04  1000000001.96
     let widths = Vec::from_iter(run.text().lines().skip(2).map(unicode_width::UnicodeWidthStr::width));
     assert_eq!(widths, [widths[0]; 3]);
 }
+
+#[test]
+fn a_constant_keeps_its_digits_in_text() {
+    let text = shell("gauss new --mean t=1700000123 --sd 0 | gauss describe --format text --fields mean,sd");
+    assert!(text.text().contains("1700000123"), "{text}");
+}
+
+#[test]
+fn rows_do_not_drop_the_group_of_a_later_spec() {
+    shell(r#"echo '{"mean":0,"sd":1} {"mean":1,"sd":1,"group":"b"}' | gauss describe --format csv"#)
+        .exits(3, &["spec 2", "`group`"]);
+}

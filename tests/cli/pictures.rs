@@ -162,3 +162,41 @@ fn thinning_keeps_both_of_two_groups_that_take_turns() {
 fn names_along_a_band_keep_their_hyphens() {
     assert!(svg("gauss new --names north-east,south-west --mean 1,2 | gauss plot --band").contains("north-east"));
 }
+
+#[test]
+fn thinning_spares_the_points_farthest_from_a_band() {
+    for row in 3000..3004 {
+        let table = format!("seq 6000 | awk '{{ print $1 / 600 \",\" ($1 == {row} ? 1000 : 0) }}'");
+        assert_eq!(
+            svg(&format!("gauss new --dim 11 | gauss plot --band --points <({table})")).matches(OUTLIER).count(),
+            1
+        );
+    }
+}
+
+#[test]
+fn the_points_of_a_band_go_by_the_names_of_its_axes() {
+    let band = "gauss new --mean 10=1,20=2,30=3 --sd 0.2 | gauss plot --band --points";
+    let pictures =
+        [r"x,y\n10,1\n20,5\n", r"y,note,x\n1,a,10\n5,b,20\n"].map(|table| svg(&format!("{band} <(printf '{table}')")));
+    assert!(pictures[0] == pictures[1] && pictures[0].matches(OUTLIER).count() == 1);
+}
+
+/// Each of ten whole numbers is as frequent as the others.
+#[test]
+fn the_bars_of_whole_numbers_have_no_gaps() {
+    let picture = shell("gauss new --mean 4.5 --sd 2.9 | gauss plot --points <(seq 1000 | awk '{ print $1 % 10 }')");
+    let lowest = picture.text().lines().rfind(|line| line.contains('█')).unwrap();
+    let bars = lowest.trim_matches(|letter| letter != '█');
+    assert!(bars.chars().count() > 20 && bars.chars().filter(|&letter| letter != '█').count() <= 2, "{picture}");
+}
+
+#[test]
+fn long_names_along_a_band_stay_apart() {
+    let names = "gauss new --names temperature_sensor_room_1,temperature_sensor_room_2 | gauss plot --band";
+    assert!(texts(&svg(names)).contains(&"temperatur…or_room_2".to_owned()));
+    let iris = shell(
+        "gauss new --names 'sepal length (cm),sepal width (cm),petal length (cm),petal width (cm)' | gauss plot --band",
+    );
+    assert_eq!(iris.text().matches('(').count(), iris.text().matches("(cm)").count(), "{iris}");
+}

@@ -254,3 +254,21 @@ fn an_id_leaves_unnamed_variables_in_their_places() {
     given("1,0", "a,1,9\n").is(r#"{"id":"a","x1":9,"x0":1}"#);
     given("1", "a,4,\n").is(r#"{"id":"a","x1":2}"#);
 }
+
+#[test]
+fn an_id_is_not_numbered_among_unnamed_variables() {
+    shell("gauss condition <(gauss new --cov '2,1;1,2') --points <(printf '7,1,NA\n') --id 0 --append --sd")
+        .is_near(r#"{"id":"7","column0":7,"x0":1,"x1":0.5,"x0_sd":0,"x1_sd":1.224744871391589}"#, 1e-15);
+}
+
+#[test]
+fn a_row_without_its_group_is_skipped_in_scoring_as_in_fitting() {
+    let table = r"<(printf 'k,x\na,1\n,50\na,3\nNA,60\n')";
+    let run =
+        shell(&format!("gauss fit {table} --by k --skip-missing | gauss pdf --points {table} --by k --skip-missing"));
+    assert_eq!(run.exits(0, &[]).err.matches("skipped 2 of 4").count(), 2, "{run}");
+    assert_eq!(
+        Vec::from_iter(run.documents().iter().map(|row| row["mahalanobis_sq"].as_f64().unwrap() as f32)),
+        [0.5; 2]
+    );
+}

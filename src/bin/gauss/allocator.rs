@@ -54,7 +54,7 @@ unsafe impl GlobalAlloc for Checked {
         if layout.size() > 1024 {
             return advised(unsafe { System.alloc_zeroed(layout) }, layout.size());
         }
-        // glibc's calloc passes over its cache of small blocks. The hint keeps this from becoming that call again.
+        // calloc bypasses glibc's cache of small blocks. The hint stops the optimiser from fusing these into calloc.
         let block = std::hint::black_box(unsafe { self.alloc(layout) });
         unsafe { block.write_bytes(0, layout.size()) };
         block

@@ -60,15 +60,24 @@ impl Noise {
         self.of_some(variables, &variables.complement(&[]))
     }
 
-    /// For the `observed` among `all` variables. Typed labels pick among all, as they do in `--given`.
+    /// For the `observed` among `all` variables. Typed labels and JSON keys pick among all, as they do in `--given`.
     pub fn of_some(&self, all: &Variables, observed: &[usize]) -> Result<Option<Covariance>> {
         let variables = &all.subset(observed)?;
         let independent = |flag, numbers: &Numbers, build: fn(Array1<f64>) -> gauss::Result<Covariance>| {
-            let picks = matches!(numbers, Numbers::Typed(grid) if grid.is_labelled())
-                && (observed.len() < all.count() || !observed.is_sorted());
+            let is_part = observed.len() < all.count() || !observed.is_sorted();
             numbers.part(flag, Some(variables))?.read(|grid| {
-                let values =
-                    if picks { grid.into_values_at(all, observed) } else { grid.into_filled_vector(variables) };
+                let picked = || grid.clone().into_values_at(all, observed);
+                let values = match numbers {
+                    Numbers::Typed(_) if is_part && grid.is_labelled() => picked(),
+                    // Keys that do not cover the observed variables may be only the numbers of a list's entries.
+                    _ if is_part
+                        && grid.is_keyed()
+                        && let Ok(values) = picked() =>
+                    {
+                        Ok(values)
+                    }
+                    _ => grid.into_filled_vector(variables),
+                };
                 Ok(Some(build(values?).map_err(|error| error.named(variables))?))
             })
         };

@@ -91,7 +91,9 @@ fn remedy(cause: &Cause, is_in_matrix: bool) -> Option<String> {
         Cause::Format("xz") => "unpack it in a pipe: xz -dc FILE | gauss …",
         Cause::Format("bzip2") => "unpack it in a pipe: bzip2 -dc FILE | gauss …",
         Cause::Format("Parquet") => "convert it in a pipe: duckdb -csv -c \"from 'FILE'\" | gauss …",
-        Cause::Format(_) => "save the sheet as CSV, or convert it in a pipe: in2csv FILE | gauss …",
+        Cause::Format(_) => {
+            "save an array as npy and a sheet as CSV, or convert the sheet in a pipe: in2csv FILE | gauss …"
+        }
         Cause::NotASpec { found: "table" } => "`gauss fit` makes a spec from a table, and `gauss new` from a matrix",
         Cause::NotASpec { found: "map" } => "apply it to a spec with `gauss transform --map`",
         Cause::NotASpec { .. } => "fuse them with `gauss product`, or pick one with jq",

@@ -44,7 +44,7 @@ impl Readings {
         let opened = flags.reading.open(source, Some(all), Blanks::Keep)?;
         let (selection, positions) =
             opened.columns().select_any(all, &Vec::from_iter(flags.id_column(opened.columns())?))?;
-        // Keys that the first rows of JSON lack go last, since the noise may leave them out.
+        // JSON keys that the first rows lack go last, so that they can be cut off if the noise does not cover them.
         let noisy = noise.names(all);
         let has_noise =
             |i: usize| noisy.as_ref().zip(all.name(i)).is_some_and(|(own, name)| own.position(name).is_some());
@@ -94,7 +94,7 @@ impl EstimateFlags {
     ) -> Result<Layout> {
         let (keep, mut places) = (self.keep(variables)?, vec![0; variables.count()]);
         among.iter().enumerate().for_each(|(place, &i)| places[i] = place);
-        // Names that go by the place in the row would be those of other variables.
+        // Unnamed variables are named by their position in the spec, which after `--keep` is not that in the row.
         let needs_names = self.sd || !self.keep.is_empty() && (self.append || rows.id.is_some());
         let name = |i: usize| variables.name(i).map(str::to_owned).or(needs_names.then(|| format!("x{i}")));
         let means = keep.iter().map(|&i| Field::new(name(i).as_deref(), Content::Answer(places[i])));

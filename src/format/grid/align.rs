@@ -64,6 +64,10 @@ impl Grid {
             }
             return Ok(());
         }
+        // Typed positions are meant as such, so one that does not exist must not leave the others in written order.
+        if self.is_typed && !variables.is_named() && labels.iter().any(|label| variables.find(label).is_ok()) {
+            labels.iter().try_for_each(|label| variables.find(label).map(drop))?;
+        }
         let order = order(labels, variables, self.are_names(labels))?;
         if !order.is_sorted() {
             let sorted = Some(order.iter().map(|&index| labels[index].clone()).collect());
@@ -157,6 +161,11 @@ impl Grid {
     /// Whether it says which variables its values are for.
     pub fn is_labelled(&self) -> bool {
         self.row_labels.is_some() || self.column_labels.is_some() || self.may_start_with_header
+    }
+
+    /// Whether those labels are the keys of a JSON object.
+    pub fn is_keyed(&self) -> bool {
+        self.is_keyed
     }
 
     fn check_not_flattened(&self, dim: usize) -> Result<()> {

@@ -65,7 +65,7 @@ impl Input {
             (b"BZh91AY", "bzip2"),
             (b"PAR1\x15", "Parquet"),
             (b"PAR1\0", "Parquet"),
-            (b"PK\x03\x04", "xlsx or zip"),
+            (b"PK\x03\x04", "xlsx, npz or zip"),
             (b"\xd0\xcf\x11\xe0", "xls"),
         ];
         let mut text = Text::of(std::mem::replace(&mut self.stream, Box::new(io::empty())), 0, None);

@@ -12,6 +12,9 @@ use crate::wording::nearest;
 
 const ALIASES: [(&str, &str); 3] = [("covariance", "cov"), ("correlation", "corr"), ("center", "mean")];
 
+/// These are as near to `names` and `mean` as a slip would be.
+const NOTES: [&str; 4] = ["notes", "meta", "dates", "times"];
+
 const MATRICES: [&str; 5] = ["cov", "corr", "precision", "factor", "matrix"];
 
 pub struct Keys<'a> {
@@ -65,7 +68,8 @@ impl<'a> Keys<'a> {
 
     /// An ignored key that is a slip for one of `meant`.
     pub fn slip_for(&self, meant: &[&str]) -> Option<&str> {
-        self.others().map(|(key, _)| key).find(|key| nearest(key, meant.iter().copied()).is_some())
+        let mut keys = self.others().map(|(key, _)| key).filter(|key| !NOTES.contains(&key.to_lowercase().as_str()));
+        keys.find(|key| nearest(key, meant.iter().copied()).is_some())
     }
 
     pub fn missing(&self, wanted: &str, meant: &[&str]) -> Error {

@@ -107,7 +107,7 @@ impl Columns {
     /// How a list of variables would name the column.
     pub(super) fn selector(&self, column: usize) -> String {
         match self.name(column) {
-            Some(name) => excerpt(name),
+            Some(name) => name.to_owned(),
             None => (column - self.first()).to_string(),
         }
     }

@@ -99,6 +99,7 @@ impl Rows {
         let (values, text, cells) = (&mut self.values[start..], &mut self.text, &mut self.cells);
         let is_plain = fill(&mut Plain { selection, values, text, cells }).is_some()
             && self.cells.len() == (self.len() + 1) * self.text_width
+            && !self.lacks_group(selection)
             && (selection.missing.is_empty()
                 || !self.values[start..].iter().any(|&value| selection.is_sentinel(value)));
         if is_plain {
@@ -147,7 +148,14 @@ impl Rows {
             self.text.push_str(str::from_utf8(&text).map_err(|_| (column, anyhow!(super::columns::NOT_UTF8)))?);
             self.cells.push((self.text.len(), is_json));
         }
-        Ok(is_whole)
+        Ok(is_whole && !self.lacks_group(selection))
+    }
+
+    /// For the row that is being added.
+    fn lacks_group(&self, selection: &Selection) -> bool {
+        selection
+            .group
+            .is_some_and(|column| selection.is_missing_group(self.cell(self.len(), selection.text_place(column)).text))
     }
 }
 

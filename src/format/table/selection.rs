@@ -13,6 +13,8 @@ pub struct Selection {
     /// For each column, its place among the chosen ones, and whether it is read as text.
     pub(super) roles: Vec<(Option<usize>, bool)>,
     pub(super) blanks: Blanks,
+    /// The text column without which a row is skipped too.
+    pub(super) group: Option<usize>,
     /// More spellings of a missing value, each with its number if it is one.
     pub(super) missing: Vec<(String, Option<f64>)>,
     /// Whether no column was picked by name, so that one that turns up late would be lost.
@@ -35,6 +37,7 @@ impl Selection {
             texts: Vec::new(),
             roles,
             blanks: options.blanks,
+            group: None,
             missing: options.missing.iter().map(spelling).collect(),
             takes_all,
             allows_infinity: options.is_matrix,
@@ -67,6 +70,20 @@ impl Selection {
         columns.into_iter().for_each(|column| self.roles[column].1 = true);
         self.texts = (0..self.roles.len()).filter(|&column| self.roles[column].1).collect();
         self
+    }
+
+    /// Also hands on the column that says each row's group.
+    #[must_use]
+    pub fn with_group(self, column: Option<usize>) -> Self {
+        Self { group: column.filter(|_| self.blanks == Blanks::Skip), ..self.with_text(column) }
+    }
+
+    /// Whether a group's cell says that there is none. Fewer words do than for a number, since `none` may name a group.
+    /// So may `NA`, once the empty text is given as a missing value.
+    pub fn is_missing_group(&self, text: &str) -> bool {
+        let is_given = |text: &str| self.missing.iter().any(|(word, _)| word == text);
+        is_given(text)
+            || ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "<NA>", "#N/A"].contains(&text) && !is_given("")
     }
 
     /// Also hands on every one of the table's `columns` as text.

@@ -57,6 +57,10 @@ impl Describe {
         let mut first = None;
         self.spec.for_each(|spec| {
             let (is_first, has_groups) = (first.is_none(), *first.get_or_insert(spec.group.is_some()));
+            ensure!(
+                !is_rows || has_groups || spec.group.is_none(),
+                "this spec has a `group`, but the rows have no column for it; put a spec with a group first"
+            );
             let report = || description(spec, &fields, self.level, self.top);
             match self.format {
                 Format::Json => output.document(&report()?, Stdout::default()),

@@ -1,6 +1,6 @@
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueHint};
-use gauss::format::{Blanks, RowCount, Rows, Spec, Structure, excerpt};
+use gauss::format::{Blanks, Rows, Spec, Structure, excerpt};
 use gauss::{Estimate, Kind};
 use indexmap::IndexMap;
 
@@ -71,19 +71,14 @@ impl Fit {
             positions = picked.into_iter().filter(|position| positions.binary_search(position).is_ok()).collect();
         }
         let (selection, variables) = columns.select(&positions, self.keep.is_empty())?;
-        let (selection, dim) = (selection.with_number(weights).with_text(by), variables.count());
+        let (selection, dim) = (selection.with_number(weights).with_group(by), variables.count());
 
-        let (mut fits, mut ungrouped) = (Fits::default(), 0);
+        let mut fits = Fits::default();
         let mut push_row = |rows: &Rows, row: usize| {
             let group = by.map_or("", |_| rows.cell(row, 0).text);
-            if by.is_some() && self.reading.is_missing(group) {
-                ungrouped += 1;
+            if by.is_some() && selection.is_missing_group(group) {
                 let or_name = if group.is_empty() { "" } else { ", and --na '' takes it as a name" };
-                ensure!(
-                    self.reading.skip_missing,
-                    "the group is missing; --skip-missing leaves out such rows{or_name}"
-                );
-                return Ok(());
+                bail!("the group is missing; --skip-missing leaves out such rows{or_name}");
             }
             let known = if by.is_some() { fits.get_index_of(group) } else { (!fits.is_empty()).then_some(0) };
             let index = match known {
@@ -92,7 +87,7 @@ impl Fit {
             };
             Ok(fits[index].push_row(&rows.row(row)[..dim], weights.map(|_| rows.row(row)[dim]))?)
         };
-        let RowCount { rows, skipped } = if by.is_some() || weights.is_some() {
+        let count = if by.is_some() || weights.is_some() {
             opened.pool(&selection, |rows| {
                 (0..rows.places().len())
                     .try_for_each(|row| push_row(rows, row).or_else(|error| at_row(&columns, rows, row, Err(error))))
@@ -101,8 +96,7 @@ impl Fit {
             let fit = fits.entry(String::new()).or_insert(gauss::Fit::new(variables, self.kind)?);
             opened.pool(&selection, |rows| Ok(fit.push(&rows.values())?))?
         };
-        report_skipped(RowCount { rows: rows - ungrouped, skipped: skipped + ungrouped });
-        ensure!(!fits.is_empty(), "no row has a group");
+        report_skipped(count);
         self.write(fits, output)
     }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueHint};
+use gauss::Variables;
 use gauss::format::Blanks;
 use gauss::plot::{Band, Figure, Points, Series, Shown, View};
 use ndarray::{Axis, stack};
@@ -46,7 +47,7 @@ pub struct Plot {
     /// Where the variables stand along the band [default: their names if those are numbers, or evenly]
     #[arg(long, value_name = "V", requires = "band", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     x: Option<Numbers>,
-    /// Add the first N draws of `gauss sample --seed 0` to the band
+    /// Add N random draws to the band, from the seed 0
     #[arg(long, value_name = "N", requires = "band", value_parser = count)]
     draws: Option<u64>,
     /// Give the axes one scale
@@ -90,7 +91,7 @@ fn replace_file(path: &Path, text: &str) -> io::Result<()> {
     let mut file = tempfile::Builder::new()
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(folder)
-        .map_err(|error| error.kind())?;
+        .map_err(|error| fs::metadata(folder.join(".")).err().unwrap_or(error.kind().into()))?;
     old.map(|old| file.as_file().set_permissions(old.permissions())).transpose()?;
     file.as_file_mut().write_all(text.as_bytes())?;
     Ok(file.persist(path).map(drop)?)
@@ -167,7 +168,10 @@ impl Plot {
             let gaussians = source.specs_at(index)?.map(|spec| spec?.proper()).collect::<Result<Vec<_>>>()?;
             let (count, is_alone) = (gaussians.len(), self.specs.len() == 1 && gaussians.len() == 1);
             let stem = match source {
-                Source::Path(path) if !path.starts_with("/dev") && !path.starts_with("/proc") => path.file_stem(),
+                Source::Path(path) if !path.starts_with("/dev") && !path.starts_with("/proc") => {
+                    let is_namesake = |other: &Source| matches!(other, Source::Path(other) if other != path && other.file_stem() == path.file_stem());
+                    if self.specs.iter().any(is_namesake) { Some(path.as_os_str()) } else { path.file_stem() }
+                }
                 _ => None,
             };
             for (spec, number) in gaussians.into_iter().zip(1..) {
@@ -193,8 +197,14 @@ impl Plot {
         // Columns that go by position are those of the whole spec, or else just the shown ones.
         let of_all = columns.select_for(shown.among(), &[]).map(|all| all.narrowed(shown.positions()));
         let selection = of_all.or_else(|_| columns.select_for(shown.variables(), &[]));
-        let mut points = if band.is_some() { Points::default() } else { Points::around(series, shown)? };
+        let mut points = band.map_or_else(|| Points::around(series, shown), |band| band.points(series, shown))?;
         let (selection, places) = match (selection, columns.positions_without(&[])) {
+            (Err(_), _)
+                if band.is_some()
+                    && let Ok(pair) = columns.select_for(&Variables::named(["x", "y"])?, &[]) =>
+            {
+                (pair, None)
+            }
             (Err(_), pair) if band.is_some() && pair.len() == 2 => (columns.select(&pair, false)?.0, None),
             (selection, _) => (selection?, band.map(Band::places)),
         };

@@ -1,5 +1,6 @@
 //! Which columns are written for a row, and in which format.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
@@ -76,10 +77,12 @@ impl RowFlags {
             for (index, field) in
                 fields.iter_mut().enumerate().filter(|(_, field)| field.name.is_none() && field.nest.is_none())
             {
-                field.name = Some(if index < inputs || inputs == 0 {
-                    format!("x{index}")
-                } else {
-                    format!("y{}", index - inputs)
+                // An id is no variable, so the numbers pass over it.
+                field.name = Some(match id.filter(|_| index < inputs).map(|id| index.cmp(&id)) {
+                    Some(Ordering::Equal) => format!("column{index}"),
+                    Some(Ordering::Greater) => format!("x{}", index - 1),
+                    _ if index < inputs || inputs == 0 => format!("x{index}"),
+                    _ => format!("y{}", index - inputs),
                 });
             }
         }

@@ -21,7 +21,7 @@ pub struct TableFlags {
     no_header: bool,
     /// Leave out rows with a missing value, and report how many
     #[arg(long)]
-    pub skip_missing: bool,
+    skip_missing: bool,
     /// One more spelling of a missing value, such as -999. May repeat. With '', a group may be named NA
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true, value_parser = one_spelling)]
     na: Vec<String>,
@@ -65,14 +65,6 @@ impl TableFlags {
         };
         let input = source.open()?;
         Ok(Opened { size: input.size(), table: Table::open(input, options, expected)? })
-    }
-
-    /// Whether a text cell says that there is no value. Fewer words do than for a number, since `none` may name a group.
-    /// After `--na ''`, so may `NA`.
-    pub fn is_missing(&self, text: &str) -> bool {
-        let is_given = |text: &str| self.na.iter().any(|word| word == text);
-        is_given(text)
-            || ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "<NA>", "#N/A"].contains(&text) && !is_given("")
     }
 }
 

@@ -105,7 +105,10 @@ impl Header {
         let mut text = Vec::from_iter(bytes.pending.drain(..length));
         let fields = &mut text[10..];
         let is_flat = !fields.contains(&b'[') && fields.iter().filter(|byte| b"({".contains(byte)).count() <= 2;
-        ensure!(is_flat, "the npy file holds records; save a plain array, as pandas' to_numpy() gives");
+        ensure!(
+            is_flat,
+            "the npy file holds records or dates; save a plain array of numbers, as pandas' to_numpy() gives"
+        );
         // Python 2 wrote sizes as `2L`.
         fields.iter_mut().filter(|byte| **byte == b'L').for_each(|byte| *byte = b' ');
         let header = NpyHeader::from_reader(&text[..]).ok().context("the npy header is damaged")?;

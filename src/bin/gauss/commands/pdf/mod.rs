@@ -163,7 +163,7 @@ impl Pdf {
         let (id, by) =
             (self.rows.id_column(columns)?, self.by.as_ref().map(|by| columns.find(by).context("--by")).transpose()?);
         let selection =
-            columns.select_for(models.variables(), &Vec::from_iter(id.into_iter().chain(by)))?.with_text(by);
+            columns.select_for(models.variables(), &Vec::from_iter(id.into_iter().chain(by)))?.with_group(by);
         let mut outliers = Outliers::new(self.alpha, columns.unit());
         let mut job = self.rows.job(opened, selection, self.layout(models))?;
         (job.out, job.writes_all) = (out, !self.only_failing);
