@@ -4,11 +4,12 @@
 //! around the measured values, and an exact observation, if that noise is zero. So this forms the
 //! differences of the shared variables, and eliminates them.
 
-use ndarray::{Array1, Array2};
+use ndarray::{Array1, Array2, aview1};
 
 use super::update::Blend;
 use super::{Covariance, Root, Update, Whitener, check_entries, validate};
 use crate::Result;
+use crate::linalg::tolerance::ROUNDING;
 use crate::linalg::{self, Leading, Real};
 
 /// The gains of determined variables serve only to tidy their last digits, which is not worth more of them.
@@ -130,6 +131,18 @@ impl<T: Real> Root<T> {
         }));
         Ok((shared, width))
     }
+}
+
+/// The least moves, in units of these `errors`, that change the combinations in `matrix` by a column of `shifts`.
+/// There are none if one would be over its error.
+pub fn least_moves<T: Real>(errors: &[f64], matrix: &Array2<T>, shifts: &Array2<T>) -> Option<Vec<T>> {
+    let (count, dim) = matrix.dim();
+    let [first, second, keep] = [dim..dim + count, 0..count, 0..dim].map(Vec::from_iter);
+    let spread = Root::new(Array2::from_diag(&aview1(errors).mapv(T::from)), ROUNDING).propagate(matrix, true).ok()?;
+    let (update, _) =
+        spread.fuse(&Root::zeros(count, 0), &Overlap { first: &first, second: &second, keep: &keep }).ok()?;
+    let moves = Vec::from_iter(update.apply_centred(shifts).means);
+    moves.iter().zip(errors).all(|(own, &error)| own.abs() <= error).then_some(moves)
 }
 
 /// The variables that `count` differences fix, with their gains.

@@ -53,7 +53,7 @@ pub use axes::Axes;
 pub(crate) use colouring::Colouring;
 use dense::Dense;
 use factor::Factor;
-pub(crate) use fuse::Overlap;
+pub(crate) use fuse::{Overlap, least_moves};
 pub(crate) use pivoted::Doubtful;
 pub use repair::nearest_valid;
 pub(crate) use root::Root;

@@ -45,13 +45,14 @@ impl<T: Real> Root<T> {
             parallel::map(linalg::ENTRY_WORK * matrix.len(), (0..matrix.nrows()).collect(), sum)
         };
         let mut values = linalg::multiply(matrix, &self.values);
-        // A triangle's rows end in its narrow directions. Under the error of a whole row, parts of those would be dropped.
-        let is_level = |(i, bound): (usize, &f64)| {
-            let last = linalg::row(&self.values, i).iter().rfind(|&&value| value != T::ZERO);
-            last.is_none_or(|last| last.abs() >= FAST_RANGE * bound)
+        // A triangle's rows end in its narrow directions. Under the error of a wide row, parts of those would be dropped.
+        let is_level = |bounds: &Vec<f64>| {
+            let least = FAST_RANGE * linalg::max_abs(bounds);
+            let last = |i: usize| linalg::row(&self.values, i).iter().rfind(|&&value| value != T::ZERO);
+            (0..self.dim()).filter_map(last).all(|last| last.abs() >= least)
         };
         let bounds = linalg::row_bounds(&self.values, &self.errors, matrix.nrows(), 0);
-        let errors = if let Some(bounds) = bounds.filter(|bounds| bounds.iter().enumerate().all(is_level)) {
+        let errors = if let Some(bounds) = bounds.filter(is_level) {
             let mut bounds: Vec<f64> = weighted(&bounds);
             bounds.iter_mut().filter(|bound| !bound.is_finite()).for_each(|bound| *bound = 0.0);
             linalg::for_each_row(&mut values, |i, row| {

@@ -39,13 +39,12 @@ impl<T: Real> Matrices<T> {
         if sensor.noise.shape().1 == 0 && sensor.noise.dim() > 5 * (dim + 8) {
             return None;
         }
-        let (observed, positions) = sensor.rows(&Vec::from_iter(0..sensor.noise.dim()), dim);
         Some(Self {
             sensor_condition: sensor.noise.variances().dot(&sensor.noise.precision().ok()??.diag()),
             step_transposed: Arc::new(linalg::transposed(&matrix)),
             step: matrix,
             step_noise: linalg::copied(&*noise.matrix().ok()?),
-            observed: observed.unwrap_or_else(|| linalg::select_rows(&linalg::identity(dim), &positions)),
+            observed: sensor.matrix(&Vec::from_iter(0..sensor.noise.dim()), dim),
             sensor_noise: linalg::copied(&*sensor.noise.matrix().ok()?),
             least: Array2::zeros((dim, dim)),
             steps: 0,

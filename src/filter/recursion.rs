@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2, Axis};
 
-use super::Model;
 use super::matrices::Matrices;
 use super::smoother::{History, Link};
 use super::spread::Spread;
+use super::{Model, redundancy};
 use crate::covariance::{Expected, Overlap, Root, Update};
 use crate::gaussian::Source;
 use crate::linalg::{self, DoubleDouble, Leading, Real, tolerance};
@@ -89,7 +89,7 @@ impl<T: Real> Recursion<T> {
 
     pub(super) fn advance(
         &mut self,
-        Model { term_sizes, sensor, .. }: &Model,
+        model @ Model { sensor, .. }: &Model,
         row: &[f64],
         mut history: Option<&mut History>,
     ) -> Result<Evidence> {
@@ -98,37 +98,54 @@ impl<T: Real> Recursion<T> {
         let transition = match self.last.take() {
             Some(last) if last.has_settled && last.present == self.present => last,
             last => {
-                self.transition(sensor, history.as_deref_mut(), last.map(|last| last.present).unwrap_or_default())?
+                self.transition(model, history.as_deref_mut(), last.map(|last| last.present).unwrap_or_default())?
             }
         };
-        let Transition { present, update, log_det, .. } = self.last.insert(transition);
+        let Transition { present, update, log_det, .. } = &transition;
         let (dim, mean) = (self.mean.len(), linalg::slice(&self.mean));
         let mut before = Vec::with_capacity(update.explained.nrows());
         before.extend_from_slice(self.step.as_ref().map_or(mean, |step| &step.offset));
         self.step.iter().for_each(|step| linalg::add_matvec(&mut before, &step.matrix, mean));
-        let mut expected = Expected::from_iter(present.iter().map(|&k| match (&self.observed, &sensor.source) {
-            (Some(observed), _) => observed.output(k, &before),
-            (None, Source::Variables(positions)) => before[positions[k]],
-            (None, Source::Map(_)) => unreachable!("a map is observed"),
-        }));
-        if update.innovation.support.is_some() {
-            // A mean that the rows have taken to 0 keeps the rounding of the prior's.
-            let sizes = before.iter().zip(term_sizes).map(|(own, &first)| own.abs().max(first));
-            expected.terms = sensor.terms(&Vec::from_iter(sizes), present);
-        }
+        let mut expected = Expected::from_iter(present.iter().map(|&k| self.reading(sensor, k, &before)));
+        let sizes = update.innovation.support.as_ref().map(|_| model.sizes(&before));
+        sizes.iter().for_each(|sizes| expected.terms = sensor.terms(sizes, present));
         before.resize(update.explained.nrows(), T::ZERO);
-        let updated = update.apply(&before, &expected, &linalg::column(present.iter().map(|&k| row[k].into())));
+        let mut updated = update.apply(&before, &expected, &linalg::column(present.iter().map(|&k| row[k].into())));
         if let Some(violation) = updated.violation {
             return Err(sensor.impossible(present[violation.position], row[present[violation.position]], violation));
         }
-        linalg::slice_mut(&mut self.mean).copy_from_slice(&linalg::slice(&updated.means)[..dim]);
-        history.into_iter().for_each(|history| history.push(linalg::slice(&updated.means)));
-        Ok(Evidence::of_mismatch(updated.chi2[0].into(), update.innovation.rank(), *log_det))
+        let means = linalg::slice_mut(&mut updated.means);
+        if let Some(sizes) = sizes {
+            let exact = self.exact_readings();
+            let misses = exact.iter().map(|&k| T::from(row[k]) - self.reading(sensor, k, &means[..dim]));
+            let misses = Vec::from_iter(misses.zip(sensor.terms(&sizes, &exact)));
+            redundancy::meet_readings(&mut means[..dim], &sizes, &misses, || sensor.matrix(&exact, dim));
+        }
+        linalg::slice_mut(&mut self.mean).copy_from_slice(&means[..dim]);
+        history.into_iter().for_each(|history| history.push(means));
+        let evidence = Evidence::of_mismatch(updated.chi2[0].into(), update.innovation.rank(), *log_det);
+        self.last = Some(transition);
+        Ok(evidence)
+    }
+
+    /// What the sensor reads of this state.
+    #[inline]
+    fn reading(&self, sensor: &Sensor, k: usize, state: &[T]) -> T {
+        match (&self.observed, &sensor.source) {
+            (Some(observed), _) => observed.output(k, state),
+            (None, Source::Variables(positions)) => state[positions[k]],
+            (None, Source::Map(_)) => unreachable!("a map is observed"),
+        }
+    }
+
+    /// Those that are present and have no noise.
+    fn exact_readings(&self) -> Vec<usize> {
+        self.present.iter().copied().filter(|&k| self.sensor_noise.is_constant(k)).collect()
     }
 
     fn transition(
         &mut self,
-        sensor: &Sensor,
+        model: &Model,
         history: Option<&mut History>,
         mut present: Vec<usize>,
     ) -> Result<Transition<T>> {
@@ -136,7 +153,7 @@ impl<T: Real> Recursion<T> {
         present.clone_from(&self.present);
         let by_matrices =
             self.matrices.as_mut().and_then(|matrices| matrices.next(&self.spread, &self.present, remember));
-        let (update, spread, link) = by_matrices.map_or_else(|| self.next_root(sensor, remember), Ok)?;
+        let (update, spread, link) = by_matrices.map_or_else(|| self.next_root(model, remember), Ok)?;
         history.into_iter().zip(link).for_each(|(history, link)| history.link(link));
         let has_settled = spread.is_near(&self.spread);
         self.spread = spread;
@@ -144,7 +161,7 @@ impl<T: Real> Recursion<T> {
     }
 
     /// To `remember`, the old z go along as further variables.
-    fn next_root(&mut self, sensor: &Sensor, remember: bool) -> Result<Next<T>> {
+    fn next_root(&mut self, model @ Model { sensor, .. }: &Model, remember: bool) -> Result<Next<T>> {
         self.rotations += usize::from(!T::IS_EXTENDED);
         let old = self.spread.root();
         let (dim, old_width) = old.values.dim();
@@ -159,6 +176,16 @@ impl<T: Real> Recursion<T> {
         let (matrix, first) = sensor.rows(&self.present, dim);
         if let Some(matrix) = matrix {
             joint = Cow::Owned(joint.propagate(&matrix, true)?);
+        }
+        let exact = self.exact_readings();
+        if !exact.is_empty() {
+            // A vague state has rounding only in its wide columns, where its own errors cover that.
+            let sizes = model.sizes(linalg::slice(&self.mean)).into_iter().enumerate();
+            let sizes = Vec::from_iter(sizes.map(|(i, size)| size.min(joint.variance(i).to_f64().sqrt())));
+            let errors =
+                sensor.terms(&sizes, &exact).into_iter().map(|terms| tolerance::walk_error(self.rotations) * terms);
+            let rows = exact.iter().map(|k| first[self.present.partition_point(|other| other < k)]);
+            redundancy::widen_errors(&mut joint, &Vec::from_iter(rows.zip(errors)));
         }
         let keep = Vec::from_iter((0..dim).chain((joint.dim()..).take(if remember { old_width } else { 0 })));
         if let Some(carried) = carried {

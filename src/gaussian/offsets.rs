@@ -4,7 +4,7 @@ use ndarray::{Array1, Array2, aview1};
 
 use super::Gaussian;
 use crate::Covariance;
-use crate::covariance::{Expected, Overlap, Root, Update};
+use crate::covariance::{Expected, Update, least_moves};
 use crate::linalg::tolerance::{self, BUILT_UP, EVIDENT_MARGIN, ROUNDING, TERMS_IN_BOUND, input_error};
 use crate::linalg::{self, Real};
 
@@ -39,10 +39,10 @@ impl Gaussian {
 
     /// If large terms cancel in the offset c of a relation w·x = c, their rounding stays, and a later step would call a
     /// valid point impossible. This moves the means within their errors so that c is a short decimal, as for a constant.
-    pub(super) fn with_short_offsets<T: Real>(mut self, sources: impl FnOnce() -> Sources<T>) -> Self {
-        let (dim, width) = self.covariance.shape();
-        let is_due = self.covariance.factor_and_residual().is_some() && self.covariance.may_have_relations();
-        let is_due = is_due && is_cheap(dim, dim.saturating_sub(width));
+    /// The means come from so many `inputs`.
+    pub(super) fn with_short_offsets<T: Real>(mut self, inputs: usize, sources: impl FnOnce() -> Sources<T>) -> Self {
+        let (dim, size) = (self.dim(), self.dim().max(inputs));
+        let is_due = T::IS_EXTENDED && linalg::affords_extended(size, size) && self.covariance.may_have_relations();
         let Some(support) = is_due.then(|| self.covariance.whitener::<T>().support).flatten() else { return self };
         let (count, Sources { own, gains, errors }) = (support.dependent.len(), sources());
         let relations = support.coefficients(&linalg::identity(count), dim);
@@ -58,18 +58,10 @@ impl Gaussian {
             return self;
         }
         // Each mean gives way as far as its own error is to blame.
-        let (shared, keep) = (Vec::from_iter(dim..dim + count), Vec::from_iter(0..dim));
-        let overlap = Overlap { first: &shared, second: &Vec::from_iter(0..count), keep: &keep };
         let own_errors = aview1(&own).mapv(|error| error / 2.0) + error_of(&gains, &errors);
-        let blame = Root::new(Array2::from_diag(&own_errors.mapv(T::from)), ROUNDING).propagate(&relations, true);
-        let moves = blame.and_then(|blame| blame.fuse(&Root::zeros(count, 0), &overlap));
-        if let Ok(moves) = moves.map(|(update, _)| update.apply_centred(&shifts).means)
-            && moves.iter().zip(&own_errors).all(|(own, &error)| own.abs() <= error)
-        {
-            self.mean
-                .iter_mut()
-                .zip(moves)
-                .for_each(|(mean, own)| *mean = tolerance::zero_within(ROUNDING * own.abs(), *mean + own.to_f64()));
+        let moves = least_moves(linalg::slice(&own_errors), &relations, &shifts).unwrap_or_default();
+        for (mean, own) in self.mean.iter_mut().zip(moves) {
+            *mean = tolerance::zero_within(ROUNDING * own.abs(), *mean + own.to_f64());
         }
         self
     }
@@ -82,14 +74,15 @@ impl Gaussian {
         expected: &Expected<T>,
         values: &[f64],
     ) -> Self {
-        if values.is_empty() || !is_cheap(self.dim(), values.len()) {
+        if values.is_empty() {
             return self;
         }
         let gaps = expected.terms.iter().zip(values).map(|(&terms, &value)| input_error(terms) + input_error(value));
-        let cancelled =
-            |size: f64, mean: f64| EVIDENT_MARGIN * tolerance::last_digit::<T>() * (size - mean.abs()).max(0.0);
-        let own = before.zip(&self.mean).map(|(size, &mean)| input_error(size) + cancelled(size, mean)).collect();
-        self.with_short_offsets(|| Sources { own, gains: update.gains(values.len()), errors: gaps.collect() })
+        self.with_short_offsets(values.len(), || Sources {
+            own: before.map(input_error).collect(),
+            gains: update.gains(values.len()),
+            errors: gaps.collect(),
+        })
     }
 
     /// Sets to 0 the updated `means` that are only what cancellation left, since a relation would keep that as its offset.
@@ -116,11 +109,6 @@ impl Gaussian {
             }
         }
     }
-}
-
-/// Whether following so many relations or readings among `dim` variables adds little to an operation.
-fn is_cheap(dim: usize, count: usize) -> bool {
-    linalg::affords_extended(dim.max(count), dim.max(count)) || linalg::is_small_job(count.saturating_pow(3))
 }
 
 /// What takes the offset of a relation to a short number, in the unit of any of its variables. It is 0 if no later

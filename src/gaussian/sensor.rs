@@ -65,6 +65,12 @@ impl Sensor {
         }
     }
 
+    /// The same rows for any sensor.
+    pub(crate) fn matrix<T: Real>(&self, present: &[usize], dim: usize) -> Array2<T> {
+        let (matrix, positions) = self.rows(present, dim);
+        matrix.unwrap_or_else(|| linalg::by_rows((positions.len(), dim), |k, row| row[positions[k]] = T::ONE))
+    }
+
     /// The update by the readings that are `present`, for the variables to `keep`.
     pub(crate) fn update<T: Real>(
         &self,

@@ -7,7 +7,7 @@ use super::offsets::Sources;
 use super::{Gaussian, Map};
 use crate::covariance::check_matrix_size;
 use crate::linalg::tolerance::input_error;
-use crate::linalg::{self, Real, Stored, in_precision};
+use crate::linalg::{self, DoubleDouble, Real, Stored};
 use crate::{Covariance, Error, Kind, Result, Variables};
 
 impl Gaussian {
@@ -60,18 +60,15 @@ impl Gaussian {
         let mean = self.mean.iter().copied().take(before).chain(outputs.into_iter().map(Real::to_f64)).collect();
         let fitted = self.fitted.filter(|fitted| keeps_fit(&map, fitted.kind, append));
         let outputs = Self::computed(variables, mean, Ok(covariance), self.evidence)?.with_fitted(fitted);
-        let size = self.dim().max(outputs.dim());
-        Ok(
-            in_precision!(linalg::affords_extended(size, size), T => outputs.with_short_offsets(|| self.sources::<T>(&map, before))),
-        )
+        Ok(outputs.with_short_offsets(self.dim(), || self.sources(&map, before)))
     }
 
     /// Of the rounding in the means of the map's outputs, after the first so many variables themselves.
-    fn sources<T: Real>(&self, map: &Map, before: usize) -> Sources<T> {
-        let (matrix, sizes) = (map.matrix_in::<T>(), self.term_sizes());
+    fn sources(&self, map: &Map, before: usize) -> Sources<DoubleDouble> {
+        let (matrix, sizes) = (map.matrix_in::<DoubleDouble>(), self.term_sizes());
         let own =
             matrix.mapv(|slope| input_error(slope.to_f64())).dot(&aview1(&sizes)) + map.offset().mapv(input_error);
-        let copies = linalg::by_rows((before, self.dim()), |i, row| row[i] = T::ONE);
+        let copies = linalg::by_rows((before, self.dim()), |i, row| row[i] = DoubleDouble::ONE);
         Sources {
             own: std::iter::repeat_n(0.0, before).chain(own).collect(),
             gains: linalg::join(Axis(0), [&copies, &matrix]),

@@ -154,3 +154,39 @@ fn how_vague_a_prior_is_does_not_matter_to_many_states() {
         assert!(error < 1e-9, "off by {error:e} under {prior:e}");
     }
 }
+
+/// Some compartments empty, and so decay below the rounding of the total. The values are from 448-bit arithmetic.
+#[test]
+fn a_total_that_the_step_conserves_says_nothing_new() {
+    let filter = |rows: usize, dim: usize, matrix: Value, flags: &str| {
+        let first = |ones: usize| Vec::from_iter((0..dim).map(|i| f64::from(i < ones)));
+        let noise = Vec::from_iter((0..dim).map(|i| [[1, -1, 0][i.min(2)]]));
+        let (prior, step) = (json!({"mean": vec![10; dim], "sd": 1}), json!({"matrix": matrix, "factor": noise}));
+        let observe = json!({"matrix": [first(dim), first(1)], "cov": [0, 1]});
+        let table = format!("seq 0 {} | awk '{{ print {} \",\" 9 + $1 % 3 }}'", rows - 1, 10 * dim);
+        shell(&format!("{table} | gauss filter '{prior}' --points - --step '{step}' --observe '{observe}' {flags}"))
+            .documents()
+    };
+    let three = json!([[0.7, 0, 0.4], [0, 0.7, 0.2], [0.3, 0.3, 0.4]]);
+    assert_eq!(filter(300, 3, three.clone(), "--last")[0]["evidence"]["dof"], 301);
+    assert!(
+        relative_error(&filter(300, 3, three, "--smooth --sd")[0], &json!({"x0": 9.66447, "x2_sd": 0.081576})) < 1e-5
+    );
+    let four = json!([[0.6, 0.1, 0, 0], [0.4, 0.9, 0.2, 0.4], [0, 0, 0.8, 0.4], [0, 0, 0, 0.2]]);
+    assert!(relative_error(&filter(24, 4, four, "--sd")[23], &json!({"x2": 0.0749535, "x2_sd": 0.00394825})) < 1e-6);
+}
+
+/// Either reading alone would give the walk too, but with an error that triples on each row.
+#[test]
+fn a_redundant_reading_keeps_the_mean_from_drifting() {
+    let walk = Vec::from_iter((0..100).map(|row| f64::from(row * row % 17)));
+    let rows = String::from_iter(
+        walk.windows(2).map(|x| format!("{},{}\n", (x[1] + 3.0 * x[0]) / 10.0, (3.0 * x[1] + x[0]) / 10.0)),
+    );
+    let (step, observe) = (r#"{"matrix":[[1,0],[1,0]],"cov":[1,0]}"#, r#"{"matrix":[[1,3],[3,1]]}"#);
+    gauss(
+        &["filter", r#"{"mean":[0,0],"sd":1}"#, "--points", "-", "--step", step, "--observe", observe, "--last"],
+        rows,
+    )
+    .is_near(r#"{"mean":[0.9,1.6],"cov":[[0,0],[0,0]],"evidence":{"dof":100}}"#, 1e-13);
+}

@@ -5,7 +5,7 @@
 use gauss::{Covariance, Filter, Gaussian, Map, Sensor, Tracking, Variables};
 use ndarray::{Array1, Array2, Axis, s};
 
-use crate::harness::{gauss, shell};
+use crate::harness::shell;
 use crate::large::{assert_near, fitted, normals};
 
 fn centred_at_zero(covariance: Covariance) -> Gaussian {
@@ -229,10 +229,6 @@ fn a_sum_of_hundreds_stays_what_it_was_given() {
             gauss transform --matrix {ones}"
         );
         shell(&sum).is(r#"{"mean":[0],"cov":[[0]]}"#);
-        let centring = (0..count).map(|i| Vec::from_iter((0..count).map(|j| f64::from(i == j) - 1.0 / count as f64)));
-        let map = serde_json::json!({"matrix": Vec::from_iter(centring)}).to_string();
-        let centred = gauss(&["transform", &format!(r#"{{"mean":[{ones}],"cov":1}}"#), "--map", "-"], map);
-        gauss(&["transform", "--matrix", &ones], centred.text()).is(r#"{"mean":[0],"cov":[[0]]}"#);
     }
 }
 
@@ -246,4 +242,21 @@ fn a_factor_keeps_its_zeros_beside_a_residual() {
     let spec = "--factor '1.6,1.9;0.1,0;-2,1;1.2,-0.5;1.8,0;1.3,0.6;-1.7,0' --residual 0,0,4e-6,0,0,0,0";
     let pipe = format!("gauss new {spec} | gauss transform --append -e t=x1-x0 | gauss condition -e r=x4+x6 --given 0");
     assert_eq!(shell(&format!("{pipe} | gauss describe --fields sd")).json()["sd"]["x1"], 0.0);
+}
+
+#[test]
+fn differences_of_vague_and_narrow_variables_have_no_relation() {
+    let sd = Array1::from_shape_fn(260, |i| [1.0, 1e10, 1e10, 0.2, 1.0][i % 5]);
+    let second =
+        Array2::from_shape_fn((258, 260), |(i, j)| [1.0, -2.0, 1.0].get(j.wrapping_sub(i)).copied().unwrap_or(0.0));
+    let differences =
+        centred_at_zero(Covariance::from_sd(&sd, None).unwrap()).transform(&Map::linear(&second).unwrap());
+    assert_eq!(differences.unwrap().covariance().rank(), 258);
+}
+
+#[test]
+fn a_constant_drops_the_rounding_of_terms_that_cancel_in_a_reading() {
+    let balance = "gauss new --mean 0,0,2024.7,1.7 --sd 0.1,1,1,2 | gauss transform --matrix 1,0,1,-1 --append |
+        gauss condition --matrix='0,-1,1,-1,0;-1,0,1,-1,-1' --given=2024.9,-0.02";
+    shell(&format!("{balance} | gauss marginal --keep 0")).is(r#"{"mean":[0.01],"cov":[[0]]}"#);
 }

@@ -37,3 +37,13 @@ pub fn row_bounds<T: Real>(
     }
     Some(bounds)
 }
+
+/// Whether a row has an entry that is real by its own error, but not by the row's bound.
+pub fn hides_entries<T: Real>(values: &Array2<T>, errors: &Array2<f64>, bounds: &[f64]) -> bool {
+    let hides = |i: usize| {
+        let sizes =
+            row(values, i).iter().zip(row(errors, i)).map(|(value, &error)| (value.abs() / CLEAR_OF_ERROR, error));
+        sizes.fold(false, |hides, (size, error)| hides | (error < size) & (size < bounds[i]))
+    };
+    parallel::map(ENTRY_WORK * errors.len(), (0..bounds.len()).collect(), hides).contains(&true)
+}

@@ -15,6 +15,7 @@ use ndarray::{Array2, Axis, s};
 use super::tolerance::{CLEAR_OF_ERROR, FAST_RANGE};
 use super::vector::rotate;
 use super::{Real, block, convert, identity, join, max_abs, norm, row, rows_of, select_rows, solve_lower, transposed};
+use crate::variables::complement;
 pub use bounds::row_bounds;
 pub(super) use panels::{PANEL, apply_reflections};
 pub use tall::{cholesky_qr, shortened};
@@ -51,13 +52,21 @@ pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, leading: im
     if is_triangle(values, error, steps) {
         return (0..steps).collect();
     }
-    let Some(bounds) = row_bounds(values, errors, steps, count) else {
-        return loops::eliminate(values, errors, leading, &mut |_| ());
-    };
-    let mut doubles = convert(std::mem::take(values));
-    let pivots = panels::eliminate(&mut doubles, errors, bounds, leading);
-    *values = convert(doubles);
-    pivots
+    if let Some(bounds) = row_bounds(values, errors, steps, count) {
+        let before = bounds::hides_entries(values, errors, &bounds).then(|| (values.clone(), errors.clone()));
+        let mut doubles = convert(std::mem::take(values));
+        let pivots = panels::eliminate(&mut doubles, errors, bounds, leading);
+        *values = convert(doubles);
+        // What was dropped as the rounding of a wide row may have been those entries.
+        let has_dropped = || {
+            let is_fixed =
+                |&i: &usize| max_abs(row(values, i)) > 0.0 && max_abs(&row(values, i)[pivots.len()..]) == 0.0;
+            pivots.len() < values.ncols() && complement(values.nrows(), &pivots).iter().any(is_fixed)
+        };
+        let Some(before) = before.filter(|_| has_dropped()) else { return pivots };
+        (*values, *errors) = before;
+    }
+    loops::eliminate(values, errors, leading, &mut |_| ())
 }
 
 /// Where `count` rows are more than can be pivots, one that is nearly dependent must leave its place to another.
