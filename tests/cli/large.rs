@@ -175,3 +175,17 @@ fn the_axes_whiten_variables_in_mixed_units() {
     let white = gaussian.axes_map(128, true).unwrap().matrix().dot(&factor);
     assert!((white.dot(&white.t()) - Array2::<f64>::eye(128)).iter().all(|error| error.abs() < 1e-10));
 }
+
+/// Between two values, the slope does not matter. Past the last, its error adds to that of a step.
+#[test]
+fn a_vague_trend_under_a_path_leaves_its_bridges() {
+    for vague in [1e6, 1e10, 1e15] {
+        let entry = |(i, j): (usize, usize)| [vague, vague * i as f64, f64::from(j <= i + 2)][j.min(2)];
+        let path = Covariance::from_factor(Array2::from_shape_fn((N, N + 2), entry), None).unwrap();
+        let given = Vec::from_iter((0..N).step_by(2).map(|i| (i, (i * i) as f64)));
+        let rest = Gaussian::new(Array1::zeros(N), path).unwrap().condition(&given).unwrap();
+        assert_near(rest.mean()[70], 141.0 * 141.0 + 1.0);
+        assert_near(rest.covariance().entry(70, 70), 0.5);
+        assert_near(rest.covariance().entry(N / 2 - 1, N / 2 - 1), 1.0 + 1.0 / (N - 2) as f64);
+    }
+}

@@ -3,12 +3,15 @@
 use multiversion::multiversion;
 use ndarray::Array2;
 
-use super::Leading;
+use super::{Leading, rest_in_panels};
 use crate::linalg::tolerance::{
     CANCELLED, CLEAR_OF_ERROR, DROPPING_MARGIN, LEVEL, PASSED_ON, TERMS_IN_BOUND, is_clearly_larger,
 };
 use crate::linalg::vector::{add_multiple, largest_of};
-use crate::linalg::{Real, dot, reciprocal, slice_mut, unit_scale};
+use crate::linalg::{Real, dot, is_small_job, reciprocal, slice_mut, unit_scale};
+
+/// After so many steps, the few wide columns of a vague trend may be used up, so that panels can do the rest.
+const LOOKS: [usize; 4] = [4, 16, 64, 256];
 
 /// One step: column `first` changes places with column 0, rows are multiplied by I − `weight` · v vᵀ
 /// for the `normal` v, and then column 0 by `sign`. Columns count from the diagonal.
@@ -92,7 +95,15 @@ pub fn eliminate<T: Real>(
     };
     let mut open = Vec::from_iter((0..height).map(start));
     let (mut pivots, mut space, mut passed) = (Vec::with_capacity(count), vec![T::ZERO; width], vec![0.0; width]);
+    let is_large = !T::IS_EXTENDED && is_pivoted && !is_small_job(count * values.len());
+    let mut looks = LOOKS.into_iter().filter(|_| is_large).peekable();
     while pivots.len() < count.min(width) {
+        if looks.next_if_eq(&pivots.len()).is_some() {
+            let rows = Vec::from_iter(open.iter().map(|own| own.row));
+            if let Some(more) = rest_in_panels((values, errors, width), &rows, pivots.len(), leading) {
+                return [pivots, more].concat();
+            }
+        }
         let (step, shares) = (pivots.len(), |place: usize| open[place].share);
         let better = |best, next| if is_clearly_larger(shares(next), shares(best)) { next } else { best };
         let place = (1..count - step).fold(0, better);
