@@ -51,16 +51,19 @@ impl Filler {
         Some(Self::ByMatrix(Box::new(ByMatrix { readings, gains, sd, precision, subsets, blanks, present })))
     }
 
-    /// Gives the standard deviations, unless the readings are ill conditioned or may contradict each other.
-    pub fn fill(&self, row: &mut [f64], expected: &[f64]) -> Option<Vec<f64>> {
+    /// The blanks of a row, if they are worth filling.
+    pub fn blanks(prior: &Covariance, row: &[f64]) -> Option<Vec<usize>> {
         let (blanks, width) = (Vec::from_iter((0..row.len()).filter(|&k| row[k].is_nan())), row.len());
         // Other rows are likely to have the same long run of blanks, and then share one product.
-        let is_long_run = || 3 * blanks.len() > width && blanks[blanks.len() - 1] - blanks[0] < blanks.len();
+        let is_long_run = blanks.last()? - blanks[0] < blanks.len() && 3 * blanks.len() > width;
+        (!is_long_run || linalg::affords_extended(width, width) || prior.low_rank().is_some()).then_some(blanks)
+    }
+
+    /// Gives the standard deviations, unless the readings are ill conditioned or may contradict each other.
+    pub fn fill(&self, blanks: Vec<usize>, row: &mut [f64], expected: &[f64]) -> Option<Vec<f64>> {
         match self {
-            _ if blanks.is_empty() => None,
             Self::ByFactors(latent) => latent.fill(&blanks, row, expected),
-            Self::ByMatrix(_) if is_long_run() && !linalg::affords_extended(width, width) => None,
-            Self::ByMatrix(own) if 2 * blanks.len() <= width => {
+            Self::ByMatrix(own) if 2 * blanks.len() <= row.len() => {
                 own.by_blanks(blanks, row, expected).or_else(|| own.by_present(row, expected))
             }
             Self::ByMatrix(own) => own.by_present(row, expected).or_else(|| own.by_blanks(blanks, row, expected)),

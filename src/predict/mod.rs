@@ -77,12 +77,8 @@ impl Predictor<'_> {
     pub fn predict(&self, rows: &ArrayRef2<f64>) -> Answers {
         let (mut rows, kept) = (rows.as_standard_layout(), self.keep.len());
         let mut filled = Vec::new();
-        if rows.ncols() > FEW_READINGS
-            && rows.iter().any(|value| value.is_nan())
-            && let Some((filler, expected)) = self.filler.get_or_init(|| self.filler())
-        {
-            filled
-                .extend(rows.rows_mut().into_iter().map(|mut row| filler.fill(linalg::slice_mut(&mut row), expected)));
+        if rows.ncols() > FEW_READINGS && rows.iter().any(|value| value.is_nan()) {
+            filled.extend(rows.rows_mut().into_iter().map(|mut row| self.fill(linalg::slice_mut(&mut row))));
         }
         let (count, width) = rows.dim();
         let presence = Vec::from_iter(linalg::slice(&rows).iter().map(|value| !value.is_nan()));
@@ -146,6 +142,12 @@ impl Predictor<'_> {
             }
         });
         fault.map_or(Ok(()), Err)
+    }
+
+    fn fill(&self, row: &mut [f64]) -> Option<Vec<f64>> {
+        let blanks = Filler::blanks(&self.prior.covariance, row)?;
+        let (filler, expected) = self.filler.get_or_init(|| self.filler()).as_ref()?;
+        filler.fill(blanks, row, expected)
     }
 
     fn filler(&self) -> Option<(Filler, Vec<f64>)> {
