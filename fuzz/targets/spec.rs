@@ -11,5 +11,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         _ => bytes.to_vec(),
     };
     Specs::new(input(text)).flatten().for_each(|spec| check_reads_back(&spec.gaussian));
-    read_map(input(bytes), None).iter().flat_map(|map| example().transform(map)).for_each(|image| check_reads_back(&image));
+    read_map(input(bytes)).iter().flat_map(|map| example().transform(map)).for_each(|image| check_reads_back(&image));
 });

@@ -9,7 +9,7 @@ use ndarray::Array2;
 
 use crate::linalg::tolerance::ROUNDING;
 use crate::linalg::{self, Real, in_precision};
-use crate::special::Fisher;
+use crate::special::FDistribution;
 use crate::{Covariance, Fitted, Gaussian, Kind, Result};
 
 /// A Gaussian that is known exactly counts as a fit to this many rows.
@@ -142,14 +142,14 @@ impl Tests {
         let tied = if a == 0.0 { TIED_SPREAD.recip() } else { TIED_SPREAD };
         let ratio = if a == 0.0 || b == 0.0 { tied * tied * b_dof / a_dof } else { (b / a).powi(2) };
         let (lower, upper) =
-            (a_dof > 0.0 && b_dof > 0.0 && a + b > 0.0).then(|| Fisher::new(b_dof, a_dof).tails(ratio))?;
+            (a_dof > 0.0 && b_dof > 0.0 && a + b > 0.0).then(|| FDistribution::new(b_dof, a_dof).tails(ratio))?;
         Some(self.add(Change::Spread(variable), (2.0 * lower.min(upper)).min(1.0)))
     }
 
     /// For one normal value, against the root of a sum of squares.
     fn value(&mut self, change: Change, value: f64, (root, dof): (f64, f64)) -> Option<(Change, f64)> {
         (dof > 0.0 && (root > 0.0 || value != 0.0))
-            .then(|| self.add(change, Fisher::new(1.0, dof).tails((value / root).powi(2)).1))
+            .then(|| self.add(change, FDistribution::new(1.0, dof).tails((value / root).powi(2)).1))
     }
 
     fn of_variable(&mut self, sides: &[Side; 2], i: usize) -> [Option<(Change, f64)>; 2] {
@@ -208,7 +208,7 @@ fn jointly<T: Real>(sides: &[Side; 2], order: &[usize]) -> Result<Option<Tests>>
         for earlier in (0..second.nrows().min(j + 1)).rev() {
             let other = &mut linalg::row_mut(&mut second, earlier)[j..];
             if earlier < j && (earlier as f64) < sides[1].dof {
-                // A tail is dear, and a far weaker link cannot have the smallest.
+                // Tails of F are slow, and a statistic under half the largest cannot give the smallest p-value.
                 let strength = (other[0] / pivot[0]).abs() * dof.sqrt();
                 if strength >= 0.5 * strongest {
                     // A constant has no correlation that could change.

@@ -1,14 +1,14 @@
 //! How far out a new row lies by chance, also where the Gaussian is only an estimate.
 
 use crate::Gaussian;
-use crate::special::{ChiSquared, Fisher, StudentSum};
+use crate::special::{ChiSquared, FDistribution, StudentSum};
 use crate::{Error, Kind, Result};
 
 /// The distribution of a new row's squared Mahalanobis distance. The factors take that distance to
 /// the statistic of each kind of fit.
 pub(crate) enum Predictive {
     Exact(ChiSquared),
-    Hotelling(Fisher, f64),
+    Hotelling(FDistribution, f64),
     Diagonal(StudentSum, f64),
     /// The rows span so little that a new one may lie anywhere.
     Unknown,
@@ -25,9 +25,9 @@ impl Predictive {
         match fitted.kind {
             _ if fitted.rows == 1 => Self::Unknown,
             Kind::Full if rows <= k + 1.0 && (rank < gaussian.dim() || rows <= k) => Self::Unknown,
-            Kind::Full => Self::Hotelling(Fisher::new(k, rows - k), per_sum),
+            Kind::Full => Self::Hotelling(FDistribution::new(k, rows - k), per_sum),
             Kind::Diagonal if rank > 1 => Self::Diagonal(StudentSum::new(rank, rows - 1.0), per_sum * (rows - 1.0)),
-            _ => Self::Hotelling(Fisher::new(k, k * (rows - 1.0)), per_sum / k),
+            _ => Self::Hotelling(FDistribution::new(k, k * (rows - 1.0)), per_sum / k),
         }
     }
 

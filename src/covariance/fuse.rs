@@ -4,12 +4,11 @@
 //! around the measured values, and an exact observation, if that noise is zero. So this forms the
 //! differences of the shared variables, and eliminates them.
 
-use ndarray::{Array1, Array2, aview1};
+use ndarray::{Array1, Array2};
 
 use super::update::Blend;
 use super::{Covariance, Root, Update, Whitener, check_entries, validate};
 use crate::Result;
-use crate::linalg::tolerance::ROUNDING;
 use crate::linalg::{self, Leading, Real};
 
 /// The gains of determined variables serve only to tidy their last digits, which is not worth more of them.
@@ -138,9 +137,9 @@ impl<T: Real> Root<T> {
 pub fn least_moves<T: Real>(errors: &[f64], matrix: &Array2<T>, shifts: &Array2<T>) -> Option<Vec<T>> {
     let (count, dim) = matrix.dim();
     let [first, second, keep] = [dim..dim + count, 0..count, 0..dim].map(Vec::from_iter);
-    let spread = Root::new(Array2::from_diag(&aview1(errors).mapv(T::from)), ROUNDING).propagate(matrix, true).ok()?;
-    let (update, _) =
-        spread.fuse(&Root::zeros(count, 0), &Overlap { first: &first, second: &second, keep: &keep }).ok()?;
+    let spread = Root { residual: errors.iter().map(|&error| T::from(error * error)).collect(), ..Root::zeros(dim, 0) };
+    let overlap = Overlap { first: &first, second: &second, keep: &keep };
+    let (update, _) = spread.propagate(matrix, true).ok()?.fuse(&Root::zeros(count, 0), &overlap).ok()?;
     let moves = Vec::from_iter(update.apply_centred(shifts).means);
     moves.iter().zip(errors).all(|(own, &error)| own.abs() <= error).then_some(moves)
 }

@@ -52,7 +52,7 @@ pub struct Tracking {
 
 struct Model<'a> {
     prior: &'a Gaussian,
-    /// The least size of each mean's terms. A mean that the rows take to 0 keeps the rounding of the prior's, and of a step's noise.
+    /// A mean that the rows take to 0 keeps the rounding of terms of this size: the prior's, or a step's noise.
     term_sizes: Vec<f64>,
     step: Option<Map>,
     sensor: &'a Sensor,

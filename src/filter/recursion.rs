@@ -116,7 +116,7 @@ impl<T: Real> Recursion<T> {
         }
         let means = linalg::slice_mut(&mut updated.means);
         if let Some(sizes) = sizes {
-            let exact = self.exact_readings();
+            let exact = Vec::from_iter(present.iter().copied().filter(|&k| self.sensor_noise.is_constant(k)));
             let misses = exact.iter().map(|&k| T::from(row[k]) - self.reading(sensor, k, &means[..dim]));
             let misses = Vec::from_iter(misses.zip(sensor.terms(&sizes, &exact)));
             redundancy::meet_readings(&mut means[..dim], &sizes, &misses, || sensor.matrix(&exact, dim));
@@ -136,11 +136,6 @@ impl<T: Real> Recursion<T> {
             (None, Source::Variables(positions)) => state[positions[k]],
             (None, Source::Map(_)) => unreachable!("a map is observed"),
         }
-    }
-
-    /// Those that are present and have no noise.
-    fn exact_readings(&self) -> Vec<usize> {
-        self.present.iter().copied().filter(|&k| self.sensor_noise.is_constant(k)).collect()
     }
 
     fn transition(
@@ -177,15 +172,10 @@ impl<T: Real> Recursion<T> {
         if let Some(matrix) = matrix {
             joint = Cow::Owned(joint.propagate(&matrix, true)?);
         }
-        let exact = self.exact_readings();
-        if !exact.is_empty() {
-            // A vague state has rounding only in its wide columns, where its own errors cover that.
-            let sizes = model.sizes(linalg::slice(&self.mean)).into_iter().enumerate();
-            let sizes = Vec::from_iter(sizes.map(|(i, size)| size.min(joint.variance(i).to_f64().sqrt())));
-            let errors =
-                sensor.terms(&sizes, &exact).into_iter().map(|terms| tolerance::walk_error(self.rotations) * terms);
-            let rows = exact.iter().map(|k| first[self.present.partition_point(|other| other < k)]);
-            redundancy::widen_errors(&mut joint, &Vec::from_iter(rows.zip(errors)));
+        let is_noisy = self.sensor_noise.is_definite();
+        if !is_noisy {
+            let errors = self.least_errors(model, &joint, &first);
+            redundancy::widen_errors(&mut joint, &errors);
         }
         let keep = Vec::from_iter((0..dim).chain((joint.dim()..).take(if remember { old_width } else { 0 })));
         if let Some(carried) = carried {
@@ -195,13 +185,22 @@ impl<T: Real> Recursion<T> {
             joint.fuse(&self.sensor_noise, &Overlap { first: &first, second: &self.present, keep: &keep })?;
         let (width, is_widened) = (rest.width(), self.step.is_some() || rest.width() > dim);
         // Only an exact reading could fix an old z, or before the end take the rounding of rotations for a direction.
-        let is_noisy = self.sensor_noise.is_definite();
         let (rest, rank) =
             if is_widened { rest.expanded()?.triangular_in(Leading { is_noisy, ..dim.into() }) } else { (rest, width) };
         let old_rows = linalg::block(&rest.values, dim..rest.dim(), 0..rest.width());
         let root = rest.into_corner(dim, rank).into_stored(if is_noisy { 0 } else { self.rotations })?;
         let link = remember.then(|| Link::of_roots(&root.values, &old_rows));
         Ok((update, Spread::Root(root), link))
+    }
+
+    /// For each exact reading, its row among the `rows` of those present in the `joint` root, and the rounding of its terms.
+    fn least_errors(&self, model: &Model, joint: &Root<T>, rows: &[usize]) -> Vec<(usize, f64)> {
+        // A standard deviation may be vague and a mean may be huge, so the lesser counts.
+        let sizes = model.sizes(linalg::slice(&self.mean)).into_iter().enumerate();
+        let sizes = Vec::from_iter(sizes.map(|(i, size)| size.min(joint.variance(i).to_f64().sqrt())));
+        let terms = rows.iter().zip(model.sensor.terms(&sizes, &self.present)).zip(&self.present);
+        let exact = terms.filter(|&(_, &k)| self.sensor_noise.is_constant(k));
+        exact.map(|((&row, terms), _)| (row, tolerance::walk_error(self.rotations) * terms)).collect()
     }
 
     pub fn answer(&self, answers: &mut Vec<f64>, with_sd: bool) {

@@ -26,7 +26,7 @@ pub use input::Input;
 pub use json::{Layout, Value};
 pub use row_encoder::{RowEncoder, RowFormat};
 pub use row_writer::RowWriter;
-pub use spec::{Mend, Part, Parts, SCHEMA, Spec, Specs, Spread, Structure, map_value, read_map, spec_value};
+pub use spec::{Mend, Part, Parts, SCHEMA, Spec, Specs, Spread, Structure, map_value, read_map, read_step, spec_value};
 pub use table::{
     Blanks, Columns, DecimalMark, Header, Orientation, RowCount, Rows, Selection, Table, TableOptions, TextCell,
 };

@@ -27,7 +27,7 @@ impl Evidence {
         Self { log, chi2, dof: dof as u64 }
     }
 
-    /// The factor √(2π) for each of these directions, which a density without its constant has more.
+    /// exp(−½ xᵀPx) is not normalised, so it exceeds a density by √(2π) for each direction of P.
     pub(crate) fn of_missing_constant(rank: usize) -> Self {
         Self { log: (DoubleDouble::LN_2PI * rank as f64).scaled(0.5), ..Self::default() }
     }

@@ -11,20 +11,29 @@ use crate::{Error, Result, Variables};
 impl Gaussian {
     /// The normalised product of densities, with its constant in the evidence.
     ///
-    /// Named operands align by name, and one of them must hold every name unless the product is over their
-    /// `union`. If any is unnamed, all align by position.
+    /// Named operands align by name, and one of them must hold every name. If any is unnamed, all
+    /// align by position.
     ///
     /// ```
     /// use gauss::{Covariance, Gaussian};
     /// use ndarray::array;
     ///
     /// let sensor = |value| Gaussian::new(array![value], Covariance::spherical(1.0, 1)?);
-    /// let fused = Gaussian::product(vec![sensor(0.0)?, sensor(2.0)?], false)?;
+    /// let fused = Gaussian::product(vec![sensor(0.0)?, sensor(2.0)?])?;
     /// assert_eq!(fused.mean(), array![1.0]);
     /// assert_eq!(fused.evidence().map(|evidence| evidence.chi2()), Some(2.0));
     /// # Ok::<(), gauss::Error>(())
     /// ```
-    pub fn product(operands: Vec<Self>, union: bool) -> Result<Self> {
+    pub fn product(operands: Vec<Self>) -> Result<Self> {
+        Self::aligned_product(operands, false)
+    }
+
+    /// The same, but over all names in order of first appearance.
+    pub fn product_over_union(operands: Vec<Self>) -> Result<Self> {
+        Self::aligned_product(operands, true)
+    }
+
+    fn aligned_product(operands: Vec<Self>, union: bool) -> Result<Self> {
         let (all, positions) = align(&Vec::from_iter(operands.iter().map(Self::variables)), union)?;
         let (product, positions) = multiply_all(operands.into_iter().zip(positions).collect(), &all)?;
         product.marginal(&linalg::inverse_order(&positions))?.with_variables(all)

@@ -3,14 +3,14 @@
 use super::{LARGE_SHAPE, stirling_remainder};
 
 #[derive(Clone, Copy)]
-pub struct Fisher {
+pub struct FDistribution {
     /// Half the degrees of freedom of the numerator and of the denominator.
     above: f64,
     below: f64,
     log_beta: f64,
 }
 
-impl Fisher {
+impl FDistribution {
     pub fn new(above: f64, below: f64) -> Self {
         let (above, below) = (above / 2.0, below / 2.0);
         let (small, large) = (above.min(below), above.max(below));

@@ -7,7 +7,7 @@ pub mod quadrature;
 mod student_sum;
 
 pub use chi_squared::ChiSquared;
-pub use fisher::Fisher;
+pub use fisher::FDistribution;
 pub use student_sum::StudentSum;
 
 /// From here on, a difference of the logs of gamma functions would lose digits.

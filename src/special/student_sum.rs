@@ -3,7 +3,7 @@
 //! It has no closed form, and a tail that one large term rules, so matching moments misleads. Its
 //! density is convolved numerically instead. All terms are positive, which keeps far tails accurate.
 
-use super::Fisher;
+use super::FDistribution;
 use super::quadrature::integral;
 
 const DENSITY_NODES: usize = 128;
@@ -29,7 +29,7 @@ struct Curve {
 struct Density {
     count: f64,
     dof: f64,
-    similar: Fisher,
+    similar: FDistribution,
     difference: Curve,
 }
 
@@ -60,7 +60,7 @@ impl Density {
         Self {
             count,
             dof,
-            similar: Fisher::new(count, dof),
+            similar: FDistribution::new(count, dof),
             difference: Curve { centre, width, ends, values: vec![0.0; 6] },
         }
     }

@@ -93,7 +93,7 @@ fn a_copy_at_twice_the_scale_is_at_a_known_distance() {
     let comparison = path.compare(&wide).unwrap();
     assert_near(comparison.kl, N as f64 * (2_f64.ln() - 0.375));
     assert_near(comparison.wasserstein, ((N * (N + 1) / 2) as f64).sqrt());
-    assert_near(Gaussian::product(vec![path, wide], false).unwrap().covariance().entry(9, 99), 8.0);
+    assert_near(Gaussian::product(vec![path, wide]).unwrap().covariance().entry(9, 99), 8.0);
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn deviations_from_their_mean_sum_to_zero_through_sums_and_products() {
         let centring = Map::linear(&(Array2::eye(dim) - 1.0 / dim as f64)).unwrap();
         let centred = centred_at_zero(Covariance::diagonal(variances).unwrap()).transform(&centring).unwrap();
         let sum = Gaussian::sum(vec![centred.clone(); 2], false).unwrap();
-        let product = Gaussian::product(vec![centred.clone(); 2], false).unwrap();
+        let product = Gaussian::product(vec![centred.clone(); 2]).unwrap();
         assert_eq!(product.evidence().unwrap().dof(), dim as u64 - 1);
         for (gaussian, variance) in [(centred, 2.0), (sum, 4.0), (product, 1.0)] {
             assert_eq!(gaussian.covariance().rank(), dim - 1);
@@ -98,7 +98,7 @@ fn a_tight_product_keeps_the_relations_of_many_vague_variables() {
     let copies = Array2::from_shape_fn((232, 174), |(i, j)| 1e10 * f64::from(i % 174 == j));
     let tight = centred_at_zero(Covariance::spherical(1e-8, 232).unwrap());
     let product =
-        Gaussian::product(vec![centred_at_zero(Covariance::from_factor(copies, None).unwrap()), tight], false).unwrap();
+        Gaussian::product(vec![centred_at_zero(Covariance::from_factor(copies, None).unwrap()), tight]).unwrap();
     assert_eq!(product.covariance().rank(), 174);
     assert_near(variance_of_gap(&product), 1e-8);
 }
@@ -108,7 +108,7 @@ fn noise_survives_beside_a_level_that_is_vague_past_the_digits_of_a_double() {
     let factor = Array2::from_shape_fn((250, 251), |(i, j)| if j == 0 { 1e15 } else { f64::from(j == i + 1) });
     let readings = centred_at_zero(Covariance::from_factor(factor, None).unwrap());
     assert_eq!(readings.covariance().rank(), 250);
-    assert_near(variance_of_gap(&Gaussian::product(vec![readings; 2], false).unwrap()), 1.0);
+    assert_near(variance_of_gap(&Gaussian::product(vec![readings; 2]).unwrap()), 1.0);
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn standardised_rows_have_one_fit_in_any_order() {
     rows = (&rows - &rows.mean_axis(Axis(0)).unwrap()) / rows.std_axis(Axis(0), 1.0);
     let [forwards, backwards] = [1, -1].map(|step| fit(&rows.slice(s![..;step, ..]).to_owned()));
     assert!(forwards.compare(&backwards).unwrap().kl < 1e-20);
-    assert_eq!(Gaussian::product(vec![forwards, backwards], false).unwrap().covariance().rank(), 59);
+    assert_eq!(Gaussian::product(vec![forwards, backwards]).unwrap().covariance().rank(), 59);
 }
 
 /// Images of 8 × 8 pixels are enlarged to 14 × 14. Two lines of those come from two of the small ones.
@@ -163,7 +163,7 @@ fn the_product_of_two_fits_holds_the_rows_that_they_share() {
     for seed in 0..4 {
         let rows = normals(60, 220, seed).mapv(|z| f64::from(z > 1.0));
         let halves = vec![fit(&rows.slice(s![..40, ..]).to_owned()), fit(&rows.slice(s![20.., ..]).to_owned())];
-        let distances = Gaussian::product(halves, false).unwrap().density().mahalanobis_sq(&rows.slice(s![20..40, ..]));
+        let distances = Gaussian::product(halves).unwrap().density().mahalanobis_sq(&rows.slice(s![20..40, ..]));
         assert!(distances.iter().all(|&distance| distance < 100.0), "{distances:?}");
     }
 }

@@ -49,7 +49,7 @@ struct Cli {
     threads: Option<NonZero<usize>>,
 }
 
-// Named first, the system's `fma` wins over the compiler's, which would ask the processor for its features again.
+// libm is linked first: its `fma` is chosen once at load, while the compiler's would ask the processor again.
 #[link(name = "m")]
 unsafe extern "C" {}
 

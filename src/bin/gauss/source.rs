@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
 use clap::parser::ValueSource;
-use gauss::format::{DecimalMark, Grid, GridOptions, Input, Part, Spec, Specs, read_map};
+use gauss::format::{DecimalMark, Grid, GridOptions, Input, Part, Spec, Specs, read_step};
 use gauss::{Map, Variables};
 
 use crate::failure::{InMatrix, usage};
@@ -179,5 +179,5 @@ pub fn check_standard_input(matches: &ArgMatches) -> Result<()> {
 
 /// The map that a `flag` names, if it was given. It may be the step of a `state`.
 pub fn optional_map(flag: &'static str, source: &Option<Source>, state: Option<&Variables>) -> Result<Option<Map>> {
-    source.as_ref().map(|source| read_map(source.open()?, state)).transpose().context(flag)
+    source.as_ref().map(|source| read_step(source.open()?, state)).transpose().context(flag)
 }

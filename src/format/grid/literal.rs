@@ -1,10 +1,21 @@
 //! Numbers typed on the command line: `1,2,3`, `1,0;0,1` and `x=1,y=-2`.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result, bail, ensure};
 use ndarray::Array2;
 
 use super::{Grid, Shape, triangle};
-use crate::wording::{excerpt, plural};
+use crate::wording::excerpt;
+use crate::wording::plural;
+
+impl FromStr for Grid {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::typed(text, false)
+    }
+}
 
 /// What stands between the brackets of `[1,0;0,1]`.
 pub fn matlab_rows(text: &[u8]) -> Option<&[u8]> {

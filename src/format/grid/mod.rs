@@ -38,7 +38,7 @@ fn is_keyed_by_row(text: &[u8], expected: &Variables) -> bool {
 /// ```
 /// use gauss::{Variables, format::Grid};
 ///
-/// let grid = Grid::typed("y=2,x=1", false)?;
+/// let grid: Grid = "y=2,x=1".parse()?;
 /// assert_eq!(grid.into_vector(&Variables::named(["x", "y"])?)?, ndarray::array![1.0, 2.0]);
 /// # Ok::<(), anyhow::Error>(())
 /// ```

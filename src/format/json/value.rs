@@ -48,6 +48,11 @@ const PIECE: usize = 8192;
 type Indent = Option<usize>;
 
 impl<'a> Value<'a> {
+    /// An object of numbers.
+    pub fn numbers(fields: &[(&'a str, f64)]) -> Self {
+        Self::Object(fields.iter().map(|&(key, value)| (key, Self::Number(value))).collect())
+    }
+
     pub(in crate::format) fn plain_matrix(matrix: Array2<f64>) -> Self {
         Self::Matrix(Cow::Owned(matrix), [None; 2])
     }

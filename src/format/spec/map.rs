@@ -11,9 +11,13 @@ use crate::{Map, Variables};
 const MAP_KEYS: &[&str] =
     &["inputs", "names", "matrix", "offset", "cov", "sd", "corr", "precision", "factor", "residual"];
 
-/// Reads an input that holds one map. If it moves a `state` and has no names, the keys of its offset and noise are
-/// those of the state.
-pub fn read_map(input: Input, state: Option<&Variables>) -> Result<Map> {
+/// Reads an input that holds one map.
+pub fn read_map(input: Input) -> Result<Map> {
+    read_step(input, None)
+}
+
+/// The same for a map that may move a `state`. If it has no names, the keys of its offset and noise are those of the state.
+pub fn read_step(input: Input, state: Option<&Variables>) -> Result<Map> {
     let name = input.name.clone();
     let read = || {
         let mut documents = Documents::of_whole(input)?;

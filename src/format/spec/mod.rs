@@ -13,7 +13,7 @@ use super::json::{self, Documents, Node, Position, Shallow};
 use super::{Cause, Grid, GridOptions, Input, Value};
 use crate::{Covariance, Evidence, Fitted, Gaussian, Information, Kind, Variables};
 use keys::Keys;
-pub use map::{map_value, read_map};
+pub use map::{map_value, read_map, read_step};
 pub use parts::{Mend, Part, Parts, Spread};
 pub(super) use write::evidence_entries;
 pub use write::{Structure, spec_value};
@@ -175,7 +175,7 @@ fn read_spec(bytes: &[u8], position: Position) -> Result<Spec> {
         None => mean.grid.keys().context("`mean`")?,
     };
     let dim = names.is_none().then(|| mean.grid.len()).or(mean.grid.as_number().map(|_| 1));
-    let spec = Parts { names, dim, mean: Some(mean), spread: Some(spread) }.build(&mut Ok)?;
+    let spec = Parts { names, dim, mean: Some(mean), spread: Some(spread) }.build()?;
     check_ignored(&keys, spec.gaussian.variables())?;
     let evidence = keys.get("evidence").map(read_evidence).transpose().context("`evidence`")?;
     let gaussian = spec.gaussian.with_evidence(evidence).with_fitted(keys.get("fitted").and_then(read_fitted));

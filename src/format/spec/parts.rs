@@ -61,8 +61,13 @@ impl Part {
 }
 
 impl Parts {
-    /// Lines the parts up, and checks them once `mend` has seen any full matrix of covariances, correlations or precisions.
-    pub fn build(self, mend: &mut Mend) -> Result<Spec> {
+    /// Lines the parts up, and checks them.
+    pub fn build(self) -> Result<Spec> {
+        self.build_with(&mut Ok)
+    }
+
+    /// The same, after `mend` has seen any full matrix of covariances, correlations or precisions.
+    pub fn build_with(self, mend: &mut Mend) -> Result<Spec> {
         let Self { names, dim, mean, spread } = self;
         dim.map(check_count).transpose()?;
         let count = dim.or(names.as_ref().map(Variables::count));

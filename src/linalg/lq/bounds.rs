@@ -2,9 +2,11 @@
 
 use ndarray::Array2;
 
+use super::{Leading, panels};
 use crate::linalg::tolerance::{BUILT_UP, CLEAR_OF_ERROR, sum_error};
-use crate::linalg::{ENTRY_WORK, Real, is_small_job, max_abs, norm, row};
+use crate::linalg::{ENTRY_WORK, Real, by_rows, convert, is_small_job, max_abs, norm, row};
 use crate::parallel;
+use crate::variables::complement;
 
 /// One bound on the error of each row, for so many `passes` over a root. Arithmetic adds to it in proportion to the length.
 ///
@@ -38,8 +40,47 @@ pub fn row_bounds<T: Real>(
     Some(bounds)
 }
 
+/// As [`lq`](super::lq), if one bound on the error of each row will do.
+pub fn in_panels<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, leading: Leading) -> Option<Vec<usize>> {
+    let bounds = row_bounds(values, errors, leading.count.min(values.ncols()), leading.count)?;
+    let before = hides_entries(values, errors, &bounds).then(|| (values.clone(), errors.clone()));
+    let mut doubles = convert(std::mem::take(values));
+    let pivots = panels::eliminate(&mut doubles, errors, bounds, leading);
+    *values = convert(doubles);
+    // What was dropped as the rounding of a wide row may have been those entries.
+    let is_fixed = |&i: &usize| max_abs(row(values, i)) > 0.0 && max_abs(&row(values, i)[pivots.len()..]) == 0.0;
+    let has_dropped = || pivots.len() < values.ncols() && complement(values.nrows(), &pivots).iter().any(is_fixed);
+    let Some(before) = before.filter(|_| has_dropped()) else { return Some(pivots) };
+    (*values, *errors) = before;
+    None
+}
+
+/// The same for the `open` rows, from the column `first` on. It changes nothing if it declines.
+pub fn rest_in_panels<T: Real>(
+    (values, errors, width): (&mut [T], &mut [f64], usize),
+    open: &[usize],
+    first: usize,
+    leading: Leading,
+) -> Option<Vec<usize>> {
+    let left = |i: usize| i * width + first..(i + 1) * width;
+    let tracked = open.partition_point(|&i| i * width < errors.len());
+    let mut rest = by_rows((open.len(), width - first), |k, own| own.copy_from_slice(&values[left(open[k])]));
+    let mut bounds = by_rows((tracked, width - first), |k, own| own.copy_from_slice(&errors[left(open[k])]));
+    let pivots = in_panels(&mut rest, &mut bounds, Leading { count: leading.count - first, ..leading })?;
+    // A close call would need the errors of the earlier pivots too.
+    let is_clear = |k: usize| {
+        let left = pivots.iter().position(|&pivot| pivot == k).unwrap_or(pivots.len());
+        let size = max_abs(&row(&rest, k)[left..]);
+        size == 0.0 || size > CLEAR_OF_ERROR * max_abs(row(&bounds, k))
+    };
+    (0..tracked).all(is_clear).then_some(())?;
+    (0..open.len()).for_each(|k| values[left(open[k])].copy_from_slice(row(&rest, k)));
+    (0..tracked).for_each(|k| errors[left(open[k])].copy_from_slice(row(&bounds, k)));
+    Some(pivots.into_iter().map(|k| open[k]).collect())
+}
+
 /// Whether a row has an entry that is real by its own error, but not by the row's bound.
-pub fn hides_entries<T: Real>(values: &Array2<T>, errors: &Array2<f64>, bounds: &[f64]) -> bool {
+fn hides_entries<T: Real>(values: &Array2<T>, errors: &Array2<f64>, bounds: &[f64]) -> bool {
     let hides = |i: usize| {
         let sizes =
             row(values, i).iter().zip(row(errors, i)).map(|(value, &error)| (value.abs() / CLEAR_OF_ERROR, error));

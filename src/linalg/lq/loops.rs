@@ -3,7 +3,8 @@
 use multiversion::multiversion;
 use ndarray::Array2;
 
-use super::{Leading, rest_in_panels};
+use super::Leading;
+use super::bounds::rest_in_panels;
 use crate::linalg::tolerance::{
     CANCELLED, CLEAR_OF_ERROR, DROPPING_MARGIN, LEVEL, PASSED_ON, TERMS_IN_BOUND, is_clearly_larger,
 };

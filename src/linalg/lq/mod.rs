@@ -14,10 +14,7 @@ use ndarray::{Array2, Axis, s};
 
 use super::tolerance::{CLEAR_OF_ERROR, FAST_RANGE};
 use super::vector::rotate;
-use super::{
-    Real, block, by_rows, convert, identity, join, max_abs, norm, row, rows_of, select_rows, solve_lower, transposed,
-};
-use crate::variables::complement;
+use super::{Real, block, identity, join, max_abs, norm, row, rows_of, select_rows, solve_lower, transposed};
 pub use bounds::row_bounds;
 pub(super) use panels::{PANEL, apply_reflections};
 pub use tall::{cholesky_qr, shortened};
@@ -54,46 +51,7 @@ pub fn lq<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, leading: im
     if is_triangle(values, error, steps) {
         return (0..steps).collect();
     }
-    in_panels(values, errors, leading).unwrap_or_else(|| loops::eliminate(values, errors, leading, &mut |_| ()))
-}
-
-/// The same, if one bound on the error of each row will do.
-fn in_panels<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, leading: Leading) -> Option<Vec<usize>> {
-    let bounds = row_bounds(values, errors, leading.count.min(values.ncols()), leading.count)?;
-    let before = bounds::hides_entries(values, errors, &bounds).then(|| (values.clone(), errors.clone()));
-    let mut doubles = convert(std::mem::take(values));
-    let pivots = panels::eliminate(&mut doubles, errors, bounds, leading);
-    *values = convert(doubles);
-    // What was dropped as the rounding of a wide row may have been those entries.
-    let is_fixed = |&i: &usize| max_abs(row(values, i)) > 0.0 && max_abs(&row(values, i)[pivots.len()..]) == 0.0;
-    let has_dropped = || pivots.len() < values.ncols() && complement(values.nrows(), &pivots).iter().any(is_fixed);
-    let Some(before) = before.filter(|_| has_dropped()) else { return Some(pivots) };
-    (*values, *errors) = before;
-    None
-}
-
-/// The same for the `open` rows, from the column `first` on.
-fn rest_in_panels<T: Real>(
-    (values, errors, width): (&mut [T], &mut [f64], usize),
-    open: &[usize],
-    first: usize,
-    leading: Leading,
-) -> Option<Vec<usize>> {
-    let left = |i: usize| i * width + first..(i + 1) * width;
-    let tracked = open.partition_point(|&i| i * width < errors.len());
-    let mut rest = by_rows((open.len(), width - first), |k, own| own.copy_from_slice(&values[left(open[k])]));
-    let mut bounds = by_rows((tracked, width - first), |k, own| own.copy_from_slice(&errors[left(open[k])]));
-    let pivots = in_panels(&mut rest, &mut bounds, Leading { count: leading.count - first, ..leading })?;
-    // A close call would need the errors of the earlier pivots too.
-    let is_clear = |k: usize| {
-        let left = pivots.iter().position(|&pivot| pivot == k).unwrap_or(pivots.len());
-        let size = max_abs(&row(&rest, k)[left..]);
-        size == 0.0 || size > CLEAR_OF_ERROR * max_abs(row(&bounds, k))
-    };
-    (0..tracked).all(is_clear).then_some(())?;
-    (0..open.len()).for_each(|k| values[left(open[k])].copy_from_slice(row(&rest, k)));
-    (0..tracked).for_each(|k| errors[left(open[k])].copy_from_slice(row(&bounds, k)));
-    Some(pivots.into_iter().map(|k| open[k]).collect())
+    bounds::in_panels(values, errors, leading).unwrap_or_else(|| loops::eliminate(values, errors, leading, &mut |_| ()))
 }
 
 /// Where `count` rows are more than can be pivots, one that is nearly dependent must leave its place to another.

@@ -47,6 +47,7 @@ pub fn eliminate(
     for (i, (own, inherited)) in bounds.into_iter().zip(inherited).enumerate() {
         let (explained, left) = row_mut(values, i).split_at_mut(rank);
         let inherited = if is_noisy && i >= count { 0.0 } else { inherited };
+        // Pivots that slide into their errors pass on so much that it could hide a real part of the row.
         let is_dependent = i < count || norm(left) <= own.max(inherited.min(CANCELLED * norm(explained)));
         let most = if is_dependent { f64::INFINITY } else { PASSED_ON * max_abs(explained) };
         row_mut(errors, i).fill(own.max(inherited.min(most)));

@@ -72,8 +72,7 @@ impl Compare {
             "--alpha needs a spec from `gauss fit`, but neither has `fitted`; set limits on exact specs with --max"
         );
         let report = Vec::from_iter(fields.into_iter().chain(drift.as_ref().map(|drift| ("p_value", drift.p_value))));
-        let numbers = report.iter().map(|&(key, value)| (key, Value::Number(value)));
-        output.document(&Value::Object(numbers.collect()), Stdout { outlasts_pipe: true })?;
+        output.document(&Value::numbers(&report), Stdout { outlasts_pipe: true })?;
         let over =
             self.max.iter().map(|&(field, limit)| (fields[field], limit)).filter(|((_, value), limit)| value > limit);
         let describe = |((name, value), limit)| {

@@ -70,7 +70,7 @@ impl New {
             .or(part("--precision", &self.precision)?.map(Spread::Precision))
             .or(part("--factor", &self.factor)?.map(|factor| Spread::Factor(factor, residual)));
         let mut change = 0.0;
-        let spec = Parts { names, dim: self.dim, mean, spread }.build(&mut |matrix| {
+        let spec = Parts { names, dim: self.dim, mean, spread }.build_with(&mut |matrix| {
             let mended;
             (mended, change) = if self.repair { gauss::nearest_valid(matrix)? } else { (matrix, 0.0) };
             Ok(mended)

@@ -33,11 +33,13 @@ impl Product {
         let gaussians =
             |is_flat| specs.iter().filter(move |spec| spec.is_flat == is_flat).map(|spec| spec.gaussian.clone());
         let (factors, densities) = (Vec::from_iter(gaussians(true).map(Information::new)), gaussians(false).collect());
-        let product = if factors.is_empty() {
-            Gaussian::product(densities, self.union)?
-        } else {
-            let order = Vec::from_iter(specs.iter().map(|spec| spec.gaussian.variables()));
-            Information::product(&factors, densities, &order, self.union)?
+        let product = match (factors.is_empty(), self.union) {
+            (true, true) => Gaussian::product_over_union(densities)?,
+            (true, false) => Gaussian::product(densities)?,
+            (false, union) => {
+                let order = Vec::from_iter(specs.iter().map(|spec| spec.gaussian.variables()));
+                Information::product(&factors, densities, &order, union)?
+            }
         };
         output.spec(&Spec::of_several(&specs, product))
     }

@@ -52,7 +52,7 @@ impl Element {
 
     fn text(self, bytes: &[u8]) -> String {
         match self.kind {
-            TypeChar::Float => crate::wording::rounded(self.number(bytes) + 0.0, 17),
+            TypeChar::Float => crate::wording::rounded(self.number(bytes), 17),
             TypeChar::Int => self.bits(bytes).cast_signed().to_string(),
             _ => self.bits(bytes).to_string(),
         }
