@@ -132,18 +132,6 @@ impl<T: Real> Root<T> {
     }
 }
 
-/// The least moves, in units of these `errors`, that change the combinations in `matrix` by a column of `shifts`.
-/// There are none if one would be over its error.
-pub fn least_moves<T: Real>(errors: &[f64], matrix: &Array2<T>, shifts: &Array2<T>) -> Option<Vec<T>> {
-    let (count, dim) = matrix.dim();
-    let [first, second, keep] = [dim..dim + count, 0..count, 0..dim].map(Vec::from_iter);
-    let spread = Root { residual: errors.iter().map(|&error| T::from(error * error)).collect(), ..Root::zeros(dim, 0) };
-    let overlap = Overlap { first: &first, second: &second, keep: &keep };
-    let (update, _) = spread.propagate(matrix, true).ok()?.fuse(&Root::zeros(count, 0), &overlap).ok()?;
-    let moves = Vec::from_iter(update.apply_centred(shifts).means);
-    moves.iter().zip(errors).all(|(own, &error)| own.abs() <= error).then_some(moves)
-}
-
 /// The variables that `count` differences fix, with their gains.
 fn determined<T: Real>(
     innovation: &Whitener<T>,

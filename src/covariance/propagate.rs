@@ -45,14 +45,8 @@ impl<T: Real> Root<T> {
             parallel::map(linalg::ENTRY_WORK * matrix.len(), (0..matrix.nrows()).collect(), sum)
         };
         let mut values = linalg::multiply(matrix, &self.values);
-        // A triangle's rows end in its narrow directions. Under the error of a wide row, parts of those would be dropped.
-        let is_level = |bounds: &Vec<f64>| {
-            let least = FAST_RANGE * linalg::max_abs(bounds);
-            let last = |i: usize| linalg::row(&self.values, i).iter().rfind(|&&value| value != T::ZERO);
-            (0..self.dim()).filter_map(last).all(|last| last.abs() >= least)
-        };
         let bounds = linalg::row_bounds(&self.values, &self.errors, matrix.nrows(), 0);
-        let errors = if let Some(bounds) = bounds.filter(is_level) {
+        let errors = if let Some(bounds) = bounds.filter(|bounds| !self.knows_narrow_directions(bounds)) {
             let mut bounds: Vec<f64> = weighted(&bounds);
             bounds.iter_mut().filter(|bound| !bound.is_finite()).for_each(|bound| *bound = 0.0);
             linalg::for_each_row(&mut values, |i, row| {
@@ -74,6 +68,15 @@ impl<T: Real> Root<T> {
         let has_slack = self.slack.iter().any(|&slack| slack > 0.0);
         let slack = if has_slack { weighted(&self.slack) } else { vec![0.0; matrix.nrows()] };
         Self { slack, rounding: self.rounding, ..Self::with_errors(values, errors) }
+    }
+
+    /// Whether each entry has digits of its own, and a row ends in a direction that is too narrow for the largest of
+    /// these `bounds`. Under that, the next elimination would drop parts of it.
+    fn knows_narrow_directions(&self, bounds: &[f64]) -> bool {
+        let last = |i: usize| linalg::row(&self.values, i).iter().rfind(|&&value| value != T::ZERO);
+        let least = FAST_RANGE * linalg::max_abs(bounds);
+        (0..self.dim()).filter_map(last).any(|last| last.abs() < least)
+            && self.values.iter().zip(&self.errors).all(|(value, error)| value.abs() >= CLEAR_OF_ERROR * error)
     }
 
     fn scaled(mut self, factor: T) -> Self {

@@ -10,8 +10,8 @@ use ndarray::{Array2, ArrayRef2};
 
 use crate::error::require;
 use crate::gaussian::until_overflow;
-use crate::linalg::{self, DoubleDouble, Real};
-use crate::{Answers, Covariance, Evidence, Gaussian, Map, Result, Sensor};
+use crate::linalg::{self, DoubleDouble};
+use crate::{Answers, Evidence, Gaussian, Map, Result, Sensor};
 use recursion::Recursion;
 use smoother::History;
 
@@ -52,18 +52,9 @@ pub struct Tracking {
 
 struct Model<'a> {
     prior: &'a Gaussian,
-    /// A mean that the rows take to 0 keeps the rounding of terms of this size: the prior's, or a step's noise.
-    term_sizes: Vec<f64>,
     step: Option<Map>,
     sensor: &'a Sensor,
     tracking: Tracking,
-}
-
-impl Model<'_> {
-    /// The size of the terms of each of these means.
-    fn sizes<T: Real>(&self, means: &[T]) -> Vec<f64> {
-        means.iter().zip(&self.term_sizes).map(|(mean, &least)| mean.abs().max(least)).collect()
-    }
 }
 
 enum Working {
@@ -90,10 +81,7 @@ impl<'a> Filter<'a> {
             );
             step.over(variables)?.picked(&order)
         });
-        let (step, mut term_sizes) = (step.transpose()?, prior.term_sizes());
-        let step_sd = step.iter().filter_map(Map::noise).flat_map(Covariance::sd);
-        term_sizes.iter_mut().zip(step_sd).for_each(|(size, sd)| *size = size.max(sd));
-        let model = Model { prior, term_sizes, step, sensor, tracking };
+        let model = Model { prior, step: step.transpose()?, sensor, tracking };
         let cost = (dim + sensor.readings().count() + 4).saturating_pow(3);
         let extended_rows =
             if prior.covariance.affords_extended() { (EXTENDED_WORK / cost).clamp(1, EXTENDED_ROWS) } else { 0 };

@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2, Axis};
 
+use super::Model;
 use super::matrices::Matrices;
+use super::redundancy::Redundancy;
 use super::smoother::{History, Link};
 use super::spread::Spread;
-use super::{Model, redundancy};
-use crate::covariance::{Expected, Overlap, Root, Update};
+use crate::covariance::{Expected, Nudge, Overlap, Root, Update};
 use crate::gaussian::Source;
 use crate::linalg::{self, DoubleDouble, Leading, Real, tolerance};
 use crate::{Covariance, Evidence, Map, Result, Sensor};
@@ -23,6 +24,8 @@ pub struct Recursion<T> {
     observed: Option<Affine<T>>,
     sensor_noise: Root<T>,
     matrices: Option<Matrices<T>>,
+    /// Unless every combination of the readings has noise.
+    redundancy: Option<Redundancy>,
     mean: Array2<T>,
     spread: Spread<T>,
     last: Option<Transition<T>>,
@@ -40,6 +43,7 @@ struct Affine<T> {
 struct Transition<T> {
     present: Vec<usize>,
     update: Update<T>,
+    nudge: Option<Nudge<T>>,
     log_det: DoubleDouble,
     /// Whether it left the spread as it was, and so serves the next row too.
     has_settled: bool,
@@ -58,15 +62,24 @@ impl<T: Real> Affine<T> {
 }
 
 impl<T: Real> Recursion<T> {
-    pub(super) fn new(model @ Model { step, sensor, .. }: &Model, root: Root<T>, mean: Array1<T>) -> Result<Box<Self>> {
+    pub(super) fn new(
+        model @ Model { prior, step, sensor, .. }: &Model,
+        root: Root<T>,
+        mean: Array1<T>,
+    ) -> Result<Box<Self>> {
         let no_noise = || Ok(Root::zeros(root.dim(), 0));
         let step_noise = step.as_ref().and_then(Map::noise).map_or_else(no_noise, |noise| noise.root().expanded())?;
+        let sensor_noise = sensor.noise.root();
+        let is_exact = || (0..sensor_noise.dim()).map(|k| sensor_noise.is_constant(k)).collect();
+        let redundancy =
+            (!sensor_noise.is_definite()).then(|| Redundancy { is_exact: is_exact(), sizes: prior.term_sizes() });
         Ok(Box::new(Self {
             step: step.as_ref().map(Affine::of),
             step_noise,
             observed: if let Source::Map(map) = &sensor.source { Some(Affine::of(map)) } else { None },
-            sensor_noise: sensor.noise.root(),
+            sensor_noise,
             matrices: Matrices::of(model),
+            redundancy,
             mean: mean.insert_axis(Axis(1)),
             // A state that does not move may keep its residuals, and with them a low rank.
             spread: Spread::Root(if step.is_some() { root.expanded()? } else { root }),
@@ -77,7 +90,9 @@ impl<T: Real> Recursion<T> {
     }
 
     pub(super) fn in_doubles(&self, model: &Model) -> Result<Box<Recursion<f64>>> {
-        Recursion::new(model, self.spread.root().cast(), linalg::cast(&self.mean.column(0)))
+        let mut doubles = Recursion::new(model, self.spread.root().cast(), linalg::cast(&self.mean.column(0)))?;
+        doubles.redundancy.clone_from(&self.redundancy);
+        Ok(doubles)
     }
 
     pub fn finish(&self) -> (Array1<f64>, Result<Covariance>) {
@@ -89,37 +104,36 @@ impl<T: Real> Recursion<T> {
 
     pub(super) fn advance(
         &mut self,
-        model @ Model { sensor, .. }: &Model,
+        Model { sensor, .. }: &Model,
         row: &[f64],
         mut history: Option<&mut History>,
     ) -> Result<Evidence> {
         self.present.clear();
         self.present.extend((0..row.len()).filter(|&k| !row[k].is_nan()));
-        let transition = match self.last.take() {
+        let mut transition = match self.last.take() {
             Some(last) if last.has_settled && last.present == self.present => last,
             last => {
-                self.transition(model, history.as_deref_mut(), last.map(|last| last.present).unwrap_or_default())?
+                self.transition(sensor, history.as_deref_mut(), last.map(|last| last.present).unwrap_or_default())?
             }
         };
-        let Transition { present, update, log_det, .. } = &transition;
+        let Transition { present, update, nudge, log_det, .. } = &mut transition;
         let (dim, mean) = (self.mean.len(), linalg::slice(&self.mean));
         let mut before = Vec::with_capacity(update.explained.nrows());
         before.extend_from_slice(self.step.as_ref().map_or(mean, |step| &step.offset));
         self.step.iter().for_each(|step| linalg::add_matvec(&mut before, &step.matrix, mean));
         let mut expected = Expected::from_iter(present.iter().map(|&k| self.reading(sensor, k, &before)));
-        let sizes = update.innovation.support.as_ref().map(|_| model.sizes(&before));
-        sizes.iter().for_each(|sizes| expected.terms = sensor.terms(sizes, present));
+        self.redundancy.iter_mut().for_each(|own| own.note(&before));
+        let redundancy = self.redundancy.as_ref().filter(|_| update.innovation.support.is_some());
+        redundancy.inspect(|own| expected.terms = sensor.terms(&own.sizes, present));
         before.resize(update.explained.nrows(), T::ZERO);
         let mut updated = update.apply(&before, &expected, &linalg::column(present.iter().map(|&k| row[k].into())));
         if let Some(violation) = updated.violation {
             return Err(sensor.impossible(present[violation.position], row[present[violation.position]], violation));
         }
         let means = linalg::slice_mut(&mut updated.means);
-        if let Some(sizes) = sizes {
-            let exact = Vec::from_iter(present.iter().copied().filter(|&k| self.sensor_noise.is_constant(k)));
-            let misses = exact.iter().map(|&k| T::from(row[k]) - self.reading(sensor, k, &means[..dim]));
-            let misses = Vec::from_iter(misses.zip(sensor.terms(&sizes, &exact)));
-            redundancy::meet_readings(&mut means[..dim], &sizes, &misses, || sensor.matrix(&exact, dim));
+        let miss = |k: usize| T::from(row[k]) - self.reading(sensor, k, &means[..dim]);
+        if let Some(moves) = redundancy.and_then(|own| own.corrections(sensor, present, miss, nudge)) {
+            means.iter_mut().zip(moves).for_each(|(mean, own)| *mean += own);
         }
         linalg::slice_mut(&mut self.mean).copy_from_slice(&means[..dim]);
         history.into_iter().for_each(|history| history.push(means));
@@ -140,7 +154,7 @@ impl<T: Real> Recursion<T> {
 
     fn transition(
         &mut self,
-        model: &Model,
+        sensor: &Sensor,
         history: Option<&mut History>,
         mut present: Vec<usize>,
     ) -> Result<Transition<T>> {
@@ -148,15 +162,15 @@ impl<T: Real> Recursion<T> {
         present.clone_from(&self.present);
         let by_matrices =
             self.matrices.as_mut().and_then(|matrices| matrices.next(&self.spread, &self.present, remember));
-        let (update, spread, link) = by_matrices.map_or_else(|| self.next_root(model, remember), Ok)?;
+        let (update, spread, link) = by_matrices.map_or_else(|| self.next_root(sensor, remember), Ok)?;
         history.into_iter().zip(link).for_each(|(history, link)| history.link(link));
         let has_settled = spread.is_near(&self.spread);
         self.spread = spread;
-        Ok(Transition { present, log_det: update.innovation.log_det(), update, has_settled })
+        Ok(Transition { present, log_det: update.innovation.log_det(), update, nudge: None, has_settled })
     }
 
     /// To `remember`, the old z go along as further variables.
-    fn next_root(&mut self, model @ Model { sensor, .. }: &Model, remember: bool) -> Result<Next<T>> {
+    fn next_root(&mut self, sensor: &Sensor, remember: bool) -> Result<Next<T>> {
         self.rotations += usize::from(!T::IS_EXTENDED);
         let old = self.spread.root();
         let (dim, old_width) = old.values.dim();
@@ -172,10 +186,13 @@ impl<T: Real> Recursion<T> {
         if let Some(matrix) = matrix {
             joint = Cow::Owned(joint.propagate(&matrix, true)?);
         }
-        let is_noisy = self.sensor_noise.is_definite();
-        if !is_noisy {
-            let errors = self.least_errors(model, &joint, &first);
-            redundancy::widen_errors(&mut joint, &errors);
+        if let Some(own) = self.redundancy.as_ref().filter(|_| self.step.is_some()) {
+            own.widen_errors(
+                &mut joint,
+                sensor,
+                [&self.present, &first],
+                (tolerance::walk_error(self.rotations), old_width),
+            );
         }
         let keep = Vec::from_iter((0..dim).chain((joint.dim()..).take(if remember { old_width } else { 0 })));
         if let Some(carried) = carried {
@@ -184,23 +201,15 @@ impl<T: Real> Recursion<T> {
         let (update, rest) =
             joint.fuse(&self.sensor_noise, &Overlap { first: &first, second: &self.present, keep: &keep })?;
         let (width, is_widened) = (rest.width(), self.step.is_some() || rest.width() > dim);
-        // Only an exact reading could fix an old z, or before the end take the rounding of rotations for a direction.
+        // Noisy readings fix no old z, so no part of one may be dropped as rounding.
+        let is_noisy = self.redundancy.is_none();
         let (rest, rank) =
             if is_widened { rest.expanded()?.triangular_in(Leading { is_noisy, ..dim.into() }) } else { (rest, width) };
         let old_rows = linalg::block(&rest.values, dim..rest.dim(), 0..rest.width());
+        // Before the end, only an exact reading could take the rounding of the rotations for a direction.
         let root = rest.into_corner(dim, rank).into_stored(if is_noisy { 0 } else { self.rotations })?;
         let link = remember.then(|| Link::of_roots(&root.values, &old_rows));
         Ok((update, Spread::Root(root), link))
-    }
-
-    /// For each exact reading, its row among the `rows` of those present in the `joint` root, and the rounding of its terms.
-    fn least_errors(&self, model: &Model, joint: &Root<T>, rows: &[usize]) -> Vec<(usize, f64)> {
-        // A standard deviation may be vague and a mean may be huge, so the lesser counts.
-        let sizes = model.sizes(linalg::slice(&self.mean)).into_iter().enumerate();
-        let sizes = Vec::from_iter(sizes.map(|(i, size)| size.min(joint.variance(i).to_f64().sqrt())));
-        let terms = rows.iter().zip(model.sensor.terms(&sizes, &self.present)).zip(&self.present);
-        let exact = terms.filter(|&(_, &k)| self.sensor_noise.is_constant(k));
-        exact.map(|((&row, terms), _)| (row, tolerance::walk_error(self.rotations) * terms)).collect()
     }
 
     pub fn answer(&self, answers: &mut Vec<f64>, with_sd: bool) {

@@ -4,31 +4,65 @@
 
 use std::borrow::Cow;
 
-use ndarray::Array2;
-
-use crate::covariance::{Root, least_moves};
+use crate::Sensor;
+use crate::covariance::{Nudge, Root};
 use crate::linalg::tolerance::{BUILT_UP, DROPPING_MARGIN, ROUNDING};
 use crate::linalg::{self, Real};
 
-/// Gives the `readings`, each a row with a least error, those errors if one then depends on the others. Else they stay
-/// as they are, and so do the directions that have decayed below them.
-pub fn widen_errors<T: Real>(joint: &mut Cow<Root<T>>, readings: &[(usize, f64)]) {
-    let widen = |root: &mut Root<T>, row: usize, least: f64| {
-        linalg::row_mut(&mut root.errors, row).iter_mut().for_each(|error| *error = error.max(least));
-    };
-    let mut alone = joint.part(&Vec::from_iter(readings.iter().map(|&(row, _)| row)), 0..joint.width());
-    readings.iter().enumerate().for_each(|(row, &(_, least))| widen(&mut alone, row, least));
-    if alone.eliminate(readings.len()).0.support.is_some() {
-        readings.iter().for_each(|&(row, least)| widen(joint.to_mut(), row, least));
-    }
+/// What a filter with exact readings knows of its own rounding.
+#[derive(Clone)]
+pub struct Redundancy {
+    /// Whether each reading has no noise.
+    pub is_exact: Vec<bool>,
+    /// The largest size of each mean so far, whose rounding it may still have.
+    pub sizes: Vec<f64>,
 }
 
-/// Moves the means within the rounding of their `sizes` so that the readings, which are `matrix` times them, miss by
-/// nothing. Each of the `misses` has the size of its terms beside it.
-pub fn meet_readings<T: Real>(means: &mut [T], sizes: &[f64], misses: &[(T, f64)], matrix: impl FnOnce() -> Array2<T>) {
-    if misses.iter().any(|(miss, terms)| miss.abs() > ROUNDING / DROPPING_MARGIN * terms) {
-        let errors = Vec::from_iter(sizes.iter().map(|size| BUILT_UP * ROUNDING * size));
-        let moves = least_moves(&errors, &matrix(), &linalg::column(misses.iter().map(|&(miss, _)| miss)));
-        means.iter_mut().zip(moves.unwrap_or_default()).for_each(|(mean, own)| *mean += own);
+impl Redundancy {
+    pub fn note<T: Real>(&mut self, means: &[T]) {
+        self.sizes.iter_mut().zip(means).for_each(|(size, mean)| *size = size.max(mean.abs()));
+    }
+
+    /// The readings that are `present` have these `rows` in the `joint` root. If an exact one follows from the others to
+    /// this relative `error` of their terms, they all get that. Else they keep their own, and so do narrower directions.
+    /// Only the columns of the old state get it, up to `width`: what a step's noise adds is real, however narrow.
+    pub fn widen_errors<T: Real>(
+        &self,
+        joint: &mut Cow<Root<T>>,
+        sensor: &Sensor,
+        [present, rows]: [&[usize]; 2],
+        (error, width): (f64, usize),
+    ) {
+        // A standard deviation may be vague and a mean may be huge, so the lesser counts.
+        let size = |(i, size): (usize, &f64)| size.min(joint.variance(i).to_f64().sqrt());
+        let terms = sensor.terms(&Vec::from_iter(self.sizes.iter().enumerate().map(size)), present);
+        let exact = Vec::from_iter((0..present.len()).filter(|&k| self.is_exact[present[k]]));
+        let widen = |root: &mut Root<T>, row: usize, k: usize| {
+            linalg::row_mut(&mut root.errors, row)[..width].iter_mut().for_each(|own| *own = own.max(error * terms[k]));
+        };
+        let mut alone = joint.part(&Vec::from_iter(exact.iter().map(|&k| rows[k])), 0..joint.width());
+        exact.iter().enumerate().for_each(|(row, &k)| widen(&mut alone, row, k));
+        if alone.eliminate(exact.len()).0.support.is_some() {
+            exact.iter().for_each(|&k| widen(joint.to_mut(), rows[k], k));
+        }
+    }
+
+    /// The moves of the means that take out the `miss` of each exact reading, if that is more than a last digit.
+    /// The `nudge` is kept for later rows with the same readings.
+    pub fn corrections<T: Real>(
+        &self,
+        sensor: &Sensor,
+        present: &[usize],
+        miss: impl Fn(usize) -> T,
+        nudge: &mut Option<Nudge<T>>,
+    ) -> Option<Vec<T>> {
+        let exact = Vec::from_iter(present.iter().copied().filter(|&k| self.is_exact[k]));
+        let (misses, terms) = (Vec::from_iter(exact.iter().copied().map(miss)), sensor.terms(&self.sizes, &exact));
+        misses.iter().zip(terms).find(|&(miss, terms)| miss.abs() > ROUNDING / DROPPING_MARGIN * terms)?;
+        if nudge.is_none() {
+            let errors = Vec::from_iter(self.sizes.iter().map(|size| BUILT_UP * ROUNDING * size));
+            *nudge = Nudge::new(errors, &sensor.matrix(&exact, self.sizes.len()));
+        }
+        nudge.as_ref()?.moves(misses)
     }
 }

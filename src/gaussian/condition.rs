@@ -3,6 +3,7 @@
 use super::{Gaussian, Sensor, Source};
 use crate::covariance::Expected;
 use crate::error::require;
+use crate::linalg::tolerance::HARMLESS;
 use crate::linalg::{Real, in_precision};
 use crate::{Covariance, Error, Result};
 
@@ -53,9 +54,10 @@ impl Gaussian {
             let (mut mean, evidence) = Self::updated(&update, before, &expected, values.iter().copied())
                 .map_err(|violation| sensor.impossible(present[violation.position], values[violation.position], violation))?;
             if !T::IS_EXTENDED && sensor.noise.is_zero() && matches!(sensor.source, Source::Map(_)) {
-                // A second pass takes out what doubles leave of means that cancel, which a later step would hold against the readings.
+                // Doubles leave rounding where means cancel, which a later step would hold against the readings.
                 let again = sensor.expected(&Expected { means: mean.to_vec(), terms: prior.terms.clone() }, &present);
-                mean = Self::updated(&update, mean.iter().copied(), &again, values.iter().copied()).map_or(mean, |(refined, _)| refined);
+                let refined = Self::updated(&update, mean.iter().copied(), &again, values.iter().copied()).ok();
+                mean = refined.filter(|(_, miss)| miss.chi2() < HARMLESS).map_or(mean, |(refined, _)| refined);
             }
             self.drop_cancelled(&mut mean, keep, &prior.terms, &covariance);
             let posterior = Self::computed(variables, mean, Ok(covariance), evidence.after(&[self.evidence]))?;

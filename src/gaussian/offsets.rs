@@ -4,7 +4,7 @@ use ndarray::{Array1, Array2, aview1};
 
 use super::Gaussian;
 use crate::Covariance;
-use crate::covariance::{Expected, Update, least_moves};
+use crate::covariance::{Expected, Nudge, Update};
 use crate::linalg::tolerance::{self, BUILT_UP, EVIDENT_MARGIN, ROUNDING, TERMS_IN_BOUND, input_error};
 use crate::linalg::{self, Real};
 
@@ -51,15 +51,16 @@ impl Gaussian {
         let offset_errors = error_of(&relations, &own) + error_of(&support.excess(&gains), &errors);
         let means = self.mean.mapv(T::from).to_vec();
         let tries = relations.iter().filter(|&&weight| weight != T::ZERO).count() as f64;
-        let shifts = linalg::column(
+        let shifts = Vec::from_iter(
             (0..count).map(|k| shift_to_short(linalg::row(&relations, k), &means, offset_errors[k], tries)),
         );
-        if linalg::max_abs(linalg::slice(&shifts)) == 0.0 {
+        if linalg::max_abs(&shifts) == 0.0 {
             return self;
         }
         // Each mean gives way as far as its own error is to blame.
         let own_errors = aview1(&own).mapv(|error| error / 2.0) + error_of(&gains, &errors);
-        let moves = least_moves(linalg::slice(&own_errors), &relations, &shifts).unwrap_or_default();
+        let moves =
+            Nudge::new(own_errors.to_vec(), &relations).and_then(|nudge| nudge.moves(shifts)).unwrap_or_default();
         for (mean, own) in self.mean.iter_mut().zip(moves) {
             *mean = tolerance::zero_within(ROUNDING * own.abs(), *mean + own.to_f64());
         }

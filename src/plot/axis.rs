@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::Variables;
-use crate::wording::{rounded, to_digits};
+use crate::wording::{excerpt, rounded, to_digits};
 
 #[derive(Clone)]
 pub struct Axis {
@@ -65,7 +65,7 @@ impl Axis {
 
     fn tick(&self, value: f64) -> Tick {
         let name = self.variables.as_ref().and_then(|all| all.name(value as usize));
-        let text = name.map_or_else(|| rounded(value, 9), |name| elided(&super::printable(name)));
+        let text = name.map_or_else(|| rounded(value, 9), |name| super::printable(&excerpt(name)));
         (self.place(self.origin, value), text)
     }
 
@@ -111,16 +111,6 @@ impl Axis {
         let last_resorts = |set: Vec<f64>| [vec![set[0], set[set.len() - 1]], vec![set[set.len() / 2]]];
         let all = sets.clone().chain(sets.rev().take(1).flat_map(last_resorts));
         all.filter(move |set| set.len() <= most).map(|set| set.into_iter().map(|value| self.tick(value)).collect())
-    }
-}
-
-/// Long names often differ only in their ends.
-fn elided(name: &str) -> String {
-    let letters = Vec::from_iter(name.chars());
-    if letters.len() <= 20 {
-        name.to_owned()
-    } else {
-        letters[..10].iter().chain(&['…']).chain(&letters[letters.len() - 9..]).collect()
     }
 }
 

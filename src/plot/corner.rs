@@ -118,10 +118,10 @@ impl Scene<'_> {
         let places = self.even.iter().map(|point| axis.place(point[index], 0.0));
         let mut places = Vec::from_iter(places.filter(|place| (0.0..=1.0).contains(place)));
         places.sort_by(f64::total_cmp);
-        // Whole or rounded numbers would fill some bars twice and others never, so each bar holds as many of their steps.
+        // Whole or rounded numbers would fill some bars twice and others never, so all bars span the same number of their steps.
         let least_width = 1.0 / count.isqrt().clamp(8, 40) as f64;
         let gaps = places.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 1e-9);
-        let step = gaps.reduce(f64::min).unwrap_or(least_width);
+        let step = gaps.reduce(f64::min).filter(|&step| step <= 1.0 / 8.0).unwrap_or(least_width);
         let (start, width) = (places.first().unwrap_or(&0.0) - step / 2.0, step * (least_width / step).ceil());
         let number = |place: f64| ((place - start) / width).floor();
         let bar = |own: &[f64]| {

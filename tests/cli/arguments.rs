@@ -193,8 +193,10 @@ fn a_table_in_place_of_a_spec_points_to_fit() {
 
 #[test]
 fn keyed_noise_goes_to_the_positions_that_it_names() {
-    shell(r#"gauss new --dim 3 | gauss condition --given 2=1,1=1 --noise-var '{"1":1,"2":4}'"#)
-        .is(r#"{"mean":[0,0.5,0.2]}"#);
+    for noise in [r#"var '{"1":1,"2":4}'"#, r#"sd '{"1":1,"2":2}'"#, r#"cov '{"1":1,"2":4}'"#, "cov 1=1,2=4"] {
+        shell(&format!("gauss new --dim 3 | gauss condition --given 2=1,1=1 --noise-{noise}"))
+            .is(r#"{"mean":[0,0.5,0.2]}"#);
+    }
 }
 
 #[test]

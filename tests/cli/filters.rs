@@ -190,3 +190,13 @@ fn a_redundant_reading_keeps_the_mean_from_drifting() {
     )
     .is_near(r#"{"mean":[0.9,1.6],"cov":[[0,0],[0,0]],"evidence":{"dof":100}}"#, 1e-13);
 }
+
+#[test]
+fn narrow_noise_is_real_beside_a_vague_step_or_huge_means() {
+    let filter = |prior: &str, noise: &str, rows: &str| {
+        let (step, observe) = (format!(r#"{{"matrix":[[1,0],[0,1]],"cov":{noise}}}"#), r#"{"matrix":[[1,-1],[1,0]]}"#);
+        gauss(&["filter", prior, "--points", "-", "--step", &step, "--observe", observe, "--last"], rows)
+    };
+    filter(r#"{"mean":[0,0],"cov":1}"#, "[1e30,1]", "3,2\n7,5\n14,9\n").is(r#"{"mean":[9,-5],"evidence":{"dof":6}}"#);
+    filter(r#"{"mean":[1.7e9,1.7e9],"cov":1e20}"#, "1e-10", "0,NA\n2e-5,NA\n1e-5,NA\n").is(r#"{"evidence":{"dof":3}}"#);
+}

@@ -194,7 +194,7 @@ fn the_bars_of_whole_numbers_have_no_gaps() {
 #[test]
 fn long_names_along_a_band_stay_apart() {
     let names = "gauss new --names temperature_sensor_room_1,temperature_sensor_room_2 | gauss plot --band";
-    assert!(texts(&svg(names)).contains(&"temperatur…or_room_2".to_owned()));
+    assert!(texts(&svg(names)).contains(&"temperature_sensor_room_2".to_owned()));
     let iris = shell(
         "gauss new --names 'sepal length (cm),sepal width (cm),petal length (cm),petal width (cm)' | gauss plot --band",
     );

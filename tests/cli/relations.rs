@@ -260,3 +260,11 @@ fn a_constant_drops_the_rounding_of_terms_that_cancel_in_a_reading() {
         gauss condition --matrix='0,-1,1,-1,0;-1,0,1,-1,-1' --given=2024.9,-0.02";
     shell(&format!("{balance} | gauss marginal --keep 0")).is(r#"{"mean":[0.01],"cov":[[0]]}"#);
 }
+
+#[test]
+fn steps_appended_to_a_walk_with_vague_jumps_add_no_relation() {
+    let walk = Array2::from_shape_fn((260, 260), |(i, j)| f64::from(j <= i) * if j % 26 == 13 { 1e14 } else { 1.0 });
+    let steps = Array2::from_shape_fn((130, 260), |(k, j)| f64::from(j == 2 * k + 1) - f64::from(j == 2 * k));
+    let joint = centred_at_zero(Covariance::from_factor(walk, None).unwrap()).append(&Map::linear(&steps).unwrap());
+    assert_eq!(joint.unwrap().covariance().rank(), 260);
+}

@@ -272,3 +272,10 @@ fn a_row_without_its_group_is_skipped_in_scoring_as_in_fitting() {
         [0.5; 2]
     );
 }
+
+#[test]
+fn a_known_group_is_not_skipped_for_its_name() {
+    let specs = r"<(printf 'k,x\nEU,1\nEU,3\nNA,5\nNA,7\n' | gauss fit --by k --na '')";
+    shell(&format!(r"printf 'k,x\nNA,8\n' | gauss pdf {specs} --points - --by k --skip-missing"))
+        .is_near(r#"{"mahalanobis_sq":2}"#, 1e-15);
+}

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
-use gauss::format::{RowFormat, Spec, rounded};
+use gauss::format::{Grid, RowFormat, Spec, rounded};
 use gauss::{Covariance, Variables};
 use ndarray::Array1;
 
@@ -63,21 +63,18 @@ impl Noise {
     /// For the `observed` among `all` variables. Typed labels and JSON keys pick among all, as they do in `--given`.
     pub fn of_some(&self, all: &Variables, observed: &[usize]) -> Result<Option<Covariance>> {
         let variables = &all.subset(observed)?;
+        let is_part = observed.len() < all.count() || !observed.is_sorted();
+        let picked = |numbers: &Numbers, grid: &Grid| {
+            let values = || grid.clone().into_values_at(all, observed);
+            match numbers {
+                Numbers::Typed(_) => (is_part && grid.is_labelled()).then(values),
+                // Keys that do not cover the observed variables may be only the numbers of a list's entries.
+                _ => (is_part && grid.is_keyed()).then(values).filter(Result::is_ok),
+            }
+        };
         let independent = |flag, numbers: &Numbers, build: fn(Array1<f64>) -> gauss::Result<Covariance>| {
-            let is_part = observed.len() < all.count() || !observed.is_sorted();
             numbers.part(flag, Some(variables))?.read(|grid| {
-                let picked = || grid.clone().into_values_at(all, observed);
-                let values = match numbers {
-                    Numbers::Typed(_) if is_part && grid.is_labelled() => picked(),
-                    // Keys that do not cover the observed variables may be only the numbers of a list's entries.
-                    _ if is_part
-                        && grid.is_keyed()
-                        && let Ok(values) = picked() =>
-                    {
-                        Ok(values)
-                    }
-                    _ => grid.into_filled_vector(variables),
-                };
+                let values = picked(numbers, &grid).unwrap_or_else(|| grid.into_filled_vector(variables));
                 Ok(Some(build(values?).map_err(|error| error.named(variables))?))
             })
         };
@@ -88,7 +85,10 @@ impl Noise {
             return independent("--noise-sd", sd, |sd| Covariance::from_sd(&sd, None));
         }
         let read = |matrix: &Numbers| {
-            matrix.part("--noise-cov", Some(variables))?.read(|grid| grid.into_covariance(variables))
+            matrix.part("--noise-cov", Some(variables))?.read(|grid| match picked(matrix, &grid) {
+                Some(variances) => Ok(Covariance::diagonal(variances?).map_err(|error| error.named(variables))?),
+                None => grid.into_covariance(variables),
+            })
         };
         self.noise_cov.as_ref().map(read).transpose()
     }

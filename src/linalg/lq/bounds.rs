@@ -3,8 +3,8 @@
 use ndarray::Array2;
 
 use super::{Leading, panels};
-use crate::linalg::tolerance::{BUILT_UP, CLEAR_OF_ERROR, sum_error};
-use crate::linalg::{ENTRY_WORK, Real, by_rows, convert, is_small_job, max_abs, norm, row};
+use crate::linalg::tolerance::{BUILT_UP, CLEAR_OF_ERROR, FAST_RANGE, sum_error};
+use crate::linalg::{ENTRY_WORK, Real, by_rows, convert, is_small_job, max_abs, norm, row, row_norms};
 use crate::parallel;
 use crate::variables::complement;
 
@@ -40,14 +40,14 @@ pub fn row_bounds<T: Real>(
     Some(bounds)
 }
 
-/// As [`lq`](super::lq), if one bound on the error of each row will do.
+/// As [`lq`](super::lq), if one bound on the error of each row will do. Else it changes nothing.
 pub fn in_panels<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, leading: Leading) -> Option<Vec<usize>> {
     let bounds = row_bounds(values, errors, leading.count.min(values.ncols()), leading.count)?;
     let before = hides_entries(values, errors, &bounds).then(|| (values.clone(), errors.clone()));
     let mut doubles = convert(std::mem::take(values));
     let pivots = panels::eliminate(&mut doubles, errors, bounds, leading);
     *values = convert(doubles);
-    // What was dropped as the rounding of a wide row may have been those entries.
+    // What was dropped as the rounding of a wide row may have been the entries that its bound hides.
     let is_fixed = |&i: &usize| max_abs(row(values, i)) > 0.0 && max_abs(&row(values, i)[pivots.len()..]) == 0.0;
     let has_dropped = || pivots.len() < values.ncols() && complement(values.nrows(), &pivots).iter().any(is_fixed);
     let Some(before) = before.filter(|_| has_dropped()) else { return Some(pivots) };
@@ -55,7 +55,7 @@ pub fn in_panels<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, lead
     None
 }
 
-/// The same for the `open` rows, from the column `first` on. It changes nothing if it declines.
+/// Finishes an elimination for the `open` rows from the column `first` on, if they are level. Else it changes nothing.
 pub fn rest_in_panels<T: Real>(
     (values, errors, width): (&mut [T], &mut [f64], usize),
     open: &[usize],
@@ -64,27 +64,39 @@ pub fn rest_in_panels<T: Real>(
 ) -> Option<Vec<usize>> {
     let left = |i: usize| i * width + first..(i + 1) * width;
     let tracked = open.partition_point(|&i| i * width < errors.len());
-    let mut rest = by_rows((open.len(), width - first), |k, own| own.copy_from_slice(&values[left(open[k])]));
-    let mut bounds = by_rows((tracked, width - first), |k, own| own.copy_from_slice(&errors[left(open[k])]));
-    let pivots = in_panels(&mut rest, &mut bounds, Leading { count: leading.count - first, ..leading })?;
-    // A close call would need the errors of the earlier pivots too.
+    let mut rest = by_rows((open.len(), width - first), |k, own| {
+        own.iter_mut().zip(&values[left(open[k])]).for_each(|(to, from)| *to = from.to_f64())
+    });
+    let mut rest_errors = by_rows((tracked, width - first), |k, own| own.copy_from_slice(&errors[left(open[k])]));
+    let count = leading.count - first;
+    let bounds = row_bounds(&rest, &rest_errors, count.min(width - first), count)?;
+    let sizes = row_norms(&rest);
+    let least = max_abs(&sizes) / FAST_RANGE;
+    sizes.iter().all(|&size| size == 0.0 || size > least).then_some(())?;
+    let pivots = panels::eliminate(&mut rest, &mut rest_errors, bounds, Leading { count, ..leading });
+    // To find that a row depends on others would take the errors of the earlier pivots too.
     let is_clear = |k: usize| {
-        let left = pivots.iter().position(|&pivot| pivot == k).unwrap_or(pivots.len());
-        let size = max_abs(&row(&rest, k)[left..]);
-        size == 0.0 || size > CLEAR_OF_ERROR * max_abs(row(&bounds, k))
+        let left = &row(&rest, k)[pivots.iter().position(|&pivot| pivot == k).unwrap_or(pivots.len())..];
+        left.is_empty()
+            || max_abs(left) > CLEAR_OF_ERROR * max_abs(row(&rest_errors, k))
+            || max_abs(&values[open[k] * width..][..width]) == 0.0
     };
     (0..tracked).all(is_clear).then_some(())?;
-    (0..open.len()).for_each(|k| values[left(open[k])].copy_from_slice(row(&rest, k)));
-    (0..tracked).for_each(|k| errors[left(open[k])].copy_from_slice(row(&bounds, k)));
+    for (k, &i) in open.iter().enumerate() {
+        values[left(i)].iter_mut().zip(row(&rest, k)).for_each(|(to, &from)| *to = from.into());
+    }
+    (0..tracked).for_each(|k| errors[left(open[k])].copy_from_slice(row(&rest_errors, k)));
     Some(pivots.into_iter().map(|k| open[k]).collect())
 }
 
-/// Whether a row has an entry that is real by its own error, but not by the row's bound.
+/// Whether a row has an entry that is real by its own error, but not by the row's far larger bound.
 fn hides_entries<T: Real>(values: &Array2<T>, errors: &Array2<f64>, bounds: &[f64]) -> bool {
     let hides = |i: usize| {
         let sizes =
             row(values, i).iter().zip(row(errors, i)).map(|(value, &error)| (value.abs() / CLEAR_OF_ERROR, error));
-        sizes.fold(false, |hides, (size, error)| hides | (error < size) & (size < bounds[i]))
+        sizes.fold(false, |hides, (size, error)| {
+            hides | (error < size) & (size < bounds[i]) & (BUILT_UP * error < bounds[i])
+        })
     };
     parallel::map(ENTRY_WORK * errors.len(), (0..bounds.len()).collect(), hides).contains(&true)
 }

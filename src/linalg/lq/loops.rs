@@ -96,8 +96,9 @@ pub fn eliminate<T: Real>(
     };
     let mut open = Vec::from_iter((0..height).map(start));
     let (mut pivots, mut space, mut passed) = (Vec::with_capacity(count), vec![T::ZERO; width], vec![0.0; width]);
-    let is_large = !T::IS_EXTENDED && is_pivoted && !is_small_job(count * values.len());
-    let mut looks = LOOKS.into_iter().filter(|_| is_large).peekable();
+    // Panels take the rows as they come, so they could not leave wide ones for last.
+    let may_look = !T::IS_EXTENDED && is_pivoted && wide.is_infinite() && !is_small_job(count * values.len());
+    let mut looks = LOOKS.into_iter().filter(|_| may_look).peekable();
     while pivots.len() < count.min(width) {
         if looks.next_if_eq(&pivots.len()).is_some() {
             let rows = Vec::from_iter(open.iter().map(|own| own.row));

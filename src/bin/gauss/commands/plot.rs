@@ -198,11 +198,9 @@ impl Plot {
         let of_all = columns.select_for(shown.among(), &[]).map(|all| all.narrowed(shown.positions()));
         let selection = of_all.or_else(|_| columns.select_for(shown.variables(), &[]));
         let mut points = band.map_or_else(|| Points::around(series, shown), |band| band.points(series, shown))?;
+        let has_axes = band.is_some() && shown.among().position("x").is_none();
         let (selection, places) = match (selection, columns.positions_without(&[])) {
-            (Err(_), _)
-                if band.is_some()
-                    && let Ok(pair) = columns.select_for(&Variables::named(["x", "y"])?, &[]) =>
-            {
+            (Err(_), _) if has_axes && let Ok(pair) = columns.select_for(&Variables::named(["x", "y"])?, &[]) => {
                 (pair, None)
             }
             (Err(_), pair) if band.is_some() && pair.len() == 2 => (columns.select(&pair, false)?.0, None),

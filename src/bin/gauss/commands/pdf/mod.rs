@@ -162,8 +162,10 @@ impl Pdf {
         let columns = opened.columns();
         let (id, by) =
             (self.rows.id_column(columns)?, self.by.as_ref().map(|by| columns.find(by).context("--by")).transpose()?);
-        let selection =
-            columns.select_for(models.variables(), &Vec::from_iter(id.into_iter().chain(by)))?.with_group(by);
+        let selection = columns.select_for(models.variables(), &Vec::from_iter(id.into_iter().chain(by)))?;
+        // A spec may have a group that is named like a missing value.
+        let has_such_group = models.groups().iter().any(|group| selection.is_missing_group(group));
+        let selection = if has_such_group { selection.with_text(by) } else { selection.with_group(by) };
         let mut outliers = Outliers::new(self.alpha, columns.unit());
         let mut job = self.rows.job(opened, selection, self.layout(models))?;
         (job.out, job.writes_all) = (out, !self.only_failing);
