@@ -233,7 +233,6 @@ SECTIONS { .text.small_calls : {
 *(.text*._ZN7ndarray12impl_methods48_$LT$impl$u20$ndarray..ArrayRef$LT$A$C$D$GT$$GT$6select17h*)
 *(.text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$7log_det17h*)
 *(.text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$6reduce17h*)
-*(.text*._ZN5gauss8gaussian7offsets43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$10term_sizes17h*)
 *(.text*._ZN5gauss9variables10complement17h*)
 *(.text*._ZN5gauss8gaussian8Gaussian8computed17h*)
 *(.text*._ZN12clap_builder7builder9arg_group8ArgGroup4args17h*
@@ -267,6 +266,7 @@ SECTIONS { .text.small_calls : {
 *(.text*._ZN5gauss10covariance5dense47_$LT$impl$u20$gauss..covariance..Covariance$GT$18of_computed_matrix17h*
   .text*._ZN5gauss10covariance5route47_$LT$impl$u20$gauss..covariance..Covariance$GT$15prefer_matrices17h*)
 *(.text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$5score17h*)
+*(.text*._ZN5gauss8gaussian7offsets43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$10term_sizes17h*)
 *(.text*._ZN5gauss10covariance8whitener17Whitener$LT$T$GT$6whiten17h*)
 *(.text*._ZN5gauss4rows6layout8RowFlags5check17h*
   .text*._ZN76_$LT$gauss..rows..layout..RowFlags$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
@@ -319,7 +319,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss6format5field5Field3new17h*)
 *(.text*._ZN5gauss6format4spec5Specs4only17h*)
 *(.text*._ZN5gauss6linalg2lq2lq17h*
-  .text*._ZN5gauss6linalg2lq2lq28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss6linalg2lq2lq28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss6linalg2lq5loops9eliminate*
   .text*._ZN5gauss6linalg2lq5loops9eliminate17h*)
 *(.text*._ZN4core3ptr108drop_in_place$LT$gauss..covariance..whitener..Expected$LT$gauss..linalg..double_double..DoubleDouble$GT$$GT$17h*)
@@ -399,8 +399,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss9arguments5count17h*)
 *(.text*._ZN5gauss9variables9Variables6select17h*)
 *(.text*._ZN5gauss9variables9Variables8order_in17h*)
-*(.text*._ZN4core3ptr54drop_in_place$LT$gauss..gaussian..density..Density$GT$17h*
-  .text*._ZN5gauss8gaussian7density43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$7density17h*
+*(.text*._ZN5gauss8gaussian7density43_$LT$impl$u20$gauss..gaussian..Gaussian$GT$7density17h*
   .text*._ZN5gauss8gaussian7density7Density14mahalanobis_sq17h*)
 *(.text*._ZN106_$LT$core..iter..adapters..flatten..Flatten$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
   .text*._ZN4core3ptr154drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$alloc..vec..into_iter..IntoIter$LT$alloc..vec..Vec$LT$gauss..format..spec..Spec$GT$$GT$$GT$$GT$17h*
@@ -490,6 +489,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN4core3ptr52drop_in_place$LT$gauss..commands..filter..Filter$GT$17h*
   .text*._ZN5gauss10covariance4fuse56_$LT$impl$u20$gauss..covariance..root..Root$LT$T$GT$$GT$4fuse17h*
   .text*._ZN5gauss10covariance4root13Root$LT$T$GT$11into_corner17h*
+  .text*._ZN5gauss10covariance4root13Root$LT$T$GT$11is_constant17h*
   .text*._ZN5gauss10covariance4root13Root$LT$T$GT$11is_definite17h*
   .text*._ZN5gauss10covariance4root13Root$LT$T$GT$3put17h*
   .text*._ZN5gauss10covariance4root13Root$LT$T$GT$5zeros17h*
@@ -499,15 +499,16 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss4rows8Encoding5write17h*
   .text*._ZN5gauss4rows8Encoding6encode17h*
   .text*._ZN5gauss6filter6Filter3new17h*
-  .text*._ZN5gauss6filter6Filter4push17h*
+  .text*._ZN5gauss6filter6Filter4push28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss6filter6Filter6answer17h*
   .text*._ZN5gauss6filter6spread15Spread$LT$T$GT$4root17h*
+  .text*._ZN5gauss6filter9recursion18Recursion$LT$T$GT$10transition17h*
+  .text*._ZN5gauss6filter9recursion18Recursion$LT$T$GT$7reading17h*
   .text*._ZN5gauss6format4grid4Grid10list_names17h*
   .text*._ZN5gauss6format5table6lookup56_$LT$impl$u20$gauss..format..table..columns..Columns$GT$12select_among17h*
   .text*._ZN5gauss6format5table6lookup56_$LT$impl$u20$gauss..format..table..columns..Columns$GT$8find_all28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss6format5table9selection9Selection8narrowed17h*
   .text*._ZN5gauss6linalg6layout5block17h*
-  .text*._ZN5gauss9arguments5Noise7of_some28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss9observing13EstimateFlags6layout17h*
   .text*._ZN5gauss9observing8Readings4open17h*
   .text*._ZN5gauss9observing8Readings6answer17h*
@@ -526,6 +527,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss6format5table7columns7Columns8names_of17h*
   .text*._ZN5gauss6format5table9delimited6header10is_integer17h*
   .text*._ZN5gauss6format5table9delimited6header5Guide9is_header17h*
+  .text*._ZN5gauss6format5table9selection9Selection10with_group17h*
   .text*._ZN5gauss6format5table9selection9Selection11with_number17h*
   .text*._ZN5gauss6linalg2lq4tall9shortened17h*
   .text*._ZN5gauss8commands3fit3Fit5write17h*
@@ -571,6 +573,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN4core3ptr341drop_in_place$LT$core..iter..adapters..flatten..FlatMap$LT$core..slice..iter..Iter$LT$alloc..vec..Vec$LT$$u5b$f64$u3b$$u20$2$u5d$$GT$$GT$$C$alloc..vec..Vec$LT$alloc..vec..Vec$LT$$u5b$f64$u3b$$u20$2$u5d$$GT$$GT$$C$gauss..plot..marks..Mark..clipped..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
   .text*._ZN4core3ptr47drop_in_place$LT$gauss..plot..corner..Scene$GT$17h*
   .text*._ZN4core3ptr48drop_in_place$LT$gauss..commands..plot..Plot$GT$17h*
+  .text*._ZN4core3ptr54drop_in_place$LT$gauss..gaussian..density..Density$GT$17h*
   .text*._ZN4core3ptr63drop_in_place$LT$alloc..vec..Vec$LT$gauss..plot..Series$GT$$GT$17h*
   .text*._ZN4core3ptr72drop_in_place$LT$$u5b$$LP$usize$C$gauss..gaussian..Gaussian$RP$$u5d$$GT$17h*
   .text*._ZN4core3ptr85drop_in_place$LT$$LP$gauss..gaussian..Gaussian$C$alloc..vec..Vec$LT$usize$GT$$RP$$GT$17h*
@@ -587,8 +590,6 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss4plot4axis4Axis5ticks17h*
   .text*._ZN5gauss4plot4axis4Axis7choices28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss4plot4axis4Axis8covering17h*
-  .text*._ZN5gauss4plot5Shown3new17h*
-  .text*._ZN5gauss4plot5Shown7choices17h*
   .text*._ZN5gauss4plot5Shown8marginal17h*
   .text*._ZN5gauss4plot5marks3cut17h*
   .text*._ZN5gauss4plot5marks4Mark7clipped28_$u7b$$u7b$closure$u7d$$u7d$17h*
@@ -604,6 +605,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss4plot8terminal37_$LT$impl$u20$gauss..plot..Figure$GT$11to_terminal28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss4plot8terminal5write17h*
   .text*._ZN5gauss4plot9printable17h*
+  .text*._ZN5gauss8commands4plot4Plot3run17h*
   .text*._ZN61_$LT$colored..ColoredString$u20$as$u20$core..fmt..Display$GT$3fmt17h*
   .text*._ZN7colored7control14ShouldColorize8from_env17h*
   .text*._ZN84_$LT$gauss..commands..plot..Plot$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*
