@@ -87,6 +87,7 @@ impl<T: Real> Update<T> {
         if let Some((rows, gains)) = &self.determined {
             let gaps = linalg::mapped(values, |k, _, value| value - expected.means[k]);
             let inputs = linalg::mapped(values, |k, _, value| {
+                // In doubles, large gains would turn the rounding of the terms into that of all digits.
                 let terms = expected.terms.get(k).copied().filter(|_| T::IS_EXTENDED).unwrap_or(0.0);
                 input_error(expected.means[k].to_f64()).max(input_error(terms)) + input_error(value.to_f64())
             });

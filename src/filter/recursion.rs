@@ -24,7 +24,6 @@ pub struct Recursion<T> {
     observed: Option<Affine<T>>,
     sensor_noise: Root<T>,
     matrices: Option<Matrices<T>>,
-    /// Unless every combination of the readings has noise.
     redundancy: Option<Redundancy>,
     mean: Array2<T>,
     spread: Spread<T>,
@@ -70,9 +69,7 @@ impl<T: Real> Recursion<T> {
         let no_noise = || Ok(Root::zeros(root.dim(), 0));
         let step_noise = step.as_ref().and_then(Map::noise).map_or_else(no_noise, |noise| noise.root().expanded())?;
         let sensor_noise = sensor.noise.root();
-        let is_exact = || (0..sensor_noise.dim()).map(|k| sensor_noise.is_constant(k)).collect();
-        let redundancy =
-            (!sensor_noise.is_definite()).then(|| Redundancy { is_exact: is_exact(), sizes: prior.term_sizes() });
+        let redundancy = Redundancy::of(prior, &sensor_noise);
         Ok(Box::new(Self {
             step: step.as_ref().map(Affine::of),
             step_noise,

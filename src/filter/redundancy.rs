@@ -4,28 +4,34 @@
 
 use std::borrow::Cow;
 
-use crate::Sensor;
 use crate::covariance::{Nudge, Root};
 use crate::linalg::tolerance::{BUILT_UP, DROPPING_MARGIN, ROUNDING};
 use crate::linalg::{self, Real};
+use crate::{Gaussian, Sensor};
 
 /// What a filter with exact readings knows of its own rounding.
 #[derive(Clone)]
 pub struct Redundancy {
     /// Whether each reading has no noise.
-    pub is_exact: Vec<bool>,
+    is_exact: Vec<bool>,
     /// The largest size of each mean so far, whose rounding it may still have.
     pub sizes: Vec<f64>,
 }
 
 impl Redundancy {
+    /// There is none if every combination of the readings has `noise`.
+    pub fn of<T: Real>(prior: &Gaussian, noise: &Root<T>) -> Option<Self> {
+        let is_exact = (0..noise.dim()).map(|k| noise.is_constant(k));
+        (!noise.is_definite()).then(|| Self { is_exact: is_exact.collect(), sizes: prior.term_sizes() })
+    }
+
     pub fn note<T: Real>(&mut self, means: &[T]) {
         self.sizes.iter_mut().zip(means).for_each(|(size, mean)| *size = size.max(mean.abs()));
     }
 
-    /// The readings that are `present` have these `rows` in the `joint` root. If an exact one follows from the others to
-    /// this relative `error` of their terms, they all get that. Else they keep their own, and so do narrower directions.
-    /// Only the columns of the old state get it, up to `width`: what a step's noise adds is real, however narrow.
+    /// Gives the exact readings a relative `error` of their terms, if one then follows from the others. Else they keep
+    /// their own errors, and decayed directions stay. Those that are `present` have these `rows` in the `joint` root.
+    /// Only its first `width` columns are the old state's: what a step's noise adds is real, however narrow.
     pub fn widen_errors<T: Real>(
         &self,
         joint: &mut Cow<Root<T>>,

@@ -54,7 +54,7 @@ impl Gaussian {
             let (mut mean, evidence) = Self::updated(&update, before, &expected, values.iter().copied())
                 .map_err(|violation| sensor.impossible(present[violation.position], values[violation.position], violation))?;
             if !T::IS_EXTENDED && sensor.noise.is_zero() && matches!(sensor.source, Source::Map(_)) {
-                // Doubles leave rounding where means cancel, which a later step would hold against the readings.
+                // One step of refinement. Doubles leave rounding where means cancel, and a later step would refuse the same readings.
                 let again = sensor.expected(&Expected { means: mean.to_vec(), terms: prior.terms.clone() }, &present);
                 let refined = Self::updated(&update, mean.iter().copied(), &again, values.iter().copied()).ok();
                 mean = refined.filter(|(_, miss)| miss.chi2() < HARMLESS).map_or(mean, |(refined, _)| refined);

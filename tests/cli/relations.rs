@@ -71,7 +71,7 @@ fn a_sum_of_rare_flags_holds_each_of_its_rows() {
 
 #[test]
 fn an_intercept_beside_every_group_has_no_solution() {
-    for (count, groups, offset) in [(420, 209, 1.0), (600, 12, 1e4)] {
+    for (count, groups, offset) in [(420, 209, 1.0), (420, 209, 1e3), (600, 12, 1e4)] {
         let mut factor = normals(count, 2, 1);
         factor.column_mut(0).fill(offset);
         let measured = centred_at_zero(Covariance::from_factor(factor, Some(Array1::ones(count))).unwrap());

@@ -43,7 +43,8 @@ pub fn row_bounds<T: Real>(
 /// As [`lq`](super::lq), if one bound on the error of each row will do. Else it changes nothing.
 pub fn in_panels<T: Real>(values: &mut Array2<T>, errors: &mut Array2<f64>, leading: Leading) -> Option<Vec<usize>> {
     let bounds = row_bounds(values, errors, leading.count.min(values.ncols()), leading.count)?;
-    let before = hides_entries(values, errors, &bounds).then(|| (values.clone(), errors.clone()));
+    let before =
+        (leading.is_graded && hides_entries(values, errors, &bounds)).then(|| (values.clone(), errors.clone()));
     let mut doubles = convert(std::mem::take(values));
     let pivots = panels::eliminate(&mut doubles, errors, bounds, leading);
     *values = convert(doubles);
@@ -89,13 +90,13 @@ pub fn rest_in_panels<T: Real>(
     Some(pivots.into_iter().map(|k| open[k]).collect())
 }
 
-/// Whether a row has an entry that is real by its own error, but not by the row's far larger bound.
+/// Whether a row has an entry with a far smaller error than the row's bound, which it is above but not clear of.
+/// One below the bound may be only what a product in doubles left of a zero.
 fn hides_entries<T: Real>(values: &Array2<T>, errors: &Array2<f64>, bounds: &[f64]) -> bool {
     let hides = |i: usize| {
-        let sizes =
-            row(values, i).iter().zip(row(errors, i)).map(|(value, &error)| (value.abs() / CLEAR_OF_ERROR, error));
-        sizes.fold(false, |hides, (size, error)| {
-            hides | (error < size) & (size < bounds[i]) & (BUILT_UP * error < bounds[i])
+        let (entries, bound) = (row(values, i).iter().map(|value| value.abs()).zip(row(errors, i)), bounds[i]);
+        entries.fold(false, |hides, (size, error)| {
+            hides | (bound < size) & (size < CLEAR_OF_ERROR * bound) & (CLEAR_OF_ERROR * error < bound)
         })
     };
     parallel::map(ENTRY_WORK * errors.len(), (0..bounds.len()).collect(), hides).contains(&true)
