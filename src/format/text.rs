@@ -56,10 +56,17 @@ impl<'a> Sections<'a> {
             Value::Count(count) => count.to_string(),
             Value::Number(number) => rounded(*number, 6),
             Value::Text(word) => (*word).to_owned(),
-            Value::Names(_) | Value::Diagonal(_) => unreachable!("only specs have these"),
+            Value::Names(variables) => Vec::from_iter(variables.names()).join(", "),
             Value::Vector(values, variables) => {
                 self.variables = self.variables.or(*variables);
                 return self.per_variable.push((title, values));
+            }
+            Value::Diagonal(all) => {
+                return self.matrices.push(matrix_table(
+                    title,
+                    ndarray::Array2::from_diag(&ndarray::aview1(all)).view(),
+                    [None; 2],
+                ));
             }
             Value::Matrix(matrix, labels) => return self.matrices.push(matrix_table(title, matrix.view(), *labels)),
             Value::Object(entries) => {
