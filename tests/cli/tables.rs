@@ -174,6 +174,9 @@ fn a_row_that_sums_up_is_refused_in_every_format() {
         ";a\nx;1\ny;2\nTotal général;3\n",
         r#"{"columns":["a"],"index":["x","y","Total"],"data":[[1],[2],[3]]}"#,
         r#"[{"a":1,"_row":"x"},{"a":2,"_row":"y"},{"a":3,"_row":"Sum"}]"#,
+        r#"{"a":[1,2,3],"_row":["x","y","Sum"]}"#,
+        ",a\nx,1\nmean,2\nmax,3\n",
+        r#"{"runs":[{"a":1,"_row":"x"},{"a":2,"_row":"Average"},{"a":3,"_row":"Count"}]}"#,
     ] {
         fit(table, "").refuses(3, &["--keep-last"]);
         fit(table, "--keep-last").is(r#"{"mean":[2]}"#);
@@ -256,6 +259,35 @@ fn a_summary_may_have_a_note_or_another_language() {
     {
         fit(format!("n,a\nq,1\nr,2\n{label},3\n{below}"), "--drop n").refuses(3, &[label, "--keep-last"]);
     }
+}
+
+#[test]
+fn a_label_that_may_be_a_name_is_data() {
+    fit(",a\naverage,1\nAnn,2\nMax,3\n", "").is(r#"{"mean":[2]}"#);
+}
+
+#[test]
+fn no_row_is_lost_as_a_comment() {
+    for row in ["#11,3,", "#12,,", "#x,NA,2"] {
+        fit(format!("id,a,b\nq,1,2\n{row}\nr,3,5\n"), "--drop id --skip-missing")
+            .refuses(3, &["line 3", "comment or a row"]);
+    }
+    fit("id,a,b\nq,1,2\n#a note,,\nr,3,4\n", "--drop id").is(r#"{"mean":[2,3]}"#);
+    for error in ["#SPILL!", "#BEZUG!", "#NOM?", "#N/D", "#¡VALOR!", "#ДЕЛ/0!"] {
+        fit(format!("a,b\n1,2\n{error},9\n3,5\n"), "").refuses(3, &["line 3", "missing"]);
+    }
+}
+
+#[test]
+fn the_rules_of_a_drawn_table_are_no_rows() {
+    for table in [
+        "| a | b |\n|--:|:---|\n| 1 | 2 |\n| 3 | 4 |\n",
+        "+---+---+\n| a | b |\n+---+---+\n| 1 | 2 |\n| 3 | 4 |\n+---+---+\n",
+        " a | b\n---+---\n 1 | 2\n 3 | 4\n",
+    ] {
+        fit(table, "").is(r#"{"names":["a","b"],"mean":[2,3]}"#);
+    }
+    gauss(&["new", "--mean", "-"], "index,0\na,1.0\nb,2.0\n").is(r#"{"names":["a","b"],"mean":[1,2]}"#);
 }
 
 #[test]

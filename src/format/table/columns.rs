@@ -158,8 +158,8 @@ impl Columns {
 
     fn names_of(&self, chosen: &[usize]) -> Result<Option<Vec<String>>> {
         let name = |&column: &usize| {
-            let name =
-                self.name(column).with_context(|| format!("{} has no name in the header", self.describe(column)))?;
+            let unnamed = || format!("{} has no name in the header; name it, or leave it out", self.describe(column));
+            let name = self.name(column).with_context(unnamed)?;
             ensure!(!name.contains(char::REPLACEMENT_CHARACTER), "{}: {NOT_UTF8}", self.describe(column));
             Ok(name.to_owned())
         };

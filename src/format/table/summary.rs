@@ -17,9 +17,11 @@ const TOTALS: &[&str] = &[
 /// These are also plausible labels of data, so they count only in the last row.
 #[rustfmt::skip]
 const MARGINS: &[&str] = &[
-    "all", "overall", "mean", "average", "avg", "median", "sd", "std", "stdev",
+    "all", "overall", "mean", "average", "avg", "median", "sd", "std", "stdev", "stddev", "std dev", "standard deviation",
     "mittelwert", "durchschnitt", "ergebnis", "somme", "moyenne", "promedio", "suma", "gemiddelde",
 ];
+/// These count only below one of the others, since Max may be a name.
+const STATISTICS: &[&str] = &["min", "max", "minimum", "maximum", "count", "variance", "range"];
 
 fn is_among(lists: &[&[&str]], label: &[u8]) -> bool {
     // As in `Total (n=12)`.
@@ -39,10 +41,16 @@ pub fn is_summary(label: &[u8]) -> bool {
     is_among(&[TOTALS, MARGINS], label)
 }
 
+/// Whether a row with this cell goes on with a summary above it, which is then as good as last.
+pub fn is_statistic(cell: &[u8]) -> bool {
+    is_among(&[STATISTICS], cell)
+}
+
 /// `label` is a row's first text. Where rows are pooled, a total would go unseen at any place.
-pub fn check(selection: &Selection, place: u64, label: &[u8], is_last: bool) -> Result<()> {
+pub fn check(selection: &Selection, place: u64, label: &[u8], is_last: impl FnOnce() -> bool) -> Result<()> {
     if selection.refuses_summary
-        && ((is_last && is_summary(label)) || (!selection.is_row_by_row && is_among(&[TOTALS], label)))
+        && is_summary(label)
+        && ((!selection.is_row_by_row && is_among(&[TOTALS], label)) || is_last())
     {
         let (unit, label) = (selection.columns.unit, excerpt(label));
         return Err(

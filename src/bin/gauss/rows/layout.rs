@@ -99,10 +99,12 @@ impl RowFlags {
                 .unwrap_or_default();
             let is_input = matches!(field.content, Content::Input { .. });
             if taken.contains(&title) && !title.is_empty() {
-                ensure!(
-                    is_input,
-                    "the new column '{title}' would have the name of another; rename one, or leave out --append or --id"
-                );
+                let way_out = match () {
+                    () if title == "id" && id.is_some() => "rename one, or leave out --id",
+                    () if layout.append => "rename one, or keep just one column with --id in place of --append",
+                    () => "rename one",
+                };
+                ensure!(is_input, "the new column '{title}' would have the name of another; {way_out}");
                 ensure!(
                     self.format() != RowFormat::Json,
                     "two columns are named '{title}', and a JSON object can hold only one; rename one, or use --format csv"

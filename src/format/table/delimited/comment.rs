@@ -111,6 +111,9 @@ pub fn is_other_header(line: &[u8], dialect: Dialect, Columns { header, is_heade
 
 /// Refuses a comment among the rows that may be a row itself, or that puts the columns in another order.
 pub fn check(line: &[u8], dialect: Dialect, selection: &Selection) -> Result<()> {
+    if line[0] != b'#' {
+        return Ok(());
+    }
     let mut cells = Vec::new();
     let split = Cursor::new(line, 0, dialect).row(&mut cells, true);
     // The cell may go on in the next line.
@@ -121,13 +124,14 @@ pub fn check(line: &[u8], dialect: Dialect, selection: &Selection) -> Result<()>
         && let Ok(cells) = within_margins(&cells, selection)
     {
         let is_hidden = |cell: &Cell| cell.text.len() > 2 && cell.text.iter().all(|&byte| byte == b'#');
-        let has_values = !selection.chosen.is_empty()
-            && selection.chosen.iter().all(|&column| cells[column].is_number() || is_hidden(&cells[column]));
+        let fits = |&column: &usize| !cells[column].is_text() || is_hidden(&cells[column]);
+        // A spreadsheet pads a comment with blanks.
+        let is_padded = cells.len() > 1 && cells[1..].iter().all(Cell::is_blank) && !line[1].is_ascii_digit();
+        may_be_row = !selection.chosen.is_empty() && selection.chosen.iter().all(fits) && !is_padded;
         ensure!(
-            !has_values || !is_hidden(&cells[0]),
+            !may_be_row || !is_hidden(&cells[0]),
             "### is what a spreadsheet shows in a column that is too narrow; export the number, or remove the line"
         );
-        may_be_row = has_values;
     }
     ensure!(
         !may_be_row || line.get(1) == Some(&b' '),

@@ -50,10 +50,19 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Whether the row that starts here starts with `#`.
+    /// Whether the row that starts here starts with `#`, or is a rule as Markdown and SQL shells draw one.
     pub fn is_at_comment(&mut self) -> bool {
         self.skip_padding();
-        self.rest.starts_with(b"#") && !is_spreadsheet_error(self.rest)
+        let is_rule = || {
+            let length = self.rest.iter().take_while(|byte| b"-+|: ".contains(byte)).count();
+            let (rule, ends_line) = (&self.rest[..length], matches!(self.rest.get(length), None | Some(b'\r' | b'\n')));
+            ends_line && rule.iter().any(|byte| b"+|".contains(byte)) && rule.windows(3).any(|run| run == b"---")
+        };
+        match self.rest {
+            [b'#', ..] => !is_spreadsheet_error(self.rest),
+            [b'+' | b'|', ..] | [b'-' | b':', b'-', ..] => is_rule(),
+            _ => false,
+        }
     }
 
     /// Takes the rest of the line as it stands.

@@ -137,7 +137,8 @@ impl Guide<'_> {
         let is_index =
             labels().all(|label| label.is_text() || is_integer(label) || (self.is_matrix && label.is_number()));
         let is_square = labels_rows(names.iter().map(Cell::label), below);
-        let is_corner = corner.is_blank() || (self.is_matrix && corner.is_text() && names.len() > 1);
+        let is_title = names.len() > 1 || *corner.text == *b"index";
+        let is_corner = corner.is_blank() || (self.is_matrix && corner.is_text() && is_title);
         let has_labels = corner.is_blank() && (is_text_column(below, 0) || counts_from(0, below));
         is_corner && is_index && (counts_columns(names) || is_square || has_labels)
     }

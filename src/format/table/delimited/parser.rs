@@ -45,7 +45,7 @@ impl Parser for RowParser {
                 let is_header = after_gap == line
                     && (rows.len() > 0 || block.first > 1)
                     && comment::is_other_header(text, self.dialect, &selection.columns);
-                if is_header && self.next_row(cursor.rest, cursor.line, has_numbers) == Some(cursor.line) {
+                if is_header && self.next_numbers(&cursor) == Some(cursor.line) {
                     return Err(second_table(line));
                 }
                 continue;
@@ -70,19 +70,15 @@ impl Parser for RowParser {
                     break;
                 }
             }
-            let mut data_follows =
-                || {
-                    if has_data_until <= line {
-                        has_data_until = self
-                            .next_row(cursor.rest, cursor.line, |_| true)
-                            .unwrap_or(if block.is_last { 0 } else { u64::MAX });
-                    }
-                    has_data_until > line
-                };
             if is_empty_row(&cells) {
                 // An empty line is a row only where it is all that a blank in one column leaves.
                 let is_row = cells.len() > 1 || (selection.columns.width == 1 && selection.blanks == Blanks::Keep);
-                if !(selection.is_row_by_row && is_row && data_follows()) {
+                let is_answered = selection.is_row_by_row && is_row;
+                if is_answered && has_data_until <= line {
+                    let end = if block.is_last { 0 } else { u64::MAX };
+                    has_data_until = self.later_rows(&cursor).next().map_or(end, |(line, _)| line);
+                }
+                if !(is_answered && has_data_until > line) {
                     after_gap = cursor.line;
                     continue;
                 }
@@ -94,14 +90,15 @@ impl Parser for RowParser {
             if let Some(label) =
                 cells.iter().any(|cell| summary::is_summary(&cell.text)).then(|| label(&cells)).flatten()
             {
-                summary::check(selection, line, label, !data_follows())?;
+                let goes_on = |(_, next): (u64, Vec<Cell>)| next.iter().any(|cell| summary::is_statistic(&cell.text));
+                let is_last = || self.later_rows(&cursor).next().map_or(block.is_last, goes_on);
+                summary::check(selection, line, label, is_last)?;
             }
             let within = within_margins(&cells, selection).with_context(|| format!("line {line}"));
             let has_other_shape = within.is_err();
             within.and_then(|cells| rows.push(selection, line, &Cells(cells, self.marks))).map_err(|error| {
                 let is_new = has_other_shape || cells.iter().any(Cell::is_text) && !has_numbers(&cells);
-                let starts_table =
-                    after_gap == line && is_new && self.next_row(cursor.rest, cursor.line, has_numbers).is_some();
+                let starts_table = after_gap == line && is_new && self.next_numbers(&cursor).is_some();
                 if starts_table { second_table(line) } else { error }
             })?;
         }
@@ -110,18 +107,29 @@ impl Parser for RowParser {
 }
 
 impl RowParser {
-    /// The line of the next row that holds something and is `wanted`.
-    fn next_row(&self, text: &[u8], line: u64, wanted: impl Fn(&[Cell]) -> bool) -> Option<u64> {
-        let (mut cursor, mut cells) = (Cursor::new(text, line, self.dialect), Vec::new());
-        while !cursor.rest.is_empty() {
-            let line = cursor.line;
-            if cursor.is_at_comment() {
-                cursor.take_line();
-            } else if cursor.row(&mut cells, true).is_err() || (!is_empty_row(&cells) && wanted(&cells)) {
-                return Some(line);
+    /// The rows from here on that hold something, with their lines. One with a bad quote has no cells.
+    fn later_rows<'a>(&self, from: &Cursor<'a>) -> impl Iterator<Item = (u64, Vec<Cell<'a>>)> {
+        let mut cursor = Cursor::new(from.rest, from.line, self.dialect);
+        std::iter::from_fn(move || {
+            let mut cells = Vec::new();
+            while !cursor.rest.is_empty() {
+                let line = cursor.line;
+                if cursor.is_at_comment() {
+                    cursor.take_line();
+                } else if cursor.row(&mut cells, true).is_err() {
+                    cursor.rest = &[];
+                    return Some((line, Vec::new()));
+                } else if !is_empty_row(&cells) {
+                    return Some((line, cells));
+                }
             }
-        }
-        None
+            None
+        })
+    }
+
+    /// The line of the next row that has numbers, or that cannot be split.
+    fn next_numbers(&self, from: &Cursor) -> Option<u64> {
+        self.later_rows(from).find(|(_, cells)| cells.is_empty() || has_numbers(cells)).map(|(line, _)| line)
     }
 }
 

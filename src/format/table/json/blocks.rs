@@ -77,10 +77,7 @@ impl Cutter for Blocks {
         block.is_last = !has_more && self.failure.is_none();
         // A row that may be a summary waits until it is known whether it is the last.
         if let Some((text, position, place)) = records(block).last().filter(|_| has_more && selection.refuses_summary)
-            && text
-                .split(|&byte| byte == b'"')
-                .zip(text.split(|&byte| byte == b'"').skip(1))
-                .any(|(word, after)| summary::is_summary(word) && !after.trim_ascii().starts_with(b":"))
+            && strings(text).any(summary::is_summary)
         {
             self.head.push_front((text.to_vec(), position, place));
             block.records.pop();
@@ -90,6 +87,12 @@ impl Cutter for Blocks {
         }
         Ok(true)
     }
+}
+
+/// What stands between the quotes in a row, but for keys.
+pub(super) fn strings(row: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let parts = || row.split(|&byte| byte == b'"');
+    parts().zip(parts().skip(1)).filter(|(_, after)| !after.trim_ascii().starts_with(b":")).map(|(word, _)| word)
 }
 
 /// The text of each row, where that stood, and the row's number.

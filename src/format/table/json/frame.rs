@@ -75,6 +75,13 @@ pub fn read(document: &Shallow, orientation: Option<Orientation>, expected: Opti
     match (find("columns"), find("schema"), find("data")) {
         (Some(columns), _, Some(data)) => split(labels(columns)?, find("index").map(labels).transpose()?, data),
         (_, Some(schema), Some(data)) if schema.get().starts_with('{') => table(schema, data, &names),
+        // Records under one key, as services and benchmark tools wrap them.
+        _ if let [(_, data)] = entries[..]
+            && data.get().strip_prefix('[').is_some_and(|items| items.trim_ascii_start().starts_with('{')) =>
+        {
+            let (columns, rows) = grid(&cells(data)?)?;
+            Ok(with_index(rows, columns, ROW_NAME))
+        }
         _ => keyed(entries, orientation, &names),
     }
 }
@@ -99,14 +106,19 @@ fn split(columns: Vec<String>, index: Option<Vec<String>>, data: &RawValue) -> R
 fn table(schema: &RawValue, data: &RawValue, names: &Names) -> Result<Frame> {
     let key =
         cells(schema)?.into_iter().find(|(key, _)| key == "primaryKey").map(|(_, key)| labels(key)).transpose()?;
-    let (mut columns, mut rows) = grid(&cells(data)?)?;
-    let place = key.and_then(|key| columns.iter().position(|column| key == [column.as_str()]));
-    let Some(place) = place.filter(|&place| !names.contains(&folded(&columns[place]))) else {
-        return Ok(labelled(rows, columns, None));
-    };
+    let (columns, rows) = grid(&cells(data)?)?;
+    Ok(match key.as_deref() {
+        Some([key]) if !names.contains(&folded(key)) => with_index(rows, columns, key),
+        _ => labelled(rows, columns, None),
+    })
+}
+
+/// The column of this name labels the rows, if there is one.
+fn with_index(mut rows: Vec<Vec<&str>>, mut columns: Vec<String>, index: &str) -> Frame {
+    let Some(place) = columns.iter().position(|column| column == index) else { return labelled(rows, columns, None) };
     columns[..=place].rotate_right(1);
     rows.iter_mut().for_each(|row| row[..=place].rotate_right(1));
-    Ok(Frame { rows: write(rows, None), header: Some(columns), has_labels: true })
+    Frame { rows: write(rows, None), header: Some(columns), has_labels: true }
 }
 
 fn keyed(entries: &Entries, orientation: Option<Orientation>, names: &Names) -> Result<Frame> {
@@ -136,6 +148,9 @@ fn keyed(entries: &Entries, orientation: Option<Orientation>, names: &Names) -> 
         return Ok(labelled(lines, inner, Some(outer)));
     }
     let rows = (0..inner.len()).map(|row| lines.iter().map(move |line| line[row]));
+    if outer.iter().any(|key| key == ROW_NAME) {
+        return Ok(with_index(rows.map(Vec::from_iter).collect(), outer, ROW_NAME));
+    }
     Ok(labelled(rows, outer, has_keys.then_some(inner)))
 }
 

@@ -8,7 +8,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use serde_json::value::RawValue;
 
-use super::blocks::records;
+use super::blocks::{records, strings};
 use crate::format::Cause;
 use crate::format::json::{self, Node, ROW_NAME, Shallow};
 use crate::format::number::{is_missing, parse};
@@ -37,7 +37,8 @@ impl Parser for Records {
         let width = quoted.map_or(selection.columns.width, <[String]>::len);
         let named = |&column: &usize| Some((folded(selection.columns.name(column)?), column));
         let by_name = LazyCell::new(|| Names::from_iter(selection.chosen.iter().filter_map(named)));
-        for (index, (bytes, position, place)) in records(block).enumerate() {
+        let mut records = records(block).peekable();
+        while let Some((bytes, position, place)) = records.next() {
             let is_plain = rows.push_plain(selection, place, |row| {
                 json::plain_row(bytes, width, quoted, |column, value, text| match value {
                     Some(_) => row.put(column, value, text, true),
@@ -51,7 +52,8 @@ impl Parser for Records {
             let cells = self.cells(json::parse(&text, position)?, selection, &by_name);
             let cells = Cells(cells.with_context(|| format!("{} {place}", selection.columns.unit))?);
             if let Some(label) = cells.0.iter().flatten().find(|cell| is_text(cell)) {
-                summary::check(selection, place, &text_of(label).0, block.is_last && index + 1 == block.records.len())?;
+                let goes_on = |(next, ..): &(&[u8], _, _)| strings(next).any(summary::is_statistic);
+                summary::check(selection, place, &text_of(label).0, || records.peek().map_or(block.is_last, goes_on))?;
             }
             rows.push(selection, place, &cells)?;
         }
