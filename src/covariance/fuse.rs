@@ -75,6 +75,13 @@ impl<T: Real> Root<T> {
         Ok((Update { innovation, explained: explained.values, blends, determined }, rest))
     }
 
+    /// All variables, given readings of the combinations in `matrix` with this `noise`.
+    pub fn observe(&self, matrix: &Array2<T>, noise: &Self) -> Result<(Update<T>, Self)> {
+        let (count, dim) = matrix.dim();
+        let [first, second, keep] = [dim..dim + count, 0..count, 0..dim].map(Vec::from_iter);
+        self.propagate(matrix, true)?.fuse(noise, &Overlap { first: &first, second: &second, keep: &keep })
+    }
+
     /// The differences of the shared variables, above the variables to keep.
     fn with_differences(&self, second: &Self, overlap: &Overlap) -> Result<(Self, Vec<Blend<T>>)> {
         let (count, border) = (overlap.first.len(), self.width());

@@ -3,7 +3,7 @@
 //! Their supports would cross, and so fix one direction too many.
 
 use super::{Covariance, Root, Storage, Support};
-use crate::linalg::tolerance::{DROPPING_MARGIN, ROUNDING, SUPPORT_WIDTH};
+use crate::linalg::tolerance::{self, DROPPING_MARGIN, ROUNDING, SUPPORT_WIDTH};
 use crate::linalg::{self, Real, in_precision};
 
 impl Covariance {
@@ -55,7 +55,8 @@ impl<T: Real> Root<T> {
     fn adopt(&mut self, support: &Support<T>, positions: &[usize], is_due: impl Fn(usize, f64) -> bool) -> bool {
         let (excess, mut has_moved) = (support.excess(&linalg::select_rows(&self.values, positions)), false);
         for (k, i) in support.dependent.iter().map(|&place| positions[place]).enumerate() {
-            let excess = linalg::row(&excess, k);
+            let size = linalg::norm(linalg::row(&self.values, i));
+            let excess = &Vec::from_iter(excess.row(k).iter().map(|&own| tolerance::without_residue(own, size)));
             let misses = excess
                 .iter()
                 .zip(linalg::row(&self.errors, i))

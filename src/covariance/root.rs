@@ -72,6 +72,11 @@ impl<T: Real> Root<T> {
         Self::with_errors(Array2::zeros((dim, width)), Array2::zeros((dim, width)))
     }
 
+    /// Independent variables with these standard deviations.
+    pub fn of_sd(sd: &[f64]) -> Self {
+        Self { residual: sd.iter().map(|&sd| T::from(sd * sd)).collect(), ..Self::zeros(sd.len(), 0) }
+    }
+
     pub fn dim(&self) -> usize {
         self.values.nrows()
     }

@@ -139,6 +139,11 @@ impl<T: Real> Support<T> {
         })
     }
 
+    /// A row of coefficients on all `count` variables for each relation.
+    pub fn relations(&self, count: usize) -> Array2<T> {
+        self.coefficients(&linalg::identity(self.dependent.len()), count)
+    }
+
     /// The coefficients on all `count` variables of the relation that fixes the one at this `position`.
     pub fn relation(&self, position: usize, count: usize) -> Array1<T> {
         let picked = linalg::column(self.dependent.iter().map(|&i| T::from(f64::from(i == position))));

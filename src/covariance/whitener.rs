@@ -146,7 +146,7 @@ impl<T: Real> Whitener<T> {
         let size = |i: usize| terms.get(i).copied().unwrap_or(0.0).max(centre[i].abs());
         let errors = |_| linalg::mapped(&points, |i, _, value| ROUNDING * value.abs().max(size(i)));
         let (errors, count) = (self.support.as_ref().map(errors), points.ncols());
-        for (row, &centre) in linalg::slice_mut(&mut points).chunks_exact_mut(count).zip(centre) {
+        for (row, &centre) in linalg::slice_mut(&mut points).chunks_exact_mut(count.max(1)).zip(centre) {
             row.iter_mut().for_each(|value| *value -= centre);
         }
         let excess = self.support.as_ref().map(|support| (support, support.excess(&points)));

@@ -1,5 +1,6 @@
 //! The Kalman filter: rows in, and states out.
 
+mod drift;
 mod matrices;
 mod recursion;
 mod redundancy;

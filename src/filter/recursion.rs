@@ -9,11 +9,12 @@ use std::sync::Arc;
 use ndarray::{Array1, Array2, Axis};
 
 use super::Model;
+use super::drift::{Drift, Row};
 use super::matrices::Matrices;
 use super::redundancy::Redundancy;
 use super::smoother::{History, Link};
 use super::spread::Spread;
-use crate::covariance::{Expected, Nudge, Overlap, Root, Update};
+use crate::covariance::{Expected, Overlap, Root, Update};
 use crate::gaussian::Source;
 use crate::linalg::{self, DoubleDouble, Leading, Real, tolerance};
 use crate::{Covariance, Evidence, Map, Result, Sensor};
@@ -21,10 +22,11 @@ use crate::{Covariance, Evidence, Map, Result, Sensor};
 pub struct Recursion<T> {
     step: Option<Affine<T>>,
     step_noise: Root<T>,
-    observed: Option<Affine<T>>,
+    observed: Observed<T>,
     sensor_noise: Root<T>,
     matrices: Option<Matrices<T>>,
     redundancy: Option<Redundancy>,
+    drift: Drift,
     mean: Array2<T>,
     spread: Spread<T>,
     last: Option<Transition<T>>,
@@ -38,11 +40,15 @@ struct Affine<T> {
     offset: Vec<T>,
 }
 
+enum Observed<T> {
+    Variables(Vec<usize>),
+    Map(Affine<T>),
+}
+
 /// What a row does, apart from its values.
 struct Transition<T> {
     present: Vec<usize>,
     update: Update<T>,
-    nudge: Option<Nudge<T>>,
     log_det: DoubleDouble,
     /// Whether it left the spread as it was, and so serves the next row too.
     has_settled: bool,
@@ -54,9 +60,15 @@ impl<T: Real> Affine<T> {
     fn of(map: &Map) -> Self {
         Self { matrix: map.matrix_in(), offset: map.at_zero().into_iter().map(T::from_extended).collect() }
     }
+}
 
-    fn output(&self, index: usize, inputs: &[T]) -> T {
-        linalg::sum_of_products(linalg::row(&self.matrix, index), inputs) + self.offset[index]
+impl<T: Real> Observed<T> {
+    #[inline]
+    fn reading(&self, k: usize, state: &[T]) -> T {
+        match self {
+            Self::Variables(positions) => state[positions[k]],
+            Self::Map(Affine { matrix, offset }) => linalg::sum_of_products(linalg::row(matrix, k), state) + offset[k],
+        }
     }
 }
 
@@ -73,10 +85,14 @@ impl<T: Real> Recursion<T> {
         Ok(Box::new(Self {
             step: step.as_ref().map(Affine::of),
             step_noise,
-            observed: if let Source::Map(map) = &sensor.source { Some(Affine::of(map)) } else { None },
+            observed: match &sensor.source {
+                Source::Variables(positions) => Observed::Variables(positions.clone()),
+                Source::Map(map) => Observed::Map(Affine::of(map)),
+            },
             sensor_noise,
             matrices: Matrices::of(model),
             redundancy,
+            drift: Drift::default(),
             mean: mean.insert_axis(Axis(1)),
             // A state that does not move may keep its residuals, and with them a low rank.
             spread: Spread::Root(if step.is_some() { root.expanded()? } else { root }),
@@ -88,7 +104,7 @@ impl<T: Real> Recursion<T> {
 
     pub(super) fn in_doubles(&self, model: &Model) -> Result<Box<Recursion<f64>>> {
         let mut doubles = Recursion::new(model, self.spread.root().cast(), linalg::cast(&self.mean.column(0)))?;
-        doubles.redundancy.clone_from(&self.redundancy);
+        (doubles.redundancy, doubles.drift) = (self.redundancy.clone(), self.drift.clone());
         Ok(doubles)
     }
 
@@ -107,46 +123,39 @@ impl<T: Real> Recursion<T> {
     ) -> Result<Evidence> {
         self.present.clear();
         self.present.extend((0..row.len()).filter(|&k| !row[k].is_nan()));
-        let mut transition = match self.last.take() {
-            Some(last) if last.has_settled && last.present == self.present => last,
-            last => {
-                self.transition(sensor, history.as_deref_mut(), last.map(|last| last.present).unwrap_or_default())?
-            }
+        let (transition, is_new) = match self.last.take() {
+            Some(last) if last.has_settled && last.present == self.present => (last, false),
+            last => (
+                self.transition(sensor, history.as_deref_mut(), last.map(|last| last.present).unwrap_or_default())?,
+                true,
+            ),
         };
-        let Transition { present, update, nudge, log_det, .. } = &mut transition;
+        let Transition { present, update, log_det, .. } = &transition;
         let (dim, mean) = (self.mean.len(), linalg::slice(&self.mean));
         let mut before = Vec::with_capacity(update.explained.nrows());
         before.extend_from_slice(self.step.as_ref().map_or(mean, |step| &step.offset));
         self.step.iter().for_each(|step| linalg::add_matvec(&mut before, &step.matrix, mean));
-        let mut expected = Expected::from_iter(present.iter().map(|&k| self.reading(sensor, k, &before)));
-        self.redundancy.iter_mut().for_each(|own| own.note(&before));
-        let redundancy = self.redundancy.as_ref().filter(|_| update.innovation.support.is_some());
-        redundancy.inspect(|own| expected.terms = sensor.terms(&own.sizes, present));
+        let mut terms = Vec::new();
+        if let Some(own) = &mut self.redundancy {
+            let (is_new, sizes) = (own.note(&before) || is_new, &own.sizes);
+            terms = sensor.terms(sizes, present);
+            let step = self.step.as_ref().map(|step| &*step.matrix);
+            let gaps = present.iter().map(|&k| T::from(row[k]) - self.observed.reading(k, &before));
+            let moves = self.drift.moves(&Row { step, sensor, present, update, sizes, terms: &terms, is_new }, gaps);
+            before.iter_mut().zip(moves.into_iter().flatten()).for_each(|(mean, own)| *mean += own.into());
+        }
+        let expected = Expected { means: present.iter().map(|&k| self.observed.reading(k, &before)).collect(), terms };
         before.resize(update.explained.nrows(), T::ZERO);
-        let mut updated = update.apply(&before, &expected, &linalg::column(present.iter().map(|&k| row[k].into())));
+        let updated = update.apply(&before, &expected, &linalg::column(present.iter().map(|&k| row[k].into())));
         if let Some(violation) = updated.violation {
             return Err(sensor.impossible(present[violation.position], row[present[violation.position]], violation));
         }
-        let means = linalg::slice_mut(&mut updated.means);
-        let miss = |k: usize| T::from(row[k]) - self.reading(sensor, k, &means[..dim]);
-        if let Some(moves) = redundancy.and_then(|own| own.corrections(sensor, present, miss, nudge)) {
-            means.iter_mut().zip(moves).for_each(|(mean, own)| *mean += own);
-        }
+        let means = linalg::slice(&updated.means);
         linalg::slice_mut(&mut self.mean).copy_from_slice(&means[..dim]);
         history.into_iter().for_each(|history| history.push(means));
         let evidence = Evidence::of_mismatch(updated.chi2[0].into(), update.innovation.rank(), *log_det);
         self.last = Some(transition);
         Ok(evidence)
-    }
-
-    /// What the sensor reads of this state.
-    #[inline]
-    fn reading(&self, sensor: &Sensor, k: usize, state: &[T]) -> T {
-        match (&self.observed, &sensor.source) {
-            (Some(observed), _) => observed.output(k, state),
-            (None, Source::Variables(positions)) => state[positions[k]],
-            (None, Source::Map(_)) => unreachable!("a map is observed"),
-        }
     }
 
     fn transition(
@@ -163,7 +172,7 @@ impl<T: Real> Recursion<T> {
         history.into_iter().zip(link).for_each(|(history, link)| history.link(link));
         let has_settled = spread.is_near(&self.spread);
         self.spread = spread;
-        Ok(Transition { present, log_det: update.innovation.log_det(), update, nudge: None, has_settled })
+        Ok(Transition { present, log_det: update.innovation.log_det(), update, has_settled })
     }
 
     /// To `remember`, the old z go along as further variables.

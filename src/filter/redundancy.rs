@@ -4,8 +4,7 @@
 
 use std::borrow::Cow;
 
-use crate::covariance::{Nudge, Root};
-use crate::linalg::tolerance::{BUILT_UP, DROPPING_MARGIN, ROUNDING};
+use crate::covariance::Root;
 use crate::linalg::{self, Real};
 use crate::{Gaussian, Sensor};
 
@@ -25,8 +24,12 @@ impl Redundancy {
         (!noise.is_definite()).then(|| Self { is_exact: is_exact.collect(), sizes: prior.term_sizes() })
     }
 
-    pub fn note<T: Real>(&mut self, means: &[T]) {
-        self.sizes.iter_mut().zip(means).for_each(|(size, mean)| *size = size.max(mean.abs()));
+    /// Says whether a size has doubled.
+    pub fn note<T: Real>(&mut self, means: &[T]) -> bool {
+        self.sizes.iter_mut().zip(means).fold(false, |has_doubled, (size, mean)| {
+            let former = std::mem::replace(size, size.max(mean.abs()));
+            has_doubled | (linalg::unit_scale(former) != linalg::unit_scale(*size))
+        })
     }
 
     /// Gives the exact readings a relative `error` of their terms, if one then follows from the others. Else they keep
@@ -39,8 +42,9 @@ impl Redundancy {
         [present, rows]: [&[usize]; 2],
         (error, width): (f64, usize),
     ) {
-        // A standard deviation may be vague and a mean may be huge, so the lesser counts.
-        let size = |(i, size): (usize, &f64)| size.min(joint.variance(i).to_f64().sqrt());
+        // A standard deviation may be vague and a mean may be huge, so the lesser counts. A step's noise is neither.
+        let noise = |i: usize| linalg::norm(&linalg::row(&joint.values, i)[width..]);
+        let size = |(i, size): (usize, &f64)| size.min(joint.variance(i).to_f64().sqrt()).max(noise(i));
         let terms = sensor.terms(&Vec::from_iter(self.sizes.iter().enumerate().map(size)), present);
         let exact = Vec::from_iter((0..present.len()).filter(|&k| self.is_exact[present[k]]));
         let widen = |root: &mut Root<T>, row: usize, k: usize| {
@@ -51,24 +55,5 @@ impl Redundancy {
         if alone.eliminate(exact.len()).0.support.is_some() {
             exact.iter().for_each(|&k| widen(joint.to_mut(), rows[k], k));
         }
-    }
-
-    /// The moves of the means that take out the `miss` of each exact reading, if that is more than a last digit.
-    /// The `nudge` is kept for later rows with the same readings.
-    pub fn corrections<T: Real>(
-        &self,
-        sensor: &Sensor,
-        present: &[usize],
-        miss: impl Fn(usize) -> T,
-        nudge: &mut Option<Nudge<T>>,
-    ) -> Option<Vec<T>> {
-        let exact = Vec::from_iter(present.iter().copied().filter(|&k| self.is_exact[k]));
-        let (misses, terms) = (Vec::from_iter(exact.iter().copied().map(miss)), sensor.terms(&self.sizes, &exact));
-        misses.iter().zip(terms).find(|&(miss, terms)| miss.abs() > ROUNDING / DROPPING_MARGIN * terms)?;
-        if nudge.is_none() {
-            let errors = Vec::from_iter(self.sizes.iter().map(|size| BUILT_UP * ROUNDING * size));
-            *nudge = Nudge::new(errors, &sensor.matrix(&exact, self.sizes.len()));
-        }
-        nudge.as_ref()?.moves(misses)
     }
 }

@@ -4,7 +4,7 @@ use ndarray::{Array1, Array2, aview1};
 
 use super::Gaussian;
 use crate::Covariance;
-use crate::covariance::{Expected, Nudge, Update};
+use crate::covariance::{Expected, Root, Update};
 use crate::linalg::tolerance::{self, BUILT_UP, EVIDENT_MARGIN, ROUNDING, TERMS_IN_BOUND, input_error};
 use crate::linalg::{self, Real};
 
@@ -45,7 +45,7 @@ impl Gaussian {
         let is_due = T::IS_EXTENDED && linalg::affords_extended(size, size) && self.covariance.may_have_relations();
         let Some(support) = is_due.then(|| self.covariance.whitener::<T>().support).flatten() else { return self };
         let (count, Sources { own, gains, errors }) = (support.dependent.len(), sources());
-        let relations = support.coefficients(&linalg::identity(count), dim);
+        let relations = support.relations(dim);
         // Rounding to the nearest double takes only half of the bound on an input.
         let error_of = |gains: &Array2<T>, errors: &[f64]| gains.mapv(Real::abs).dot(&aview1(errors)) / 2.0;
         let offset_errors = error_of(&relations, &own) + error_of(&support.excess(&gains), &errors);
@@ -58,9 +58,12 @@ impl Gaussian {
             return self;
         }
         // Each mean gives way as far as its own error is to blame.
-        let own_errors = aview1(&own).mapv(|error| error / 2.0) + error_of(&gains, &errors);
-        let moves =
-            Nudge::new(own_errors.to_vec(), &relations).and_then(|nudge| nudge.moves(shifts)).unwrap_or_default();
+        let own_errors = (aview1(&own).mapv(|error| error / 2.0) + error_of(&gains, &errors)).to_vec();
+        let Ok((nudge, _)) = Root::of_sd(&own_errors).observe(&relations, &Root::zeros(count, 0)) else { return self };
+        let moves = nudge.apply_centred(&linalg::column(shifts)).means;
+        if !moves.iter().zip(own_errors).all(|(own, error)| own.abs() <= error) {
+            return self;
+        }
         for (mean, own) in self.mean.iter_mut().zip(moves) {
             *mean = tolerance::zero_within(ROUNDING * own.abs(), *mean + own.to_f64());
         }

@@ -35,6 +35,22 @@ fn a_small_term_of_a_total_leaves_no_weight_on_other_columns() {
         .is_near(r#"{"cov":[[1.1330235729999776]],"evidence":{"dof":3}}"#, 1e-6);
 }
 
+/// The value is from exact arithmetic on the table without `start_s`.
+#[test]
+fn a_time_in_two_units_says_nothing_about_a_nearly_equal_one() {
+    let rows = "start_s,end,start 1700000125.469,1700000125554,1700000125469 1700001703.479,1700001703591,1700001703479 \
+        1700001842.557,1700001842674,1700001842557 1700002718.603,1700002718692,1700002718603 \
+        1700003421.669,1700003421761,1700003421669";
+    shell(&format!("gauss condition {} --given start_s=1700001000,start=1700001000000", fit(rows, "")))
+        .is_near(r#"{"cov":[[209.26280096697823]],"evidence":{"dof":1}}"#, 1e-6);
+}
+
+#[test]
+fn a_sum_of_two_fits_keeps_their_relation() {
+    let fit = fit("a,kg,t,b 2069.09,14,0.014,70764.37 68695.28,24,0.024,70764.37 31.11,15,0.015,62.22", "");
+    shell(&format!("gauss add {fit} {fit} | gauss describe --fields rank")).is(r#"{"rank":2}"#);
+}
+
 /// Each fit finds the slope only to the rounding of its values, and differently.
 #[test]
 fn two_fits_share_the_relation_of_a_derived_column() {
