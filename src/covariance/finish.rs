@@ -50,7 +50,7 @@ impl<T: Real> Root<T> {
         let stays_low = is_low_rank((dim, width)) && (has_residual || !self.is_approximate());
         if stays_low || width == 0 || dim > MAX_MATRIX_VARIABLES {
             check_entries(dim, width)?;
-            let root = if has_residual { self.with_clean_relations() } else { self.triangular() };
+            let root = self.with_clean_relations();
             let matrix = (is_small && width > 0).then(|| root.matrix());
             return Ok(root.into_factor(matrix));
         }
@@ -69,7 +69,10 @@ impl<T: Real> Root<T> {
     }
 
     /// Only variables without a residual can have a relation. It must hold to each entry's digits, to outlast the errors.
-    fn with_clean_relations(mut self) -> Self {
+    pub fn with_clean_relations(mut self) -> Self {
+        if self.residual.iter().all(|&variance| variance == T::ZERO) {
+            return self.triangular();
+        }
         let exact = Vec::from_iter((0..self.dim()).filter(|&i| T::IS_EXTENDED && self.residual[i] == T::ZERO));
         let part = self.part(&exact, 0..self.width());
         if let Some(support) = part.clone().eliminate(exact.len()).0.support {
@@ -83,7 +86,7 @@ impl<T: Real> Root<T> {
         self
     }
 
-    fn matrix(&self) -> Array2<f64> {
+    pub fn matrix(&self) -> Array2<f64> {
         let mut matrix = linalg::gram(&self.values);
         matrix.diag_mut().iter_mut().zip(&self.residual).for_each(|(variance, &own)| *variance += own);
         dense::rounded(matrix)

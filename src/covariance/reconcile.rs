@@ -2,6 +2,8 @@
 //!
 //! Their supports would cross, and so fix one direction too many.
 
+use ndarray::Array2;
+
 use super::{Covariance, Root, Storage, Support};
 use crate::linalg::tolerance::{self, DROPPING_MARGIN, ROUNDING, SUPPORT_WIDTH};
 use crate::linalg::{self, Real, in_precision};
@@ -53,15 +55,13 @@ impl<T: Real> Root<T> {
     /// Moves the rows at these `positions` onto each relation of a `support` that they miss, if that `is_due`.
     /// Says whether any moved.
     fn adopt(&mut self, support: &Support<T>, positions: &[usize], is_due: impl Fn(usize, f64) -> bool) -> bool {
-        let (excess, mut has_moved) = (support.excess(&linalg::select_rows(&self.values, positions)), false);
+        let Self { values, errors, .. } = self.part(positions, 0..self.width());
+        let (mut excess, mut has_moved) = (support.excess(&values), false);
+        let bounds = support.excess_bound(&errors, &Array2::zeros(errors.dim()));
+        excess.zip_mut_with(&bounds, |own, bound| *own = tolerance::zero_within(bound / DROPPING_MARGIN, *own));
         for (k, i) in support.dependent.iter().map(|&place| positions[place]).enumerate() {
-            let size = linalg::norm(linalg::row(&self.values, i));
-            let excess = &Vec::from_iter(excess.row(k).iter().map(|&own| tolerance::without_residue(own, size)));
-            let misses = excess
-                .iter()
-                .zip(linalg::row(&self.errors, i))
-                .any(|(own, &error)| DROPPING_MARGIN * own.abs() > error);
-            if misses && is_due(k, linalg::norm(excess)) {
+            let (excess, stray) = (linalg::row(&excess, k), linalg::norm(linalg::row(&excess, k)));
+            if stray > 0.0 && is_due(k, stray) {
                 linalg::axpy(linalg::row_mut(&mut self.values, i), -T::ONE, excess);
                 has_moved = true;
             }

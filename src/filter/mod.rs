@@ -1,5 +1,6 @@
 //! The Kalman filter: rows in, and states out.
 
+mod conditioning;
 mod drift;
 mod matrices;
 mod recursion;

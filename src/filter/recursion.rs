@@ -81,7 +81,7 @@ impl<T: Real> Recursion<T> {
         let no_noise = || Ok(Root::zeros(root.dim(), 0));
         let step_noise = step.as_ref().and_then(Map::noise).map_or_else(no_noise, |noise| noise.root().expanded())?;
         let sensor_noise = sensor.noise.root();
-        let redundancy = Redundancy::of(prior, &sensor_noise);
+        let redundancy = Redundancy::of(prior, sensor, step.as_ref().map(|_| &step_noise))?;
         Ok(Box::new(Self {
             step: step.as_ref().map(Affine::of),
             step_noise,
@@ -90,7 +90,7 @@ impl<T: Real> Recursion<T> {
                 Source::Map(map) => Observed::Map(Affine::of(map)),
             },
             sensor_noise,
-            matrices: Matrices::of(model),
+            matrices: Matrices::of(model, &root),
             redundancy,
             drift: Drift::default(),
             mean: mean.insert_axis(Axis(1)),
@@ -192,7 +192,7 @@ impl<T: Real> Recursion<T> {
         if let Some(matrix) = matrix {
             joint = Cow::Owned(joint.propagate(&matrix, true)?);
         }
-        if let Some(own) = self.redundancy.as_ref().filter(|_| self.step.is_some()) {
+        if let Some(own) = self.redundancy.as_ref() {
             own.widen_errors(
                 &mut joint,
                 sensor,
@@ -206,9 +206,13 @@ impl<T: Real> Recursion<T> {
         }
         let (update, rest) =
             joint.fuse(&self.sensor_noise, &Overlap { first: &first, second: &self.present, keep: &keep })?;
-        let (width, is_widened) = (rest.width(), self.step.is_some() || rest.width() > dim);
         // Noisy readings fix no old z, so no part of one may be dropped as rounding.
         let is_noisy = self.redundancy.is_none();
+        // A relation must lose its rounding before the errors are forgotten.
+        let is_widened = self.step.is_some() || rest.width() > dim;
+        let has_relations = || (0..dim).filter(|&i| !rest.is_constant(i)).count() > rest.width();
+        let rest = if !is_widened && !is_noisy && has_relations() { rest.with_clean_relations() } else { rest };
+        let width = rest.width();
         let (rest, rank) =
             if is_widened { rest.expanded()?.triangular_in(Leading { is_noisy, ..dim.into() }) } else { (rest, width) };
         let old_rows = linalg::block(&rest.values, dim..rest.dim(), 0..rest.width());

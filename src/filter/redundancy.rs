@@ -6,22 +6,28 @@ use std::borrow::Cow;
 
 use crate::covariance::Root;
 use crate::linalg::{self, Real};
-use crate::{Gaussian, Sensor};
+use crate::{Gaussian, Result, Sensor};
 
 /// What a filter with exact readings knows of its own rounding.
 #[derive(Clone)]
 pub struct Redundancy {
-    /// Whether each reading has no noise.
-    is_exact: Vec<bool>,
+    /// Whether each reading has no noise, if there is a step and its noise does not reach them all.
+    is_exact: Option<Vec<bool>>,
     /// The largest size of each mean so far, whose rounding it may still have.
     pub sizes: Vec<f64>,
 }
 
 impl Redundancy {
-    /// There is none if every combination of the readings has `noise`.
-    pub fn of<T: Real>(prior: &Gaussian, noise: &Root<T>) -> Option<Self> {
-        let is_exact = (0..noise.dim()).map(|k| noise.is_constant(k));
-        (!noise.is_definite()).then(|| Self { is_exact: is_exact.collect(), sizes: prior.term_sizes() })
+    /// There is none if every combination of the readings has noise of its own.
+    pub fn of<T: Real>(prior: &Gaussian, sensor: &Sensor, step_noise: Option<&Root<T>>) -> Result<Option<Self>> {
+        let (noise, all) = (sensor.noise.root::<T>(), Vec::from_iter(0..sensor.noise.dim()));
+        if noise.is_definite() {
+            return Ok(None);
+        }
+        let fresh = step_noise.map(|added| added.observe(&sensor.matrix(&all, added.dim()), &noise)).transpose()?;
+        let may_repeat = fresh.is_some_and(|(update, _)| update.innovation.support.is_some());
+        let is_exact = may_repeat.then(|| all.iter().map(|&k| noise.is_constant(k)).collect());
+        Ok(Some(Self { is_exact, sizes: prior.term_sizes() }))
     }
 
     /// Says whether a size has doubled.
@@ -42,11 +48,12 @@ impl Redundancy {
         [present, rows]: [&[usize]; 2],
         (error, width): (f64, usize),
     ) {
+        let Some(is_exact) = &self.is_exact else { return };
         // A standard deviation may be vague and a mean may be huge, so the lesser counts. A step's noise is neither.
         let noise = |i: usize| linalg::norm(&linalg::row(&joint.values, i)[width..]);
         let size = |(i, size): (usize, &f64)| size.min(joint.variance(i).to_f64().sqrt()).max(noise(i));
         let terms = sensor.terms(&Vec::from_iter(self.sizes.iter().enumerate().map(size)), present);
-        let exact = Vec::from_iter((0..present.len()).filter(|&k| self.is_exact[present[k]]));
+        let exact = Vec::from_iter((0..present.len()).filter(|&k| is_exact[present[k]]));
         let widen = |root: &mut Root<T>, row: usize, k: usize| {
             linalg::row_mut(&mut root.errors, row)[..width].iter_mut().for_each(|own| *own = own.max(error * terms[k]));
         };

@@ -93,9 +93,9 @@ impl Link {
                         .max(0.0)
                         .sqrt()
                 };
-                self.seen.iter().for_each(|seen| linalg::subtract_product(&mut onward, &self.lost, seen));
+                self.seen.iter().for_each(|seen| linalg::add_multiplied(&mut onward, -1.0, &self.lost, seen));
                 let mut earlier = linalg::multiply(&linalg::multiply(&onward, &taken), &linalg::transposed(&onward));
-                linalg::subtract_product(&mut earlier, &self.lost, &-linalg::transposed(&self.lost));
+                linalg::add_multiplied(&mut earlier, 1.0, &self.lost, &linalg::transposed(&self.lost));
                 let has_settled = are_near_matrices(&earlier, &taken);
                 ((0..half.nrows()).map(sd).collect(), Known::Reduction(earlier), has_settled)
             }

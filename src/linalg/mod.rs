@@ -33,7 +33,7 @@ pub use lq::{
 };
 pub use openblas::{check_room_to_load, out_of_memory};
 pub use product::{
-    add_matvec, column_squares, exact_residual, gram, is_for_blas, multiply, subtract_product, symmetric_product,
+    add_matvec, add_multiplied, column_squares, exact_residual, gram, is_for_blas, multiply, symmetric_product,
 };
 pub(crate) use real::in_precision;
 pub use real::{Real, Stored, affords_extended, borrowed, cast, convert, shared};

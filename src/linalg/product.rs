@@ -46,15 +46,23 @@ fn multiply_in_loops<T: Real>(left: &[T], right: &[T], depth: usize, width: usiz
     }
 }
 
-/// target −= a b, for a thin `a`. Only the rows of `a` and columns of `b` that `target` has count.
+/// target += factor · a b. Only the rows of `a` and columns of `b` that `target` has count.
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
-pub fn subtract_product<T: Real>(target: &mut Array2<T>, a: &Array2<T>, b: &Array2<T>) {
+pub fn add_multiplied<T: Real>(target: &mut Array2<T>, factor: T, a: &Array2<T>, b: &Array2<T>) {
+    if is_for_blas(target.len() * a.ncols() / 16)
+        && let (Some(own), Some(a), Some(b)) =
+            (T::doubles_mut(target.view_mut()), T::doubles(a.view()), T::doubles(b.view()))
+    {
+        return add_product(factor.to_f64(), a.slice(s![..own.nrows(), ..]), b.slice(s![.., ..own.ncols()]), own);
+    }
     let width = target.ncols();
-    for (target, factors) in slice_mut(target).chunks_exact_mut(width).zip(slice(a).chunks_exact(a.ncols().max(1))) {
+    for (target, factors) in
+        slice_mut(target).chunks_exact_mut(width.max(1)).zip(slice(a).chunks_exact(a.ncols().max(1)))
+    {
         factors
             .iter()
-            .zip(slice(b).chunks_exact(b.ncols()))
-            .for_each(|(&factor, source)| add_multiple(target, -factor, source));
+            .zip(slice(b).chunks_exact(b.ncols().max(1)))
+            .for_each(|(&own, source)| add_multiple(target, factor * own, source));
     }
 }
 

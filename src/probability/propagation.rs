@@ -33,7 +33,7 @@ pub fn log_probability(root: &Array2<f64>, bounds: &[Bounds]) -> f64 {
             (precisions[i] + added, pulls[i] + pulled, log_det + (variance / new_variance).ln());
         centre.scaled_add((new_mean - mean) / variance, &reach.column(0));
         let scaled = linalg::transposed(&reach) * ((variance - new_variance) / variance.powi(2));
-        linalg::subtract_product(&mut covariance, &reach, &scaled);
+        linalg::add_multiplied(&mut covariance, -1.0, &reach, &scaled);
     }
     log_scales.sum() + ((0..count).map(|i| pulls[i] * root.row(i).dot(&centre)).sum::<f64>() - log_det) / 2.0
 }
