@@ -225,6 +225,7 @@ def jobs() -> Iterator[Job]:
             ("", "2.csv", "step"),
             (", 5% blank", "2gaps.csv", "step"),
             (", 5% blank, singular noise", "2gaps.csv", "singular"),
+            (", 5% blank, no noise", "2gaps.csv", "rigid"),
         ]:
             for flags in ("", " --smooth", " --smooth --sd"):
                 maps = f"--step {step}{states}.json --observe sensor{states}.json"
@@ -270,6 +271,7 @@ def make_data() -> None:
         )
         dump(f"prior{states}.json", {"names": [f"s{i}" for i in range(states)], "mean": np.zeros(states), "cov": 1})
         dump(f"step{states}.json", {"matrix": 0.95 * move, "cov": root @ root.T / (20 * states)})
+        dump(f"rigid{states}.json", {"matrix": move, "cov": np.zeros((states, states))})
         thin = root[:, : states // 2]
         dump(f"singular{states}.json", {"matrix": 0.95 * move, "cov": thin @ thin.T / (5 * states)})
         dump(

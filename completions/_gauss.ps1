@@ -341,7 +341,7 @@ Register-ArgumentCompleter -Native -CommandName 'gauss' -ScriptBlock {
             [CompletionResult]::new('--x', '--x', [CompletionResultType]::ParameterName, 'Where the variables stand along the band [default: their names if those are numbers, or evenly]')
             [CompletionResult]::new('--draws', '--draws', [CompletionResultType]::ParameterName, 'Add N random draws to the band, from the seed 0')
             [CompletionResult]::new('--range', '--range', [CompletionResultType]::ParameterName, 'Fix an axis, such as x=-3:3. A band has the axes x and y. May repeat')
-            [CompletionResult]::new('--labels', '--labels', [CompletionResultType]::ParameterName, 'What the legend calls each spec [default: the files'' names]')
+            [CompletionResult]::new('--labels', '--labels', [CompletionResultType]::ParameterName, 'What the legend calls each spec [default: their groups, or the files'' names]')
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Write SVG to this file, or with - to standard output')
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Write SVG to this file, or with - to standard output')
             [CompletionResult]::new('--na', '--na', [CompletionResultType]::ParameterName, 'One more spelling of a missing value, such as -999. May repeat. With '''', a group may be named NA')

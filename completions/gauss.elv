@@ -321,7 +321,7 @@ set edit:completion:arg-completer[gauss] = {|@words|
             cand --x 'Where the variables stand along the band [default: their names if those are numbers, or evenly]'
             cand --draws 'Add N random draws to the band, from the seed 0'
             cand --range 'Fix an axis, such as x=-3:3. A band has the axes x and y. May repeat'
-            cand --labels 'What the legend calls each spec [default: the files'' names]'
+            cand --labels 'What the legend calls each spec [default: their groups, or the files'' names]'
             cand -o 'Write SVG to this file, or with - to standard output'
             cand --output 'Write SVG to this file, or with - to standard output'
             cand --na 'One more spelling of a missing value, such as -999. May repeat. With '''', a group may be named NA'

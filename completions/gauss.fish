@@ -335,7 +335,7 @@ complete -c gauss -n "__fish_gauss_using_subcommand plot" -l level -d 'The proba
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l x -d 'Where the variables stand along the band [default: their names if those are numbers, or evenly]' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l draws -d 'Add N random draws to the band, from the seed 0' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l range -d 'Fix an axis, such as x=-3:3. A band has the axes x and y. May repeat' -r -f
-complete -c gauss -n "__fish_gauss_using_subcommand plot" -l labels -d 'What the legend calls each spec [default: the files\' names]' -r -f
+complete -c gauss -n "__fish_gauss_using_subcommand plot" -l labels -d 'What the legend calls each spec [default: their groups, or the files\' names]' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -s o -l output -d 'Write SVG to this file, or with - to standard output' -r -F
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l na -d 'One more spelling of a missing value, such as -999. May repeat. With \'\', a group may be named NA' -r -f
 complete -c gauss -n "__fish_gauss_using_subcommand plot" -l orient -d 'What the outer keys are, in JSON that is keyed by text twice' -r -f -a "columns\t''

@@ -4,7 +4,7 @@
 //! around the measured values, and an exact observation, if that noise is zero. So this forms the
 //! differences of the shared variables, and eliminates them.
 
-use ndarray::{Array1, Array2};
+use ndarray::{Array1, Array2, Axis};
 
 use super::update::Blend;
 use super::{Covariance, Root, Update, Whitener, check_entries, validate};
@@ -43,6 +43,16 @@ impl Covariance {
         let first = match observed {
             Some(matrix) if self.is_unresolved() => {
                 return self.propagate_matrix(matrix, None, true)?.fuse(None, second, overlap);
+            }
+            // Each residual that is read becomes a column, so the variables that are not kept go first.
+            Some(matrix) if self.low_rank().is_some() && 2 * overlap.keep.len() < self.dim() => {
+                let (kept, count) = (overlap.keep.len(), matrix.nrows());
+                check_entries(kept, self.dim())?;
+                let picks = linalg::by_rows((kept, self.dim()), |k, row| row[overlap.keep[k]] = T::ONE);
+                let joint = self.root().propagate(&linalg::join(Axis(0), [&picks, matrix]), false)?;
+                let [first, keep] = [kept..kept + count, 0..kept].map(Vec::from_iter);
+                let (update, rest) = joint.fuse(&second.root(), &Overlap { first: &first, keep: &keep, ..*overlap })?;
+                return Ok((update, rest.finish()?));
             }
             Some(matrix) => self.root().propagate(matrix, true)?,
             None if Self::prefer_matrices::<T>(&[self, second]) => {

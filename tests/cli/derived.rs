@@ -51,6 +51,17 @@ fn a_sum_of_two_fits_keeps_their_relation() {
     shell(&format!("gauss add {fit} {fit} | gauss describe --fields rank")).is(r#"{"rank":2}"#);
 }
 
+#[test]
+fn a_mapped_fit_has_not_moved_from_the_fit_of_the_mapped_rows() {
+    let rows = "x,i,a,b,c,q -13.28931,0,14,23.1,62.9,2 -9.15454,1,0.8,11,88.2,4 29.12654,2,20.7,25.3,54,0 15.495,3,34.9,26,39.1,5 \
+        -37.80699,8,5.8,20.1,74.1,4 24.16823,9,15.8,6.6,77.6,1 49.15439,20,0.4,12.5,87.1,4";
+    let (fit, map) = (fit(rows, ""), "transform -e y0=a+i -e y1=c/100 -e y2=x-x -e y3=i-a --append");
+    shell(&format!(
+        "printf '%s\\n' {rows} | gauss {map} --points - | gauss fit | gauss compare - <(gauss {map} {fit})"
+    ))
+    .is_near(r#"{"p_value":1}"#, 1e-6);
+}
+
 /// Each fit finds the slope only to the rounding of its values, and differently.
 #[test]
 fn two_fits_share_the_relation_of_a_derived_column() {

@@ -100,6 +100,47 @@ fn a_row_of_a_fit_may_arrive_one_cell_at_a_time() {
     .is(r#"{"evidence":{"dof":3}}"#);
 }
 
+/// The values are from exact arithmetic on the table without `t`.
+#[test]
+fn a_total_that_earlier_rows_imply_says_nothing_about_other_columns() {
+    shell(
+        r"printf '%s\n' a,b,t,x 84673.4,12.66,84686.06,87 23367.25,16.37,23383.62,28 47285.54,5.13,47290.67,49 \
+            23446.45,18.63,23465.08,22 15910.96,10.9,15921.86,19 | gauss fit |
+          gauss filter --points <(printf '%s\n' a,t,b 84673.4,, ,84686.06,12.66) --last | gauss marginal --keep x",
+    )
+    .is_near(r#"{"mean":[86.47884565293336],"cov":[[4.759084578120616]],"evidence":{"dof":2}}"#, 1e-10);
+}
+
+/// Under a vague prior that is least squares, which has a closed form for even steps.
+#[test]
+fn a_state_without_noise_is_the_line_through_all_rows() {
+    let (rows, reading) = (5000.0, |t: f64| t * t % 17.0);
+    let times = || (0..5000).map(f64::from);
+    let (centre, squares) = ((rows - 1.0) / 2.0, rows * (rows * rows - 1.0) / 12.0);
+    let (level, slope) =
+        (times().map(reading).sum::<f64>() / rows, times().map(|t| (t - centre) * reading(t)).sum::<f64>() / squares);
+    let filter = |step: &[&str]| {
+        let flags =
+            ["filter", r#"{"names":["p","v"],"mean":[0,0],"cov":1e30}"#, "--points", "-", "--noise-var", "1", "--last"];
+        gauss(&[&flags, step].concat(), times().fold("p\n".to_owned(), |table, t| format!("{table}{}\n", reading(t))))
+            .json()
+    };
+    let cov = [[1.0 / rows + centre * centre / squares, centre / squares], [centre / squares, 1.0 / squares]];
+    let line = json!({"mean": [level + centre * slope, slope], "cov": cov});
+    assert!(scaled_error(&filter(&["--step", r#"{"matrix":[[1,1],[0,1]]}"#]), &line) < 1e-11);
+    assert!(scaled_error(&filter(&[]), &json!({"mean": [level, 0], "cov": [[1.0 / rows, 0], [0, 1e30]]})) < 1e-11);
+}
+
+/// The matrix starts out well conditioned, and ends with a condition number of 4e7.
+#[test]
+fn a_sum_that_is_read_ever_better_keeps_its_digits() {
+    let sum = shell(
+        r#"seq 100000 | gauss filter '{"mean":[0,0],"cov":0.0002}' --points - --observe '{"matrix":[[1,1]],"cov":1e-6}' --last |
+           gauss transform --matrix 1,1"#,
+    );
+    assert!(relative_error(&sum.json()["cov"], &json!([[1.0 / (2500.0 + 1e11)]])) < 1e-10);
+}
+
 #[test]
 fn a_wide_state_that_does_not_move_is_smoothed_to_its_last_value() {
     let prior = "<(gauss new --dim 20000)";

@@ -33,6 +33,25 @@ fn a_low_rank_never_becomes_a_matrix() {
     .is(r#"{"dim":49997}"#);
 }
 
+/// The sum has the variance n² + n + 1, and the covariance n + 1 with each variable.
+#[test]
+fn a_sum_of_a_wide_low_rank_predicts_the_variables_that_are_kept() {
+    let ones = "<(yes 1 | head -20000 | paste -sd, -)";
+    capped(&format!(
+        "gauss new --factor <(yes 1 | head -20000) --residual 1 |
+         gauss condition --matrix {ones} --noise-var 1 --points <(echo 400020001) --keep 7"
+    ))
+    .is_near("[20001]", 1e-12);
+}
+
+#[test]
+fn a_cap_on_files_is_an_error_of_the_write() {
+    let run = shell(
+        "echo old > p.svg; gauss new > s; (ulimit -f 1; gauss plot s -o p.svg || echo $?) 2> /dev/null; cat p.svg; ls -A",
+    );
+    assert_eq!(run.text(), "3\nold\nfixtures\np.svg\ns\n");
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 fn a_cap_on_memory_gives_an_answer_or_its_cause() {

@@ -97,6 +97,7 @@ fn a_bad_spec_is_refused_with_its_cause() {
         (r#"{"mean":1,"cov":1,"Covariance":1}"#, &["twice"]),
         (r#"{"mean":1,"cov":1,"sd":1}"#, &["`cov` and `sd`"]),
         (r#"{"mean":[1,2],"cov":1,"corr":0.5}"#, &["`corr` needs `sd`"]),
+        (r#"{"mean":[1,2],"factor":[[1],[1]],"residuals":5}"#, &["`residuals`", "`residual`"]),
         (r#"{"mean":[1,2],"sd":1,"rho":0.5}"#, &["rho", "`corr`"]),
         (r#"{"mean":[1,2],"sd":1,"R":[[1,0.5],[0.5,1]]}"#, &["`R`", "`corr`"]),
         (r#"{"mean":[1,2],"cov":1,"name":["a","b"]}"#, &["`name`", "`names`"]),

@@ -141,14 +141,16 @@ fn hint(error: &Error) -> Option<&'static str> {
             "fit more rows than there are variables, or use `gauss fit --kind diagonal`"
         }
         Error::TooFewToJudge { .. } => "fit more rows",
-        Error::EmptyBox => "each lower bound must lie below its upper one; to fix a value, use `gauss condition`",
+        Error::EmptyBox => {
+            "each lower bound must lie below its upper one, and the box must meet a singular spec's support; to fix a value, use `gauss condition`"
+        }
         Error::LowAcceptance(_) => "add the bounds that the others imply, bound fewer variables, or ask for fewer rows",
         Error::TooManyToDraw(_) => "pick some with --keep, or draw them all with --band",
         Error::FlatAxis { .. } => "ask for fewer --axes",
         Error::TooLargeForMatrix(_) => {
             "only independent variables and low ranks go beyond that: give `cov` as a list, pick fewer with --keep or --fields, or use --top or fit --rank"
         }
-        Error::TooManyEntries(..) => "first keep only the variables that matter, with `gauss marginal`",
+        Error::TooManyEntries(..) => "keep only the variables that matter, with --keep or `gauss marginal`",
         Error::TooFewMeasurements { .. } => "leave out a column, or add measurements, such as a prior for each unknown",
         Error::TooFewRows { .. } => "give more rows, or --ddof 0 for the maximum-likelihood estimate",
         Error::NothingLeft => "`gauss pdf --at` gives the density of a whole point, and --noise-var a noisy update",

@@ -56,10 +56,11 @@ unsafe extern "C" {}
 /// Rust's own start and end take a twentieth of a small call, mostly to explain a stack overflow.
 #[unsafe(no_mangle)]
 extern "C" fn main(count: c_int, arguments: *const *const c_char) -> c_int {
-    // SAFETY: the system passes so many strings. A closed pipe is to be an error of the write. No
+    // SAFETY: the system passes so many strings. A closed pipe or a limit on files is to be an error of the write. No
     // output is buffered, so none is lost at the end.
     unsafe {
         libc::signal(libc::SIGPIPE, libc::SIG_IGN);
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
         let arguments = std::slice::from_raw_parts(arguments, count as usize).iter().map(|&text| CStr::from_ptr(text));
         libc::_exit(run(arguments.map(|text| OsStr::from_bytes(text.to_bytes()))).into())
     }

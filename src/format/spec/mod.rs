@@ -199,10 +199,14 @@ fn read_fitted(node: &Shallow) -> Option<Fitted> {
     (rows > ddof).then_some(Fitted { rows, ddof, kind })
 }
 
-/// Refuses a key that would be ignored, though it may well be meant as `names` or `corr`.
+/// Refuses a key that would be ignored, though it may well be meant as `names`, `corr` or `residual`.
 fn check_ignored(keys: &Keys, variables: &Variables) -> Result<()> {
     let dim = variables.count();
     let may_lack_corr = dim > 1 && keys.get("sd").is_some() && keys.get("corr").is_none();
+    let may_lack_residual = keys.get("factor").is_some() && keys.get("cov").is_none() && keys.get("residual").is_none();
+    if let Some(key) = keys.slip_for(&["residual"]).filter(|_| may_lack_residual) {
+        bail!("`{key}` would be ignored; call it `residual`, or remove it");
+    }
     for (key, value) in keys.others() {
         let is_names = matches!(value, Node::List(items) if items.len() == dim && items.iter().all(|item| json::string(item).is_some()));
         ensure!(

@@ -56,7 +56,7 @@ pub struct Plot {
     /// Fix an axis, such as x=-3:3. A band has the axes x and y. May repeat
     #[arg(long, value_name = "VAR=FROM:TO", value_delimiter = ',', value_parser = range)]
     range: Vec<(String, [f64; 2])>,
-    /// What the legend calls each spec [default: the files' names]
+    /// What the legend calls each spec [default: their groups, or the files' names]
     #[arg(long, value_name = "LABELS", value_delimiter = ',')]
     labels: Vec<String>,
     /// Write SVG to this file, or with - to standard output

@@ -31,7 +31,10 @@ impl Models {
     /// With `exact`, a fit counts as known. Otherwise one that is to `judge` must have enough rows.
     pub fn read(source: &Source, exact: bool, judge: bool) -> Result<Self> {
         let specs = source.specs()?.map(|spec| spec?.proper()).collect::<Result<Vec<Spec>>>()?;
-        let groups: IndexSet<String> = specs.iter().filter_map(|spec| spec.group.clone()).collect();
+        let mut groups = IndexSet::new();
+        for group in specs.iter().filter_map(|spec| spec.group.as_ref()) {
+            ensure!(groups.insert(group.clone()), "two specs have the group '{}'; give each its own", excerpt(group));
+        }
         ensure!(
             specs.len() == 1 || groups.len() == specs.len(),
             "expected one spec, but there are several; give each its own `group`, or fuse them with `gauss product`"
