@@ -9,15 +9,31 @@ use crate::linalg::tolerance::LASTING_CONDITION;
 use crate::linalg::{self, Real};
 
 pub struct Conditioning {
-    /// The squared entries of any step, and the sizes of those of its inverse, transposed.
-    step: Option<[Array2<f64>; 2]>,
+    /// The squared entries of any step, and the sizes of those of its inverse, both transposed.
+    squares: Option<Array2<f64>>,
+    inverse: Option<Array2<f64>>,
     step_variances: Vec<f64>,
     /// What all readings add to each precision, and the condition number of their noise.
     information: Vec<f64>,
     sensor_condition: f64,
-    /// Bounds on the root of each precision: in the next state, and in all that follow.
-    next: Vec<f64>,
-    lasting: Vec<f64>,
+    /// For all states to come, and for the next alone if that is better.
+    lasting: Bound,
+    next: Option<Bound>,
+}
+
+/// On the root of each precision. The condition number is then at most the `floor`, plus the old variances times the `weights`.
+struct Bound {
+    roots: Vec<f64>,
+    weights: Vec<f64>,
+    floor: f64,
+}
+
+impl Bound {
+    /// It sums over all directions, but their roundings add up only as their squares do.
+    fn holds_after<T: Real>(&self, old: &Spread<T>) -> bool {
+        let terms = self.weights.iter().enumerate().map(|(i, weight)| weight * old.variance(i));
+        self.floor + terms.sum::<f64>() <= LASTING_CONDITION * (self.weights.len() as f64).sqrt()
+    }
 }
 
 impl Conditioning {
@@ -27,49 +43,62 @@ impl Conditioning {
         observed: &Array2<f64>,
         [noise, precision]: [&Array2<f64>; 2],
     ) -> Self {
-        let parts = |step: &Array2<f64>| {
+        let inverse = |step: &Array2<f64>| {
             let lower = linalg::lower_triangle(step.clone());
-            let inverse = linalg::divide_by_lower(linalg::solve_lower(&lower, step.clone()).reversed_axes(), &lower);
-            [step.pow2(), linalg::transposed(&inverse.abs())]
+            linalg::divide_by_lower(linalg::solve_lower(&lower, step.clone()).reversed_axes(), &lower)
         };
-        let unknown = vec![f64::INFINITY; observed.ncols()];
         Self {
-            step: step.map(parts),
+            squares: step.map(|step| linalg::transposed(&step.pow2())),
+            inverse: step.map(|step| linalg::transposed(&inverse(step).abs())),
             step_variances,
             information: (linalg::multiply(precision, observed) * observed).sum_axis(Axis(0)).to_vec(),
             sensor_condition: noise.diag().dot(&precision.diag()),
-            next: unknown.clone(),
-            lasting: unknown,
+            lasting: Bound { roots: vec![f64::INFINITY; observed.ncols()], weights: Vec::new(), floor: f64::INFINITY },
+            next: None,
         }
     }
 
-    /// Goes on by one row. A step that has no inverse leaves only the lasting bound.
-    pub fn advance(&mut self) {
-        if let Some([_, inverse]) = &self.step {
-            let former = std::mem::replace(&mut self.next, vec![0.0; inverse.nrows()]);
-            linalg::add_matvec(&mut self.next, inverse, &former);
+    /// Goes on by one row, and says whether the state after this `old` one is sure to be well conditioned.
+    pub fn advance<T: Real>(&mut self, old: &Spread<T>) -> bool {
+        let last = self.next.take();
+        if self.lasting.holds_after(old) {
+            return true;
         }
-        for ((next, information), lasting) in self.next.iter_mut().zip(&self.information).zip(&self.lasting) {
-            *next = (*next * *next + information).sqrt().min(*lasting);
+        let mut roots =
+            through(self.inverse.as_ref(), last.map_or_else(|| self.lasting.roots.clone(), |last| last.roots));
+        for ((root, information), lasting) in roots.iter_mut().zip(&self.information).zip(&self.lasting.roots) {
+            // A step without an inverse gives NaN, which leaves the lasting bound.
+            *root = (*root * *root + information).sqrt().min(*lasting);
         }
+        self.next.insert(self.bound(roots)).holds_after(old)
     }
 
-    /// Takes the precisions from the next state's own matrix. If it `is_least`, no later state is more precise.
-    pub fn measure<T: Real>(&mut self, matrix: &Array2<T>, is_least: bool) -> Option<()> {
-        let inverse = linalg::invert_lower(&linalg::cholesky(matrix.clone())?);
-        self.next =
-            linalg::column_squares(&[&inverse]).into_iter().map(|precision| precision.to_f64().sqrt()).collect();
-        is_least.then(|| self.lasting.clone_from(&self.next));
-        Some(())
+    /// The same from that state's own `matrix`.
+    pub fn check<T: Real>(&mut self, old: &Spread<T>, matrix: &Array2<T>) -> bool {
+        self.next = self.bound_of(matrix);
+        self.next.as_ref().is_some_and(|next| next.holds_after(old))
     }
 
-    /// The bound sums over all directions, but their roundings add up only as their squares do.
-    pub fn holds_after<T: Real>(&self, old: &Spread<T>) -> bool {
-        let (variances, mut terms) =
-            (Vec::from_iter((0..self.next.len()).map(|i| old.variance(i))), self.step_variances.clone());
-        self.step.iter().for_each(|[squares, _]| linalg::add_matvec(&mut terms, squares, &variances));
-        let terms = if self.step.is_some() { terms } else { variances };
-        let condition: f64 = terms.iter().zip(&self.next).map(|(terms, next)| terms * next * next).sum();
-        self.sensor_condition + condition <= LASTING_CONDITION * (terms.len() as f64).sqrt()
+    /// For a matrix that no later state is more precise than.
+    pub fn tighten<T: Real>(&mut self, least: &Array2<T>) {
+        self.bound_of(least).into_iter().for_each(|bound| self.lasting = bound);
     }
+
+    fn bound_of<T: Real>(&self, matrix: &Array2<T>) -> Option<Bound> {
+        let precisions = linalg::column_squares(&[&linalg::invert_lower(&linalg::cholesky(matrix.clone())?)]);
+        Some(self.bound(precisions.into_iter().map(|precision| precision.to_f64().sqrt()).collect()))
+    }
+
+    fn bound(&self, roots: Vec<f64>) -> Bound {
+        let precisions = Vec::from_iter(roots.iter().map(|root| root * root));
+        let floor = self.sensor_condition + linalg::sum_of_products(&self.step_variances, &precisions);
+        Bound { roots, weights: through(self.squares.as_ref(), precisions), floor }
+    }
+}
+
+fn through(matrix: Option<&Array2<f64>>, vector: Vec<f64>) -> Vec<f64> {
+    let Some(matrix) = matrix else { return vector };
+    let mut product = vec![0.0; vector.len()];
+    linalg::add_matvec(&mut product, matrix, &vector);
+    product
 }

@@ -50,7 +50,7 @@ impl<T: Real> Matrices<T> {
             step_noise: added.map(Covariance::matrix).transpose().ok()?.map(|added| linalg::copied(&*added)),
             observed: linalg::convert(observed),
             sensor_noise: linalg::copied(&*noise),
-            least: added.map(|_| Array2::zeros((dim, dim))),
+            least: added.filter(|added| !added.is_zero()).map(|_| Array2::zeros((dim, dim))),
             steps: 0,
             pause: 0,
             failures: 0,
@@ -59,14 +59,14 @@ impl<T: Real> Matrices<T> {
 
     /// The next state, unless a matrix would lose digits of it. To `remember`, the old z go along as further variables.
     pub fn next(&mut self, spread: &Spread<T>, present: &[usize], remember: bool) -> Option<Next<T>> {
-        self.conditioning.advance();
-        let is_sure =
-            self.conditioning.holds_after(spread) || self.tighten().is_some() && self.conditioning.holds_after(spread);
-        self.pause = self.pause.saturating_sub(1);
-        (is_sure || self.pause == 0).then_some(())?;
-        let next = self.unchecked(spread, present, remember).filter(|(_, matrix, _)| {
-            is_sure || self.conditioning.measure(matrix, false).is_some() && self.conditioning.holds_after(spread)
-        });
+        let is_sure = self.conditioning.advance(spread);
+        if !is_sure {
+            self.tighten();
+            self.pause = self.pause.saturating_sub(1);
+            (self.pause == 0).then_some(())?;
+        }
+        let next = self.unchecked(spread, present, remember);
+        let next = next.filter(|(_, matrix, _)| is_sure || self.conditioning.check(spread, matrix));
         if next.is_none() {
             self.failures += 1;
             self.pause = self.observed.ncols().saturating_mul(2_usize.saturating_pow(self.failures));
@@ -131,6 +131,6 @@ impl<T: Real> Matrices<T> {
         self.steps += 1;
         self.update(&mut least, &Vec::from_iter(0..self.observed.nrows()), None)?;
         let least = self.least.insert(least);
-        self.steps.is_power_of_two().then(|| self.conditioning.measure(least, true))?
+        self.steps.is_power_of_two().then(|| self.conditioning.tighten(least))
     }
 }

@@ -45,6 +45,9 @@ pub fn identity<T: Real>(size: usize) -> Array2<T> {
 /// Calls `task` on runs of whole rows, with the index of the first. Threads share a large matrix.
 #[inline]
 fn for_each_run<T: Real>(matrix: &mut Array2<T>, task: impl Fn(usize, &mut [T]) + Sync) {
+    if !matrix.is_empty() && super::is_small_job(ENTRY_WORK * matrix.len()) {
+        return task(0, slice_mut(matrix));
+    }
     let (work, run, width) = (ENTRY_WORK * matrix.len(), (matrix.nrows() / 8).max(16), matrix.ncols().max(1));
     let runs = slice_mut(matrix).chunks_mut(run * width).enumerate();
     parallel::for_each(work, runs, |(index, rows)| task(index * run, rows));
