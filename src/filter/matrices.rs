@@ -111,7 +111,7 @@ impl<T: Real> Matrices<T> {
         if let Some(noise) = &self.step_noise {
             linalg::axpy(linalg::slice_mut(matrix), T::ONE, linalg::slice(noise));
         }
-        self.step.iter().for_each(|_| linalg::mirror(matrix));
+        linalg::mirror(matrix);
         let observed = linalg::select_rows(&self.observed, present);
         let mut cross = linalg::multiply(&observed, matrix);
         let mut total = linalg::submatrix(&self.sensor_noise, present, present);

@@ -56,14 +56,13 @@ pub fn is_missing(text: &[u8]) -> bool {
     words.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes())) || is_spreadsheet_error(text)
 }
 
-/// Whether the text starts with one. In any language they are a word in capitals and a mark, but for that of no value.
 pub fn is_spreadsheet_error(text: &[u8]) -> bool {
-    let Some(rest) = text.strip_prefix(b"#").and_then(|rest| rest[..rest.len().min(32)].utf8_chunks().next()) else {
-        return false;
-    };
-    let end = rest.valid().find(|own: char| !own.is_uppercase() && !"/0¡¿".contains(own));
-    let (word, after) = rest.valid().split_at(end.unwrap_or(rest.valid().len()));
-    (word.len() > 2 && after.starts_with(['!', '?'])) || ["N/A", "NV", "N/D", "N/B", "I/T", "Н/Д"].contains(&word)
+    #[rustfmt::skip]
+    const ERRORS: &[&str] = &[
+        "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+        "#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#N/D", "#VALEUR!", "#NOM?", "#NOMBRE!",
+    ];
+    text.starts_with(b"#") && ERRORS.iter().any(|error| text.starts_with(error.as_bytes()))
 }
 
 /// JSON has no infinity, so the largest double stands for it, as in jq.

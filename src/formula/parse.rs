@@ -161,7 +161,7 @@ fn call(input: &mut Input, start: Start, name: &str) -> Parsed<Start> {
         expect(input, closer, &format!("expected an operator or `{closer}`: {takes}"))?;
     }
     leave(input);
-    emit(input, start, Operation::Call(function))
+    emit(input, start, if name == "pow" { Operation::Power } else { Operation::Call(function) })
 }
 
 fn number(input: &mut Input) -> Parsed<f64> {

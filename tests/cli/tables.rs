@@ -263,18 +263,31 @@ fn a_summary_may_have_a_note_or_another_language() {
 
 #[test]
 fn a_label_that_may_be_a_name_is_data() {
-    fit(",a\naverage,1\nAnn,2\nMax,3\n", "").is(r#"{"mean":[2]}"#);
+    for table in [",a\naverage,1\nAnn,2\nMax,3\n", ",a\naverage,1\nmax,2\nmin-max,3\n"] {
+        fit(table, "").is(r#"{"mean":[2]}"#);
+    }
+    // A pause must not hide from a summary that only statistics follow.
+    for (first, last, column) in
+        [(",a\\nx,1\\nmean,2\\nmin,1\\n", "max,3\\n", "a"), (r#"["x",1] ["mean",2] ["min",1]"#, r#"["max",3]"#, "1")]
+    {
+        shell(&format!("(printf '{first}'; sleep 0.2; printf '{last}') | gauss fit --keep {column}"))
+            .refuses(3, &["mean", "--keep-last"]);
+    }
 }
 
 #[test]
 fn no_row_is_lost_as_a_comment() {
-    for row in ["#11,3,", "#12,,", "#x,NA,2"] {
+    for row in ["#11,3,", "#A12,,", "#x,NA,2"] {
         fit(format!("id,a,b\nq,1,2\n{row}\nr,3,5\n"), "--drop id --skip-missing")
             .refuses(3, &["line 3", "comment or a row"]);
     }
-    fit("id,a,b\nq,1,2\n#a note,,\nr,3,4\n", "--drop id").is(r#"{"mean":[2,3]}"#);
-    for error in ["#SPILL!", "#BEZUG!", "#NOM?", "#N/D", "#¡VALOR!", "#ДЕЛ/0!"] {
-        fit(format!("a,b\n1,2\n{error},9\n3,5\n"), "").refuses(3, &["line 3", "missing"]);
+    for comment in ["#a note,,", "#2024-05-01 moved,,", "#NOTE! moved", "#TODO,,"] {
+        fit(format!("id,a,b\nq,1,2\n{comment}\nr,3,4\n"), "--drop id").is(r#"{"mean":[2,3]}"#);
+    }
+    for (error, cause) in
+        [("#SPILL!", "missing"), ("#N/D", "missing"), ("#YOK", "comment or a row"), ("#ДЕЛ/0!", "comment or a row")]
+    {
+        fit(format!("a,b\n1,2\n{error},9\n3,5\n"), "").refuses(3, &["line 3", cause]);
     }
 }
 
@@ -287,7 +300,9 @@ fn the_rules_of_a_drawn_table_are_no_rows() {
     ] {
         fit(table, "").is(r#"{"names":["a","b"],"mean":[2,3]}"#);
     }
-    gauss(&["new", "--mean", "-"], "index,0\na,1.0\nb,2.0\n").is(r#"{"names":["a","b"],"mean":[1,2]}"#);
+    let years = "| 2020 | 2021 |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n";
+    fit(years, "").refuses(3, &["--header"]);
+    fit(years, "--header").is(r#"{"names":["2020","2021"],"mean":[2,3]}"#);
 }
 
 #[test]

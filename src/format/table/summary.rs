@@ -21,7 +21,10 @@ const MARGINS: &[&str] = &[
     "mittelwert", "durchschnitt", "ergebnis", "somme", "moyenne", "promedio", "suma", "gemiddelde",
 ];
 /// These count only below one of the others, since Max may be a name.
-const STATISTICS: &[&str] = &["min", "max", "minimum", "maximum", "count", "variance", "range"];
+const STATISTICS: &[&str] =
+    &["min", "max", "minimum", "maximum", "count", "n", "se", "sem", "var", "variance", "range", "25%", "50%", "75%"];
+/// The most rows of statistics at the end of a table that are looked at.
+pub const MOST_ROWS: usize = 8;
 
 fn is_among(lists: &[&[&str]], label: &[u8]) -> bool {
     // As in `Total (n=12)`.
@@ -41,9 +44,14 @@ pub fn is_summary(label: &[u8]) -> bool {
     is_among(&[TOTALS, MARGINS], label)
 }
 
-/// Whether a row with this cell goes on with a summary above it, which is then as good as last.
-pub fn is_statistic(cell: &[u8]) -> bool {
-    is_among(&[STATISTICS], cell)
+/// Whether a row with this label goes on with a summary above it.
+pub fn is_statistic(label: &[u8]) -> bool {
+    is_among(&[TOTALS, MARGINS, STATISTICS], label)
+}
+
+/// Whether a table ends in these rows, for each of which this says whether it is a statistic.
+pub fn ends_table(mut later: impl Iterator<Item = bool>) -> bool {
+    later.by_ref().take(MOST_ROWS - 1).all(|is_statistic| is_statistic) && later.next().is_none()
 }
 
 /// `label` is a row's first text. Where rows are pooled, a total would go unseen at any place.

@@ -47,18 +47,18 @@ impl Cutter for Blocks {
 impl Blocks {
     /// The length without the last lines whose meaning depends on whether data follows: blanks, and a summary.
     fn settled(&self, rows: &[u8], selection: &Selection) -> usize {
-        let (mut length, mut cells) = (rows.len(), Vec::new());
-        while length > 0 {
+        let (mut length, mut cells, mut settled, mut statistics) = (rows.len(), Vec::new(), None, 0);
+        while length > 0 && statistics < summary::MOST_ROWS {
             let start = whole_lines(&rows[..length - 1], self.dialect.newline);
             let mut cursor = Cursor::new(&rows[start..length], 0, self.dialect);
             if !cursor.is_at_comment() && (cursor.row(&mut cells, true).is_err() || !is_empty_row(&cells)) {
-                let may_be_last = selection.refuses_summary && label(&cells).is_some_and(summary::is_summary);
-                let end = if may_be_last { start } else { length };
-                // A line that was passed over may have been the end of a quoted cell.
-                return if end < rows.len() { whole_rows(&rows[..end], self.dialect) } else { end };
+                let label = label(&cells).filter(|label| selection.refuses_summary && summary::is_statistic(label));
+                settled = if label.is_some_and(summary::is_summary) { Some(start) } else { settled.or(Some(length)) };
+                statistics += if label.is_some() { 1 } else { summary::MOST_ROWS };
             }
             length = start;
         }
-        0
+        // A line that was passed over may have been the end of a quoted cell.
+        settled.map_or(0, |end| if end < rows.len() { whole_rows(&rows[..end], self.dialect) } else { end })
     }
 }

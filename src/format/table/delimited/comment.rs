@@ -112,6 +112,8 @@ pub fn is_other_header(line: &[u8], dialect: Dialect, Columns { header, is_heade
 /// Refuses a comment among the rows that may be a row itself, or that puts the columns in another order.
 pub fn check(line: &[u8], dialect: Dialect, selection: &Selection) -> Result<()> {
     if line[0] != b'#' {
+        let may_be_row = selection.missing.iter().any(|(word, _)| word.contains("---"));
+        ensure!(!may_be_row, "this could be a rule or a row of missing values; remove it, or write NA");
         return Ok(());
     }
     let mut cells = Vec::new();
@@ -124,10 +126,17 @@ pub fn check(line: &[u8], dialect: Dialect, selection: &Selection) -> Result<()>
         && let Ok(cells) = within_margins(&cells, selection)
     {
         let is_hidden = |cell: &Cell| cell.text.len() > 2 && cell.text.iter().all(|&byte| byte == b'#');
-        let fits = |&column: &usize| !cells[column].is_text() || is_hidden(&cells[column]);
+        // As `#12` may be an id, a word in capitals may be a spreadsheet's error in any language.
+        let word = String::from_utf8_lossy(&cells[0].text);
+        let is_code = !word.contains(' ') && !word.contains(char::is_lowercase);
+        let is_error = |column: usize| column == 0 && is_code && word.matches(char::is_uppercase).count() > 1;
+        let chosen = || selection.chosen.iter().map(|&column| (column, &cells[column]));
+        let has_values = chosen().any(|(_, cell)| cell.is_number() || is_hidden(cell));
         // A spreadsheet pads a comment with blanks.
-        let is_padded = cells.len() > 1 && cells[1..].iter().all(Cell::is_blank) && !line[1].is_ascii_digit();
-        may_be_row = !selection.chosen.is_empty() && selection.chosen.iter().all(fits) && !is_padded;
+        let is_padded = cells.len() > 1 && cells[1..].iter().all(Cell::is_blank);
+        may_be_row = (has_values && !is_padded
+            || is_code && selection.number_place(0).is_none() && word.contains(char::is_numeric))
+            && chosen().all(|(column, cell)| !cell.is_text() || is_hidden(cell) || is_error(column));
         ensure!(
             !may_be_row || !is_hidden(&cells[0]),
             "### is what a spreadsheet shows in a column that is too narrow; export the number, or remove the line"

@@ -137,8 +137,7 @@ impl Guide<'_> {
         let is_index =
             labels().all(|label| label.is_text() || is_integer(label) || (self.is_matrix && label.is_number()));
         let is_square = labels_rows(names.iter().map(Cell::label), below);
-        let is_title = names.len() > 1 || *corner.text == *b"index";
-        let is_corner = corner.is_blank() || (self.is_matrix && corner.is_text() && is_title);
+        let is_corner = corner.is_blank() || (self.is_matrix && corner.is_text() && names.len() > 1);
         let has_labels = corner.is_blank() && (is_text_column(below, 0) || counts_from(0, below));
         is_corner && is_index && (counts_columns(names) || is_square || has_labels)
     }
@@ -160,10 +159,9 @@ impl Guide<'_> {
 
     fn check_is_data(&self, row: &Row) -> Result<()> {
         let shown = || excerpt(row.text.trim_ascii());
-        if self.is_matrix {
-            return Ok(());
-        }
         let reason = match () {
+            () if row.is_above_rule => "is above a rule",
+            () if self.is_matrix => return Ok(()),
             () if row.has_text && row.has_number => "mixes text and numbers",
             () if row.has_text => "looks like a mistyped number",
             () if self.may_be_numbering() => "counts from 0, as the header of unnamed pandas columns does",

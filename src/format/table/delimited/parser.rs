@@ -90,8 +90,8 @@ impl Parser for RowParser {
             if let Some(label) =
                 cells.iter().any(|cell| summary::is_summary(&cell.text)).then(|| label(&cells)).flatten()
             {
-                let goes_on = |(_, next): (u64, Vec<Cell>)| next.iter().any(|cell| summary::is_statistic(&cell.text));
-                let is_last = || self.later_rows(&cursor).next().map_or(block.is_last, goes_on);
+                let goes_on = |(_, next): (u64, Vec<Cell>)| self::label(&next).is_some_and(summary::is_statistic);
+                let is_last = || block.is_last && summary::ends_table(self.later_rows(&cursor).map(goes_on));
                 summary::check(selection, line, label, is_last)?;
             }
             let within = within_margins(&cells, selection).with_context(|| format!("line {line}"));

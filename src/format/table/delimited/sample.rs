@@ -19,6 +19,7 @@ pub struct Row<'a> {
     pub text: &'a [u8],
     /// Whether an empty row comes before it.
     pub follows_gap: bool,
+    pub is_above_rule: bool,
     pub has_number: bool,
     pub has_text: bool,
 }
@@ -91,8 +92,11 @@ impl<'a> Sample<'a> {
         while !cursor.rest.is_empty() && rows.len() < most_rows && (cell_count < MOST_CELLS || rows.len() < 4) {
             let (line, rest, mut cells) = (cursor.line, cursor.rest, Vec::new());
             if cursor.is_at_comment() {
-                let body = &cursor.take_line()[1..];
-                comments.extend((rows.is_empty() && !body.trim_ascii().is_empty()).then_some(body));
+                match (cursor.take_line(), rows.last_mut()) {
+                    ([b'#', body @ ..], None) if !body.trim_ascii().is_empty() => comments.push(body),
+                    ([b'#', ..], _) | (_, None) => {}
+                    (_, Some(above)) => above.is_above_rule = true,
+                }
                 continue;
             }
             if let Err(fault) = cursor.row(&mut cells, true) {
@@ -111,6 +115,7 @@ impl<'a> Sample<'a> {
                 start: text.len() - rest.len(),
                 text: &rest[..rest.len() - cursor.rest.len()],
                 follows_gap: std::mem::take(&mut follows_gap),
+                is_above_rule: false,
                 has_number: cells.iter().any(Cell::is_number),
                 has_text: cells.iter().any(Cell::is_text),
                 cells,

@@ -69,19 +69,22 @@ impl Cutter for Blocks {
         let mut add = |text: &[u8], position, place| {
             block.bytes.extend_from_slice(text);
             block.records.push((block.bytes.len(), position, place));
-            block.bytes.len() >= selection.text_bytes() && block.records.len() > 1
+            block.bytes.len() >= selection.text_bytes() && block.records.len() > summary::MOST_ROWS
         };
         let is_full =
             std::iter::from_fn(|| self.head.pop_front()).any(|(text, position, place)| add(&text, position, place));
         let has_more = is_full || self.read(add);
         block.is_last = !has_more && self.failure.is_none();
-        // A row that may be a summary waits until it is known whether it is the last.
-        if let Some((text, position, place)) = records(block).last().filter(|_| has_more && selection.refuses_summary)
-            && strings(text).any(summary::is_summary)
-        {
-            self.head.push_front((text.to_vec(), position, place));
-            block.records.pop();
-        }
+        // Rows that may be a summary wait until it is known whether they are the last.
+        let last =
+            records(block).rev().take(if has_more && selection.refuses_summary { summary::MOST_ROWS } else { 0 });
+        let last = Vec::from_iter(last.take_while(|(text, ..)| strings(text).any(summary::is_statistic)));
+        let waiting =
+            last.iter().rposition(|(text, ..)| strings(text).any(summary::is_summary)).map_or(0, |first| first + 1);
+        last[..waiting]
+            .iter()
+            .for_each(|&(text, position, place)| self.head.push_front((text.to_vec(), position, place)));
+        block.records.truncate(block.records.len() - waiting);
         if block.records.is_empty() && !has_more {
             return self.failure.take().map_or(Ok(false), Err);
         }
@@ -96,8 +99,8 @@ pub(super) fn strings(row: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// The text of each row, where that stood, and the row's number.
-pub(super) fn records(block: &Block) -> impl Iterator<Item = (&[u8], Position, u64)> {
-    block.records.iter().scan(0, |start, &(end, position, place)| {
-        Some((&block.bytes[std::mem::replace(start, end)..end], position, place))
+pub(super) fn records(block: &Block) -> impl DoubleEndedIterator<Item = (&[u8], Position, u64)> + Clone {
+    block.records.iter().enumerate().map(|(index, &(end, position, place))| {
+        (&block.bytes[index.checked_sub(1).map_or(0, |before| block.records[before].0)..end], position, place)
     })
 }

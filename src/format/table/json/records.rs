@@ -37,7 +37,7 @@ impl Parser for Records {
         let width = quoted.map_or(selection.columns.width, <[String]>::len);
         let named = |&column: &usize| Some((folded(selection.columns.name(column)?), column));
         let by_name = LazyCell::new(|| Names::from_iter(selection.chosen.iter().filter_map(named)));
-        let mut records = records(block).peekable();
+        let mut records = records(block);
         while let Some((bytes, position, place)) = records.next() {
             let is_plain = rows.push_plain(selection, place, |row| {
                 json::plain_row(bytes, width, quoted, |column, value, text| match value {
@@ -52,8 +52,8 @@ impl Parser for Records {
             let cells = self.cells(json::parse(&text, position)?, selection, &by_name);
             let cells = Cells(cells.with_context(|| format!("{} {place}", selection.columns.unit))?);
             if let Some(label) = cells.0.iter().flatten().find(|cell| is_text(cell)) {
-                let goes_on = |(next, ..): &(&[u8], _, _)| strings(next).any(summary::is_statistic);
-                summary::check(selection, place, &text_of(label).0, || records.peek().map_or(block.is_last, goes_on))?;
+                let later = records.clone().map(|(next, ..)| strings(next).any(summary::is_statistic));
+                summary::check(selection, place, &text_of(label).0, || block.is_last && summary::ends_table(later))?;
             }
             rows.push(selection, place, &cells)?;
         }
