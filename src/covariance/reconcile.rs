@@ -58,10 +58,14 @@ impl<T: Real> Root<T> {
         let Self { values, errors, .. } = self.part(positions, 0..self.width());
         let (mut excess, mut has_moved) = (support.excess(&values), false);
         let bounds = support.excess_bound(&errors, &Array2::zeros(errors.dim()));
-        excess.zip_mut_with(&bounds, |own, bound| *own = tolerance::zero_within(bound / DROPPING_MARGIN, *own));
         for (k, i) in support.dependent.iter().map(|&place| positions[place]).enumerate() {
-            let (excess, stray) = (linalg::row(&excess, k), linalg::norm(linalg::row(&excess, k)));
-            if stray > 0.0 && is_due(k, stray) {
+            // In place of a zero, the rounding of the other rows would pass for a narrow direction.
+            let excess = linalg::row_mut(&mut excess, k);
+            for (j, own) in excess.iter_mut().enumerate().filter(|&(j, _)| self.values[[i, j]] == T::ZERO) {
+                *own = tolerance::zero_within(bounds[[k, j]] / DROPPING_MARGIN, *own);
+            }
+            let misses = excess.iter().zip(self.errors.row(i)).any(|(own, &error)| DROPPING_MARGIN * own.abs() > error);
+            if misses && is_due(k, linalg::norm(excess)) {
                 linalg::axpy(linalg::row_mut(&mut self.values, i), -T::ONE, excess);
                 has_moved = true;
             }

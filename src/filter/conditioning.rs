@@ -58,14 +58,16 @@ impl Conditioning {
         }
     }
 
-    /// Goes on by one row, and says whether the state after this `old` one is sure to be well conditioned.
+    /// Whether the state after this `old` one is well conditioned by the lasting bound. That then stands for the next too.
+    pub fn lasts<T: Real>(&mut self, old: &Spread<T>) -> bool {
+        let holds = self.lasting.holds_after(old);
+        self.next.take_if(|_| holds);
+        holds
+    }
+
+    /// The same by the last row's bound, which goes on by one row.
     pub fn advance<T: Real>(&mut self, old: &Spread<T>) -> bool {
-        let last = self.next.take();
-        if self.lasting.holds_after(old) {
-            return true;
-        }
-        let mut roots =
-            through(self.inverse.as_ref(), last.map_or_else(|| self.lasting.roots.clone(), |last| last.roots));
+        let mut roots = through(self.inverse.as_ref(), self.next.as_ref().unwrap_or(&self.lasting).roots.clone());
         for ((root, information), lasting) in roots.iter_mut().zip(&self.information).zip(&self.lasting.roots) {
             // A step without an inverse gives NaN, which leaves the lasting bound.
             *root = (*root * *root + information).sqrt().min(*lasting);

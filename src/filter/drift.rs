@@ -6,9 +6,14 @@
 use ndarray::Array2;
 
 use crate::covariance::{Root, Update};
-use crate::linalg::tolerance::{self, BUILT_UP};
+use crate::linalg::tolerance::{self, BUILT_UP, ROUNDING};
 use crate::linalg::{self, Real};
 use crate::{Result, Sensor};
+
+/// A rough gain is as good as the best. It has settled once no variance grows by the first factor in a row, and serves
+/// until a mean has grown by the second.
+const ROUGHLY: f64 = 1.01;
+const OUTGROWN: f64 = 4.0;
 
 /// That second filter. It runs only for as long as rounding keeps showing.
 #[derive(Clone, Default)]
@@ -24,10 +29,11 @@ pub struct Row<'a, T> {
     pub sensor: &'a Sensor,
     pub present: &'a [usize],
     pub update: &'a Update<T>,
-    /// The sizes of the means and of the readings' terms, and whether those or the update have changed.
+    /// Whether that differs from the last row's.
+    pub is_new: bool,
+    /// The sizes of the means, and of the readings' terms.
     pub sizes: &'a [f64],
     pub terms: &'a [f64],
-    pub is_new: bool,
 }
 
 /// The update by what the relations miss, and a root of the rounding that the row leaves, in units of a last digit.
@@ -35,7 +41,8 @@ pub struct Row<'a, T> {
 struct Transition {
     update: Update<f64>,
     left: Root<f64>,
-    has_settled: bool,
+    /// Once it has settled, the sizes up to which it serves.
+    most_sizes: Option<Vec<f64>>,
 }
 
 impl Drift {
@@ -51,15 +58,20 @@ impl Drift {
         });
         self.last = match self.last.take() {
             _ if self.patience == 0 => None,
-            Some(last) if last.has_settled && !row.is_new => Some(last),
+            Some(last) if last.serves(row) => Some(last),
             last => Transition::after(last, row).ok(),
         };
         let updated = self.last.as_ref()?.update.apply_centred(&linalg::convert(shown?));
-        (updated.chi2[0].sqrt() <= BUILT_UP * last_digit).then_some(updated.means)
+        (updated.chi2[0].sqrt() <= BUILT_UP * ROUNDING).then_some(updated.means)
     }
 }
 
 impl Transition {
+    fn serves<T>(&self, row: &Row<T>) -> bool {
+        let covers = |most: &Vec<f64>| most.iter().zip(row.sizes).all(|(most, size)| most >= size);
+        !row.is_new && self.most_sizes.as_ref().is_some_and(covers)
+    }
+
     fn after<T: Real>(
         last: Option<Self>,
         &Row { step, sensor, present, update, sizes, terms, .. }: &Row<T>,
@@ -78,13 +90,12 @@ impl Transition {
         if step.is_some() {
             let gains = linalg::convert(linalg::block(&update.gains(count), 0..dim, 0..count));
             let kept = linalg::identity::<f64>(dim) - linalg::multiply(&gains, &observed);
-            left = left.propagate(&kept, false)?.triangular().into_stored(0)?;
+            left = left.propagate(&kept, false)?.plus(Root::of_sd(terms).propagate(&gains, false)?);
+            left = left.triangular().into_stored(0)?;
         }
-        // A rough gain is as good as the best.
-        let is_near = |last: &Self, i: usize| {
-            BUILT_UP * (left.variance(i) - last.left.variance(i)).abs() <= left.variance(i) + sizes[i] * sizes[i]
-        };
+        let is_near = |last: &Self, i: usize| left.variance(i) <= ROUGHLY * last.left.variance(i);
         let has_settled = last.is_some_and(|last| (0..dim).all(|i| is_near(&last, i)));
-        Ok(Self { update: own, left, has_settled })
+        let most_sizes = has_settled.then(|| sizes.iter().map(|size| OUTGROWN * size).collect());
+        Ok(Self { update: own, left, most_sizes })
     }
 }

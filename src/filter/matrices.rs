@@ -59,11 +59,12 @@ impl<T: Real> Matrices<T> {
 
     /// The next state, unless a matrix would lose digits of it. To `remember`, the old z go along as further variables.
     pub fn next(&mut self, spread: &Spread<T>, present: &[usize], remember: bool) -> Option<Next<T>> {
-        let is_sure = self.conditioning.advance(spread);
+        // Smoothing takes away what all later rows show, and only the lasting bound limits that.
+        let is_sure = self.conditioning.lasts(spread) || !remember && self.conditioning.advance(spread);
         if !is_sure {
             self.tighten();
             self.pause = self.pause.saturating_sub(1);
-            (self.pause == 0).then_some(())?;
+            (self.pause == 0 && !remember).then_some(())?;
         }
         let next = self.unchecked(spread, present, remember);
         let next = next.filter(|(_, matrix, _)| is_sure || self.conditioning.check(spread, matrix));

@@ -137,7 +137,8 @@ impl<T: Real> Recursion<T> {
         self.step.iter().for_each(|step| linalg::add_matvec(&mut before, &step.matrix, mean));
         let mut terms = Vec::new();
         if let Some(own) = &mut self.redundancy {
-            let (is_new, sizes) = (own.note(&before) || is_new, &own.sizes);
+            own.note(&before);
+            let sizes = &own.sizes;
             terms = sensor.terms(sizes, present);
             let step = self.step.as_ref().map(|step| &*step.matrix);
             let gaps = present.iter().map(|&k| T::from(row[k]) - self.observed.reading(k, &before));

@@ -30,12 +30,8 @@ impl Redundancy {
         Ok(Some(Self { is_exact, sizes: prior.term_sizes() }))
     }
 
-    /// Says whether a size has doubled.
-    pub fn note<T: Real>(&mut self, means: &[T]) -> bool {
-        self.sizes.iter_mut().zip(means).fold(false, |has_doubled, (size, mean)| {
-            let former = std::mem::replace(size, size.max(mean.abs()));
-            has_doubled | (linalg::unit_scale(former) != linalg::unit_scale(*size))
-        })
+    pub fn note<T: Real>(&mut self, means: &[T]) {
+        self.sizes.iter_mut().zip(means).for_each(|(size, mean)| *size = size.max(mean.abs()));
     }
 
     /// Gives the exact readings a relative `error` of their terms, if one then follows from the others. Else they keep

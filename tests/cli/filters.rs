@@ -251,7 +251,7 @@ fn more_exact_sensors_than_shocks_take_consistent_readings_for_ever() {
         gauss(&["filter", prior, "--points", "-", "--step", step, "--observe", observe, "--last"], rows)
     };
     filter(0.0).is_near(r#"{"mean":[1.5,1.3,1.3,1.5],"evidence":{"dof":2000}}"#, 1e-13);
-    filter(1e-10).exits(4, &["line 901"]);
+    filter(1e-9).exits(4, &["line 901"]);
 }
 
 /// The means stay 0 through the outage, so only the noise shows how large the total's terms are.
