@@ -47,11 +47,13 @@ impl Redundancy {
         let Some(is_exact) = &self.is_exact else { return };
         // A standard deviation may be vague and a mean may be huge, so the lesser counts. A step's noise is neither.
         let noise = |i: usize| linalg::norm(&linalg::row(&joint.values, i)[width..]);
-        let size = |(i, size): (usize, &f64)| size.min(joint.variance(i).to_f64().sqrt()).max(noise(i));
-        let terms = sensor.terms(&Vec::from_iter(self.sizes.iter().enumerate().map(size)), present);
+        let spread = |i: usize| self.sizes[i].min(joint.variance(i).to_f64().sqrt()).max(noise(i));
+        // Nor does a reading resolve what is below its last digit.
+        let errors = (0..self.sizes.len()).map(|i| (error * spread(i)).max(f64::EPSILON * self.sizes[i]));
+        let errors = sensor.terms(&Vec::from_iter(errors), present);
         let exact = Vec::from_iter((0..present.len()).filter(|&k| is_exact[present[k]]));
         let widen = |root: &mut Root<T>, row: usize, k: usize| {
-            linalg::row_mut(&mut root.errors, row)[..width].iter_mut().for_each(|own| *own = own.max(error * terms[k]));
+            linalg::row_mut(&mut root.errors, row)[..width].iter_mut().for_each(|own| *own = own.max(errors[k]));
         };
         let mut alone = joint.part(&Vec::from_iter(exact.iter().map(|&k| rows[k])), 0..joint.width());
         exact.iter().enumerate().for_each(|(row, &k)| widen(&mut alone, row, k));

@@ -267,6 +267,24 @@ fn a_total_is_conserved_through_an_outage() {
         .is(r#"{"evidence":{"dof":6}}"#);
 }
 
+/// By then the first state is far below the last digit, whose rounding would be magnified by 2¹⁰⁰.
+#[test]
+fn an_exact_reading_says_nothing_about_what_has_decayed_below_its_digits() {
+    let (step, rows) = (r#"{"matrix":[[0.5]],"offset":5}"#, "NA\n".repeat(100) + "10.000000000000002\n");
+    let smoothed =
+        gauss(&["filter", r#"{"mean":2,"sd":1}"#, "--points", "-", "--step", step, "--smooth", "--sd"], rows);
+    assert_eq!(smoothed.documents()[0], json!({"x0": 6.0, "x0_sd": 0.5}));
+}
+
+/// The rows after the outage take all but 1e-18 of the variance.
+#[test]
+fn a_vague_constant_is_smoothed_through_a_long_outage() {
+    let (prior, rows) = (r#"{"mean":0,"cov":1e16}"#, "NA\n".repeat(600) + &"3\n".repeat(100));
+    let flags = ["--step", r#"{"matrix":[[1]]}"#, "--noise-var", "1", "--smooth", "--sd"];
+    let smoothed = gauss(&[&["filter", prior, "--points", "-"][..], &flags].concat(), rows).documents();
+    assert!(smoothed.iter().all(|row| relative_error(row, &json!({"x0": 3, "x0_sd": 0.1})) < 1e-12));
+}
+
 #[test]
 fn narrow_noise_is_real_beside_a_vague_step_or_huge_means() {
     let filter = |prior: &str, noise: &str, rows: &str| {
