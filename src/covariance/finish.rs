@@ -68,22 +68,19 @@ impl<T: Real> Root<T> {
         Ok(alone.filter(|alone| alone.shows_rank(root.width())).unwrap_or_else(|| root.into_factor(Some(matrix))))
     }
 
-    /// Only variables without a residual can have a relation. It must hold to each entry's digits, to outlast the errors.
-    pub fn with_clean_relations(mut self) -> Self {
+    /// A relation must hold to each entry's digits, to outlast the errors. Only variables without a residual can have one.
+    pub fn with_clean_relations(self) -> Self {
         if self.residual.iter().all(|&variance| variance == T::ZERO) {
             return self.triangular();
         }
-        let exact = Vec::from_iter((0..self.dim()).filter(|&i| T::IS_EXTENDED && self.residual[i] == T::ZERO));
-        let part = self.part(&exact, 0..self.width());
-        if let Some(support) = part.clone().eliminate(exact.len()).0.support {
-            for ((k, j), &excess) in support.excess(&part.values).indexed_iter() {
-                let place = (exact[support.dependent[k]], j);
-                if self.values[place] != T::ZERO {
-                    self.values[place] = tolerance::zero_within(self.errors[place], self.values[place] - excess);
-                }
-            }
+        let may_be_related = |&i: &usize| T::IS_EXTENDED && self.residual[i] == T::ZERO && !self.is_constant(i);
+        let (exact, others): (Vec<usize>, Vec<usize>) = (0..self.dim()).partition(may_be_related);
+        if exact.len() < 2 {
+            return self;
         }
-        self
+        let (order, all) = ([&exact[..], &others].concat(), 0..self.width());
+        let (root, rank) = self.part(&order, all.clone()).triangular_in(exact.len().into());
+        if rank < exact.len() { root.part(&linalg::inverse_order(&order), all) } else { self }
     }
 
     pub fn matrix(&self) -> Array2<f64> {

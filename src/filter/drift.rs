@@ -81,8 +81,9 @@ impl Transition {
         let (relations, observed) =
             (relations.unwrap_or_else(|| Array2::zeros((0, count))), sensor.matrix(present, dim));
         let mut before = Root::of_sd(sizes);
-        if let Some((last, step)) = last.as_ref().zip(step) {
-            before = last.left.propagate(&linalg::copied(step), false)?.plus(before);
+        if let Some(step) = step {
+            let left = last.as_ref().map_or(&before, |last| &last.left);
+            before = left.propagate(&linalg::copied(step), false)?.plus(before);
         }
         let noise = Root::of_sd(&relations.abs().dot(&ndarray::aview1(terms)).to_vec());
         let (own, mut left) = before.observe(&linalg::multiply(&relations, &observed), &noise)?;

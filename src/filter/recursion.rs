@@ -112,7 +112,14 @@ impl<T: Real> Recursion<T> {
         // A direction that the rows hardly change is rounded the same way each time, so its errors add up.
         let (mut root, share) = (self.spread.root().into_owned(), tolerance::sum_error(4 * self.rotations));
         root.errors.zip_mut_with(&root.values, |error, value| *error = error.max(share * value.abs()));
-        (linalg::cast(&self.mean.column(0)), root.finish())
+        let mut mean = linalg::cast(&self.mean.column(0));
+        // A later step holds a constant to its last digits, so it must not be what cancellation left.
+        for (i, &size) in
+            self.redundancy.iter().flat_map(|own| own.sizes.iter().enumerate()).filter(|&(i, _)| root.is_constant(i))
+        {
+            mean[i] = tolerance::zero_within(tolerance::EVIDENT_MARGIN * tolerance::input_error(size), mean[i]);
+        }
+        (mean, root.finish())
     }
 
     pub(super) fn advance(
@@ -137,7 +144,7 @@ impl<T: Real> Recursion<T> {
         self.step.iter().for_each(|step| linalg::add_matvec(&mut before, &step.matrix, mean));
         let mut terms = Vec::new();
         if let Some(own) = &mut self.redundancy {
-            own.note(&before);
+            [mean, &before].into_iter().for_each(|means| own.note(means));
             let sizes = &own.sizes;
             terms = sensor.terms(sizes, present);
             let step = self.step.as_ref().map(|step| &*step.matrix);

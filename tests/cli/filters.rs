@@ -285,6 +285,32 @@ fn a_vague_constant_is_smoothed_through_a_long_outage() {
     assert!(smoothed.iter().all(|row| relative_error(row, &json!({"x0": 3, "x0_sd": 0.1})) < 1e-12));
 }
 
+/// The variable `b` keeps its residual, which takes the relation of `c` and `e` down another path.
+#[test]
+fn a_repeated_exact_row_says_nothing_new_under_a_partly_vague_prior() {
+    let (prior, observe) =
+        (r#"{"mean":[0,0,0,0,0],"cov":[1e20,1e20,0.04,1e20,1e20]}"#, r#"{"matrix":[[1,0,0,1,1],[0,0,1,0,1.5]]}"#);
+    for command in [
+        format!("printf '1,2\\n1,2\\n' | gauss filter '{prior}' --points - --observe '{observe}' --last"),
+        format!(
+            "gauss condition '{prior}' --map '{observe}' --given 1,2 | gauss condition --map '{observe}' --given 1,2"
+        ),
+    ] {
+        shell(&format!("{command} | gauss marginal --keep 0"))
+            .is_near(r#"{"cov":[[5e19]],"evidence":{"dof":2}}"#, 1e-14);
+    }
+}
+
+#[test]
+fn a_zero_that_decimal_terms_cancel_to_is_zero() {
+    shell(
+        r#"printf '%s\n' a,b,c,d -3.8,4.5,0,-0.7 0,-3.8,4.5,0 -0.7,0,-3.8,4.5 |
+        gauss filter '{"names":["a","b","c","d"],"mean":[0,0,0,0],"cov":[9,0,1e20,1e20]}' --points - --last \
+          --step '{"matrix":[[-1,-1,-1,-1],[1,0,0,0],[0,1,0,0],[0,0,1,0]]}' | gauss condition --given b=0"#,
+    )
+    .is_near(r#"{"mean":[-0.7,-3.8,4.5]}"#, 1e-15);
+}
+
 #[test]
 fn narrow_noise_is_real_beside_a_vague_step_or_huge_means() {
     let filter = |prior: &str, noise: &str, rows: &str| {
