@@ -5,7 +5,7 @@ use ndarray::{Array1, Array2, Axis, aview1, s};
 use super::{Covariance, Storage, check_entries, check_matrix_size, validate};
 use crate::error::require;
 use crate::linalg::tolerance::{self, BUILT_UP, CONVERGED, FAST_RANGE, LEVEL, ROUNDING, WELL_CONDITIONED};
-use crate::linalg::{self, Eigenpairs, Real, in_precision};
+use crate::linalg::{self, Eigenpairs, Real, Svd, in_precision};
 use crate::wording::plural;
 use crate::{Error, Result};
 
@@ -94,14 +94,8 @@ fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Ax
         let free = linalg::complete_basis(&linalg::block(&rotation, 0..known, 0..count));
         rotation.slice_mut(s![known.., ..count]).assign(&free);
     }
-    if known > 0 && root.is_square() && root.nrows() > linalg::JACOBI_SIZE {
-        // LAPACK knows an axis only to the rounding of its length. Its tiny entries on wide variables follow from the inverse.
-        let finer = linalg::divide_by_lower(linalg::block(&svd.right, 0..known, 0..root.ncols()), root);
-        for ((i, j), &entry) in finer.indexed_iter().filter(|&((i, j), _)| sd[j] > LEVEL * svd.values[i].to_f64()) {
-            if (entry * svd.values[i] - rotation[[i, j]]).abs() <= ROUNDING {
-                rotation[[i, j]] = entry * svd.values[i];
-            }
-        }
+    if known > 0 && root.nrows() > linalg::JACOBI_SIZE {
+        refine_tiny_entries(&mut rotation, known, &svd, root, sd);
     }
     if T::IS_EXTENDED {
         for ((i, j), entry) in rotation.indexed_iter_mut() {
@@ -114,6 +108,25 @@ fn axes_of_root<T: Real>(root: &Array2<T>, count: usize, sd: &Array1<f64>) -> Ax
         }
     }
     Axes { variances, rotation: linalg::convert(rotation) }
+}
+
+/// LAPACK knows an axis only to the rounding of its length. Where the root is a triangle, the tiny entries on its wide
+/// pivots follow from the inverse: each of the `known` axes times the root is a right singular vector times its value.
+fn refine_tiny_entries<T: Real>(axes: &mut Array2<T>, known: usize, svd: &Svd<T>, root: &Array2<T>, sd: &Array1<f64>) {
+    let is_wide = |j: usize, axis: usize| sd[j] > LEVEL * svd.values[axis].to_f64();
+    let pivots = linalg::pivot_rows(root);
+    if pivots.len() < root.ncols() || !pivots.iter().any(|&j| is_wide(j, known - 1)) {
+        return;
+    }
+    let others = crate::variables::complement(root.nrows(), &pivots);
+    let on_others = linalg::submatrix(axes, &Vec::from_iter(0..known), &others);
+    let through = linalg::multiply(&on_others, &linalg::select_rows(root, &others));
+    let rest = linalg::mapped(&through, |i, j, own| svd.right[[i, j]] * svd.values[i] - own);
+    for ((i, k), &finer) in linalg::divide_by_lower(rest, &linalg::select_rows(root, &pivots)).indexed_iter() {
+        if is_wide(pivots[k], i) && (finer - axes[[i, pivots[k]]]).abs() <= ROUNDING {
+            axes[[i, pivots[k]]] = finer;
+        }
+    }
 }
 
 /// For F Fᵀ + diag(d), in O(n) memory. The rounding of far wider axes would swamp the rest, so they leave F first.

@@ -2,8 +2,9 @@
 
 use ndarray::Array2;
 
+use crate::Covariance;
 use crate::linalg::tolerance::{LASTING_CONDITION, NULL_VARIANCE, ROUNDING};
-use crate::{Covariance, linalg};
+use crate::linalg::{self, Real, in_precision};
 
 pub struct Subsets {
     correlation: Array2<f64>,
@@ -13,6 +14,8 @@ pub struct Subsets {
     weights: Array2<f64>,
     cross: Array2<f64>,
     variances: Vec<f64>,
+    /// The variables in each exact relation.
+    relations: Vec<Vec<usize>>,
 }
 
 /// The variables that have values: first those that are independent, with their root, and then those that follow from them.
@@ -30,7 +33,11 @@ impl Subsets {
         let weights = linalg::scale_rows(linalg::transposed(weights), |i| sd[i]);
         let cross = linalg::multiply(&correlation, &weights);
         let variances = (&cross * &weights).sum_axis(ndarray::Axis(0)).to_vec();
-        Some(Self { correlation, sd, weights, cross, variances })
+        let relations = in_precision!(covariance.affords_extended(), T => {
+            let all = covariance.whitener::<T>().support.map(|support| support.relations(sd.len())).unwrap_or_default();
+            Vec::from_iter(all.rows().into_iter().map(|own| (0..sd.len()).filter(|&i| own[i] != T::ZERO).collect()))
+        });
+        Some(Self { correlation, sd, weights, cross, variances, relations })
     }
 
     /// The root of the variables at these positions, unless they are ill conditioned.
@@ -74,12 +81,23 @@ impl Subsets {
         Some(())
     }
 
+    /// The variables that are neither `present`, nor the only blank in a relation.
+    fn open(&self, present: &[usize]) -> Vec<usize> {
+        let mut open = crate::variables::complement(self.sd.len(), present);
+        for relation in &self.relations {
+            let mut places = relation.iter().filter_map(|i| open.binary_search(i).ok());
+            if let (Some(only), None) = (places.next(), places.next()) {
+                open.remove(only);
+            }
+        }
+        open
+    }
+
     /// The standard deviations that are left in the combinations, each with one of `added`, unless their digits cancel.
     pub fn sd(&self, Present { order, lower, .. }: &Present, added: &[f64]) -> Option<Vec<f64>> {
         let explained = linalg::solve_lower(lower, linalg::select_rows(&self.cross, &order[..lower.nrows()]));
-        let (explained, blanks) =
-            (linalg::column_squares(&[&explained]), crate::variables::complement(self.sd.len(), order));
-        let unknown = linalg::column_squares(&[&linalg::select_rows(&self.weights, &blanks)]);
+        let explained = linalg::column_squares(&[&explained]);
+        let unknown = linalg::column_squares(&[&linalg::select_rows(&self.weights, &self.open(order))]);
         let sd = |j: usize| match self.variances[j] - explained[j] + added[j].powi(2) {
             _ if unknown[j] == 0.0 => Some(added[j]),
             left => (LASTING_CONDITION * left >= self.variances[j]).then(|| left.sqrt()),

@@ -62,6 +62,24 @@ fn a_mapped_fit_has_not_moved_from_the_fit_of_the_mapped_rows() {
     .is_near(r#"{"p_value":1}"#, 1e-6);
 }
 
+/// A residual of 0 leaves the same Gaussian, turned onto its axes.
+#[test]
+fn a_fit_of_the_whole_rank_keeps_a_total() {
+    let rows = "heavy3,int4,sum2,price0,vat1 0.42235634259317134,2.0,18.96,15.93,3.03 0.11785657135479623,1.0,79.85,67.1,12.75 \
+        49.01679230749727,2.0,98.34,82.64,15.7 0.006095263982678408,1.0,205.25,172.48,32.77 0.8495726070719395,3.0,57.48,48.3,9.18 \
+        20.55928062791506,1.0,47.45,39.87,7.58";
+    let given = |flags: &str| {
+        shell(&format!(
+            "gauss condition {} --given heavy3=0.42235634259317134,sum2=18.96,price0=15.93,vat1=3.03",
+            fit(rows, flags)
+        ))
+        .json()
+    };
+    let (plain, turned) = (given(""), given("--rank 4"));
+    assert_eq!(turned["evidence"]["dof"], 3);
+    assert!(relative_error(&turned["mean"], &plain["mean"]) < 1e-9, "{turned}");
+}
+
 /// Each fit finds the slope only to the rounding of its values, and differently.
 #[test]
 fn two_fits_share_the_relation_of_a_derived_column() {

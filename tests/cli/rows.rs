@@ -158,6 +158,18 @@ fn append_writes_all_numbers_with_one_decimal_mark() {
 
 /// Given its neighbours, a point of Brownian motion lies between them with a variance of one half.
 #[test]
+fn a_blank_that_a_total_fixes_has_no_spread_among_many_readings() {
+    let others = ",1".repeat(10);
+    let filled = crate::harness::shell(&format!(
+        "gauss new --dim 13 | gauss transform -e 'total = x0 + x1' --append |
+         gauss condition --points <(echo ,1,{others},3; echo ,,1{others},3) --no-header --keep 0 --sd"
+    ));
+    let wanted = serde_json::json!([{"x0": 2, "x0_sd": 0}, {"x0": 1.5, "x0_sd": 0.5_f64.sqrt()}]);
+    assert!(crate::harness::relative_error(&filled.documents().into(), &wanted) < 1e-15);
+    assert_eq!(filled.documents()[0]["x0_sd"], 0.0);
+}
+
+#[test]
 fn scattered_blanks_are_filled_from_their_neighbours_in_any_units() {
     for (dim, start) in [(20, 1.0), (20, 1e9), (230, 1.0)] {
         let unit = |i: usize| 2_f64.powi(i as i32 % 7 * 100 - 300);
