@@ -16,14 +16,9 @@ impl<T: Real> Root<T> {
         let (dim, svd_of) = (self.dim(), |root: &Array2<T>| linalg::svd(root, rank.min(root.ncols())));
         // Only the elimination can tell a narrow axis from rounding, and make relations hold to each entry's digits.
         let is_clear = |svd: &Svd<T>| svd.values.iter().all(|sd| sd.abs() > BUILT_UP * ROUNDING * svd.values[0].abs());
-        let (Svd { left, values, omitted, .. }, triangle) =
-            match (!T::IS_EXTENDED).then(|| svd_of(&self.values)).filter(is_clear) {
-                Some(plain) => (plain, None),
-                None => {
-                    let triangle = self.triangular();
-                    (svd_of(&triangle.values), Some(triangle))
-                }
-            };
+        let plain = (!T::IS_EXTENDED).then(|| svd_of(&self.values)).filter(is_clear);
+        let (is_plain, root) = if plain.is_some() { (true, self) } else { (false, self.triangular()) };
+        let Svd { left, values, omitted, .. } = plain.unwrap_or_else(|| svd_of(&root.values));
         let (variances, kept): (Array1<DoubleDouble>, _) = (values.mapv(|sd| (sd * sd).into()), rank.min(values.len()));
         let others = variances.iter().skip(kept).copied().sum::<DoubleDouble>() + omitted.powi(2);
         let residual = others / (dim - rank).max(1) as f64;
@@ -31,8 +26,9 @@ impl<T: Real> Root<T> {
             |j: usize| if variances[j] > residual { (variances[j] - residual).sqrt() } else { DoubleDouble::ZERO };
         let mut axes = linalg::scale_rows(linalg::block(&left, 0..kept, 0..dim), |j| T::from_extended(length(j)));
         // The rotation has left the rounding of each row's large entries in its small ones.
-        if let Some(support) =
-            triangle.filter(|_| residual == DoubleDouble::ZERO).and_then(|own| own.eliminate(dim).0.support)
+        if !is_plain
+            && residual == DoubleDouble::ZERO
+            && let Some(support) = root.eliminate(dim).0.support
         {
             for ((k, j), &excess) in support.excess(&linalg::transposed(&axes)).indexed_iter() {
                 axes[[j, support.dependent[k]]] -= excess;

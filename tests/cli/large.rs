@@ -170,17 +170,20 @@ fn a_vague_direction_does_not_tilt_the_support_of_the_others() {
 #[test]
 fn the_axes_whiten_variables_in_mixed_units() {
     let scale = |i: usize| (i * 37 % 53) as f64 - 26.0;
-    for width in [256, 110] {
-        let factor = normals(128, width, 1) * Array2::from_shape_fn((128, 1), |(i, _)| scale(i).exp2());
-        let covariance = if width > 128 {
-            Covariance::full(factor.dot(&factor.t()))
-        } else {
-            Covariance::from_factor(factor.clone(), None)
-        };
-        let (gaussian, rank) = (Gaussian::new(Array1::zeros(128), covariance.unwrap()).unwrap(), width.min(128));
-        let white = gaussian.axes_map(rank, true).unwrap().matrix().dot(&factor);
-        assert!((white.dot(&white.t()) - Array2::<f64>::eye(rank)).iter().all(|error| error.abs() < 1e-10), "{width}");
-    }
+    let factor = normals(128, 256, 1) * Array2::from_shape_fn((128, 1), |(i, _)| scale(i).exp2());
+    let gaussian = Gaussian::new(Array1::zeros(128), Covariance::full(factor.dot(&factor.t())).unwrap()).unwrap();
+    let white = gaussian.axes_map(128, true).unwrap().matrix().dot(&factor);
+    assert!((white.dot(&white.t()) - Array2::<f64>::eye(128)).iter().all(|error| error.abs() < 1e-10));
+}
+
+/// Starts, durations and ends in whole numbers, beside far narrower columns.
+#[test]
+fn the_axes_whiten_a_singular_fit_in_mixed_units() {
+    let (starts, durations) = ((normals(400, 20, 1) * 1e7).round(), (normals(400, 20, 2) * 30.0).round());
+    let rows =
+        ndarray::concatenate![ndarray::Axis(1), normals(400, 100, 3) / 1e3, starts, durations, &starts + &durations];
+    let white = fitted(&rows.dot(&fit(&rows).axes_map(140, true).unwrap().matrix().t()));
+    assert!((&*white.matrix().unwrap() - Array2::<f64>::eye(140)).iter().all(|error| error.abs() < 1e-8));
 }
 
 /// Between two values, the slope does not matter. Past the last, its error adds to that of a step.
