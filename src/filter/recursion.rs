@@ -203,6 +203,7 @@ impl<T: Real> Recursion<T> {
         if let Some(own) = self.redundancy.as_ref() {
             own.widen_errors(
                 &mut joint,
+                linalg::slice(&self.mean),
                 sensor,
                 [&self.present, &first],
                 (tolerance::walk_error(self.rotations), old_width),

@@ -40,6 +40,7 @@ impl Redundancy {
     pub fn widen_errors<T: Real>(
         &self,
         joint: &mut Cow<Root<T>>,
+        means: &[T],
         sensor: &Sensor,
         [present, rows]: [&[usize]; 2],
         (error, width): (f64, usize),
@@ -49,7 +50,7 @@ impl Redundancy {
         let noise = |i: usize| linalg::norm(&linalg::row(&joint.values, i)[width..]);
         let spread = |i: usize| self.sizes[i].min(joint.variance(i).to_f64().sqrt()).max(noise(i));
         // Nor does a reading resolve what is below its last digit.
-        let errors = (0..self.sizes.len()).map(|i| (error * spread(i)).max(f64::EPSILON * self.sizes[i]));
+        let errors = (0..self.sizes.len()).map(|i| (error * spread(i)).max(f64::EPSILON * means[i].abs()));
         let errors = sensor.terms(&Vec::from_iter(errors), present);
         let exact = Vec::from_iter((0..present.len()).filter(|&k| is_exact[present[k]]));
         let widen = |root: &mut Root<T>, row: usize, k: usize| {

@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use crate::Covariance;
-use crate::linalg::tolerance::{LASTING_CONDITION, NULL_VARIANCE, ROUNDING};
+use crate::linalg::tolerance::{HARMLESS, LASTING_CONDITION, NULL_VARIANCE, ROUNDING};
 use crate::linalg::{self, Real, in_precision};
 
 pub struct Subsets {
@@ -99,7 +99,10 @@ impl Subsets {
         let explained = linalg::column_squares(&[&explained]);
         let unknown = linalg::column_squares(&[&linalg::select_rows(&self.weights, &self.open(order))]);
         let sd = |j: usize| match self.variances[j] - explained[j] + added[j].powi(2) {
-            _ if unknown[j] == 0.0 => Some(added[j]),
+            // A weight in a relation may be only rounding, so the variance has to agree.
+            _ if unknown[j] == 0.0 && self.variances[j] - explained[j] <= HARMLESS * self.variances[j] => {
+                Some(added[j])
+            }
             left => (LASTING_CONDITION * left >= self.variances[j]).then(|| left.sqrt()),
         };
         (0..added.len()).map(sd).collect()

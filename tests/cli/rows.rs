@@ -170,6 +170,16 @@ fn a_blank_that_a_total_fixes_has_no_spread_among_many_readings() {
 }
 
 #[test]
+fn a_blank_beside_a_relation_keeps_its_spread() {
+    let block = [[1, 0, 0, 3, 0], [0, 10, -1, 0, -2], [0, -1, 1, 0, 2], [3, 0, 0, 10, -1], [0, -2, 2, -1, 5]];
+    let entry = |i: usize, j: usize| if i.max(j) < 5 { block[i][j] } else { i32::from(i == j) };
+    let cov = Vec::from_iter((0..13).map(|i| Vec::from_iter((0..13).map(|j| entry(i, j)))));
+    let spec = serde_json::json!({"mean": vec![0; 13], "cov": cov}).to_string();
+    gauss(&["condition", &spec, "--points", "-", "--keep", "1", "--sd"], format!("0,{}\n", ",0".repeat(11)))
+        .is_near(r#"{"x1_sd":3}"#, 1e-14);
+}
+
+#[test]
 fn scattered_blanks_are_filled_from_their_neighbours_in_any_units() {
     for (dim, start) in [(20, 1.0), (20, 1e9), (230, 1.0)] {
         let unit = |i: usize| 2_f64.powi(i as i32 % 7 * 100 - 300);
