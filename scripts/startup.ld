@@ -69,7 +69,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss3run17h*
   .text*._ZN5gauss6format6number5parse17h*
   .text*._ZN5gauss6linalg10triangular8in_loops14__detect_index8__detect17h*
-  .text*._ZN5gauss6linalg6layout12for_each_run28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text*._ZN5gauss6linalg6layout12for_each_row28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss6linalg6layout7by_rows17h*
   .text*._ZN5gauss6linalg6layout7rows_of17h*
   .text*._ZN5gauss6linalg6vector5scale*
@@ -161,6 +161,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss6format4spec4keys4Keys4part17h*
   .text*._ZN5gauss6format4spec4keys4Keys5names17h*
   .text*._ZN5gauss6format4spec4keys4Keys6spread17h*
+  .text*._ZN5gauss6format4spec4keys4Keys8slip_for17h*
   .text*._ZN5gauss6format5input4text4Text6mapped17h*
   .text*._ZN5gauss6format6number12unusual_json17h*
   .text*._ZN68_$LT$serde_json..read..StrRead$u20$as$u20$serde_json..read..Read$GT$9parse_str17h*
@@ -210,7 +211,8 @@ SECTIONS { .text.small_calls : {
   .text*._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17h*)
 *(.text*._ZN12clap_builder6parser7matches11arg_matches50unwrap_downcast_into$u7b$$u7b$reify.shim$u7d$$u7d$17h*)
 *(.text*._ZN12clap_builder6parser6parser6Parser15parse_opt_value17h*)
-*(.text*._ZN5gauss6linalg6layout10transposed17h*)
+*(.text*._ZN5gauss6linalg6layout10transposed17h*
+  .text*._ZN5gauss6linalg6layout10transposed28_$u7b$$u7b$closure$u7d$$u7d$17h*)
 *(.text*._ZN5gauss6linalg6vector7max_abs*)
 *(.text*._ZN5gauss9variables9Variables8position17h*)
 *(.text*._ZN5gauss6format4spec5write18covariance_entries17h*)
@@ -375,6 +377,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss6format5table9delimited4cell13with_one_mark17h*
   .text*._ZN5gauss6format5table9delimited4cell4Cell5label17h*
   .text*._ZN5gauss6format5table9delimited4cell4Cell7reading17h*
+  .text*._ZN5gauss6format5table9delimited6cursor6Cursor13is_at_comment17h*
   .text*._ZN5gauss6format5table9delimited6cursor6Cursor4cell17h*
   .text*._ZN5gauss6format5table9delimited6header14is_text_column17h*
   .text*._ZN5gauss6format5table9delimited6header4find17h*
@@ -486,6 +489,7 @@ SECTIONS { .text.small_calls : {
   .text*._ZN4core3ptr232drop_in_place$LT$$LP$gauss..format..table..Block$C$gauss..format..table..rows..Rows$C$core..option..Option$LT$$LP$core..result..Result$LT$$LP$$RP$$C$anyhow..Error$GT$$C$core..option..Option$LT$gauss..rows..Answer$GT$$RP$$GT$$RP$$GT$17h*
   .text*._ZN4core3ptr42drop_in_place$LT$gauss..filter..Filter$GT$17h*
   .text*._ZN4core3ptr47drop_in_place$LT$gauss..observing..Readings$GT$17h*
+  .text*._ZN4core3ptr48drop_in_place$LT$gauss..filter..drift..Drift$GT$17h*
   .text*._ZN4core3ptr52drop_in_place$LT$gauss..commands..filter..Filter$GT$17h*
   .text*._ZN5gauss10covariance4fuse56_$LT$impl$u20$gauss..covariance..root..Root$LT$T$GT$$GT$4fuse17h*
   .text*._ZN5gauss10covariance4root13Root$LT$T$GT$11into_corner17h*
@@ -502,8 +506,9 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss6filter6Filter4push28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN5gauss6filter6Filter6answer17h*
   .text*._ZN5gauss6filter6spread15Spread$LT$T$GT$4root17h*
+  .text*._ZN5gauss6filter9recursion17Observed$LT$T$GT$7reading17h*
   .text*._ZN5gauss6filter9recursion18Recursion$LT$T$GT$10transition17h*
-  .text*._ZN5gauss6filter9recursion18Recursion$LT$T$GT$7reading17h*
+  .text*._ZN5gauss6filter9recursion18Recursion$LT$T$GT$7advance17h*
   .text*._ZN5gauss6format4grid4Grid10list_names17h*
   .text*._ZN5gauss6format5table6lookup56_$LT$impl$u20$gauss..format..table..columns..Columns$GT$12select_among17h*
   .text*._ZN5gauss6format5table6lookup56_$LT$impl$u20$gauss..format..table..columns..Columns$GT$8find_all28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h*
@@ -541,6 +546,8 @@ SECTIONS { .text.small_calls : {
   .text*._ZN5gauss8gaussian3fit7columns9note_rows*
   .text*._ZN5gauss8gaussian3fit7columns9note_rows13__resolver_fn17h*
   .text*._ZN5gauss8gaussian3fit8centring6centre*
+  .text*._ZN5gauss8gaussian3fit8centring7deviate*
+  .text*._ZN5gauss8gaussian3fit8centring7deviate17h*
   .text*._ZN5gauss8parallel6stream12map_in_order28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text*._ZN7ndarray17impl_constructors53_$LT$impl$u20$ndarray..ArrayBase$LT$S$C$D$C$A$GT$$GT$20from_shape_simple_fn17h*
   .text*._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$5entry17h*
