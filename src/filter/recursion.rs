@@ -81,7 +81,7 @@ impl<T: Real> Recursion<T> {
         let no_noise = || Ok(Root::zeros(root.dim(), 0));
         let step_noise = step.as_ref().and_then(Map::noise).map_or_else(no_noise, |noise| noise.root().expanded())?;
         let sensor_noise = sensor.noise.root();
-        let redundancy = Redundancy::of(prior, sensor, step.as_ref().map(|_| &step_noise))?;
+        let redundancy = Redundancy::of(prior, sensor, &sensor_noise, step.as_ref().map(|_| &step_noise))?;
         Ok(Box::new(Self {
             step: step.as_ref().map(Affine::of),
             step_noise,
@@ -217,8 +217,8 @@ impl<T: Real> Recursion<T> {
             joint.fuse(&self.sensor_noise, &Overlap { first: &first, second: &self.present, keep: &keep })?;
         // Noisy readings fix no old z, so no part of one may be dropped as rounding.
         let is_noisy = self.redundancy.is_none();
-        // A relation must lose its rounding before the errors are forgotten.
         let is_widened = self.step.is_some() || rest.width() > dim;
+        // A relation must lose its rounding before the errors are forgotten.
         let has_relations = || (0..dim).filter(|&i| !rest.is_constant(i)).count() > rest.width();
         let rest = if !is_widened && !is_noisy && has_relations() { rest.with_clean_relations() } else { rest };
         let width = rest.width();

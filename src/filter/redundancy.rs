@@ -1,6 +1,7 @@
 //! Exact readings that the state already implies, such as a total that the step conserves.
 //!
-//! Each step rounds such a relation a little, in the root and in the mean, and no reading of it would take that out.
+//! Each step rounds such a relation a little, and no reading of it would take that out. This sees to the root, and
+//! [`drift`](super::drift) to the mean.
 
 use std::borrow::Cow;
 
@@ -18,13 +19,18 @@ pub struct Redundancy {
 }
 
 impl Redundancy {
-    /// There is none if every combination of the readings has noise of its own.
-    pub fn of<T: Real>(prior: &Gaussian, sensor: &Sensor, step_noise: Option<&Root<T>>) -> Result<Option<Self>> {
-        let (noise, all) = (sensor.noise.root::<T>(), Vec::from_iter(0..sensor.noise.dim()));
+    /// There is none if every combination of the readings has `noise` of its own.
+    pub fn of<T: Real>(
+        prior: &Gaussian,
+        sensor: &Sensor,
+        noise: &Root<T>,
+        step_noise: Option<&Root<T>>,
+    ) -> Result<Option<Self>> {
         if noise.is_definite() {
             return Ok(None);
         }
-        let fresh = step_noise.map(|added| added.observe(&sensor.matrix(&all, added.dim()), &noise)).transpose()?;
+        let all = Vec::from_iter(0..noise.dim());
+        let fresh = step_noise.map(|added| added.observe(&sensor.matrix(&all, added.dim()), noise)).transpose()?;
         let may_repeat = fresh.is_some_and(|(update, _)| update.innovation.support.is_some());
         let is_exact = may_repeat.then(|| all.iter().map(|&k| noise.is_constant(k)).collect());
         Ok(Some(Self { is_exact, sizes: prior.term_sizes() }))
